@@ -1,0 +1,93 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import ts from 'typescript-eslint';
+
+const TESTS = ['**/*.test.ts', '**/test/**'];
+
+const layers = (...names) => ({
+  regex: `^\\.{1,2}/(.*/)?(${names.join('|')})/`,
+  message: 'Imports run one way: graphql, http, loops → ledger → store → domain.',
+});
+const database = {
+  regex: '^(@mikro-orm/|libsql$|pg$|knex$)',
+  message: 'Only the store touches the database.',
+};
+const api = {
+  regex: '^(graphql|@pothos/)',
+  message: 'Only the graphql layer knows of GraphQL.',
+};
+const machine = { regex: '^node:', message: 'The domain is pure.' };
+const workspacesBut = (...names) => ({
+  regex: `^@runledger/(?!(${names.join('|')})($|/))|^(\\.\\./)+(packages|server|sdk|watchdog|cli|duration)/`,
+  message: `Of the workspaces, this one may import only, and by name: ${names.join(', ') || 'none'}.`,
+});
+
+const forbid = (folder, ...patterns) => ({
+  files: [`${folder}/**/*.ts`],
+  ignores: TESTS,
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+const forbidInServer = (folder, ...patterns) =>
+  forbid(`packages/server/src/${folder}`, workspacesBut('duration'), ...patterns);
+
+export default defineConfig(
+  globalIgnores(['**/dist/', '**/generated/', '.nx/', 'coverage/']),
+  js.configs.recommended,
+  ts.configs.strictTypeChecked,
+  ts.configs.stylisticTypeChecked,
+  {
+    languageOptions: {
+      parserOptions: { project: './tsconfig.json', tsconfigRootDir: import.meta.dirname },
+    },
+    linterOptions: { reportUnusedDisableDirectives: 'error' },
+    rules: {
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      'no-undef': 'off',
+      '@typescript-eslint/consistent-type-imports': 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+
+  forbid('packages/duration/src', workspacesBut(), database),
+  forbid('packages/sdk/src', workspacesBut('duration'), database),
+  forbid('packages/watchdog/src', workspacesBut('sdk', 'duration'), database),
+  forbid('packages/cli/src', workspacesBut('server', 'watchdog', 'sdk', 'duration'), database),
+  forbid('examples', workspacesBut('sdk')),
+  forbid('packages/server/src', workspacesBut('duration'), database),
+  forbidInServer('graphql', database, layers('http', 'loops', 'store')),
+  forbidInServer('http', database, layers('graphql', 'loops', 'store')),
+  forbidInServer('loops', database, api, layers('graphql', 'http', 'store')),
+  forbidInServer('ledger', database, api, layers('graphql', 'http', 'loops')),
+  forbidInServer('store', api, layers('graphql', 'http', 'loops', 'ledger')),
+  forbidInServer(
+    'domain',
+    database,
+    api,
+    machine,
+    layers('graphql', 'http', 'loops', 'ledger', 'store'),
+  ),
+
+  {
+    // Tests and scripts carry no annotations, so their values are often `any`.
+    files: [...TESTS, '**/*.js'],
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': 'off',
+      '@typescript-eslint/no-explicit-any': 'off',
+      '@typescript-eslint/no-non-null-assertion': 'off',
+      '@typescript-eslint/no-unsafe-argument': 'off',
+      '@typescript-eslint/no-unsafe-assignment': 'off',
+      '@typescript-eslint/no-unsafe-call': 'off',
+      '@typescript-eslint/no-unsafe-member-access': 'off',
+      '@typescript-eslint/no-unsafe-return': 'off',
+      '@typescript-eslint/restrict-plus-operands': 'off',
+      '@typescript-eslint/restrict-template-expressions': 'off',
+    },
+  },
+);

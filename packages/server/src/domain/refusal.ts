@@ -1,0 +1,26 @@
+export type RefusalCode =
+  | 'BAD_USER_INPUT'
+  | 'NOT_FOUND'
+  | 'CONFLICT'
+  | 'UNAUTHENTICATED'
+  | 'FORBIDDEN'
+  | 'CURSOR_EXPIRED'
+  | 'UNAVAILABLE';
+
+/** A request that the ledger declines. Its message is for the caller; any other error is masked. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+
+  constructor(
+    readonly code: RefusalCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export const badInput = (message: string): Refusal => new Refusal('BAD_USER_INPUT', message);
+export const notFound = (message: string): Refusal => new Refusal('NOT_FOUND', message);
+export const conflict = (message: string): Refusal => new Refusal('CONFLICT', message);
+export const forbidden = (message: string): Refusal => new Refusal('FORBIDDEN', message);
