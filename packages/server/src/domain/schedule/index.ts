@@ -1,0 +1,4 @@
+export { parseSchedule } from './parse-schedule.ts';
+export type { Schedule, ScheduleInput, Timetable } from './schedule.ts';
+export { SCHEDULERS, type Scheduler } from './schedulers.ts';
+export { timetableOf } from './timetable.ts';

@@ -1,0 +1,39 @@
+import type { Scheduler } from './schedulers.ts';
+
+export interface ScheduleInput {
+  cron?: string | null;
+  /** Milliseconds. */
+  every?: number | null;
+  /** Milliseconds. */
+  offset?: number | null;
+  timezone?: string | null;
+  scheduler?: Scheduler | null;
+}
+
+/** Stored as JSON and compared by deep equality, so one schedule has one spelling. */
+export type Schedule = CronSchedule | EverySchedule;
+
+export interface CronSchedule {
+  kind: 'cron';
+  cron: string;
+  timezone: string;
+  scheduler: Scheduler | null;
+}
+
+export interface EverySchedule {
+  kind: 'every';
+  every: number;
+  offset: number;
+}
+
+/** The windows of a schedule, in epoch milliseconds. There are none before 1970 or after 9999. */
+export interface Timetable {
+  /** The first window strictly after the instant, optional or not. */
+  next(after: number): number | null;
+  /** The last window strictly before the instant, optional or not. */
+  previous(before: number): number | null;
+  /** Whether a scheduler may or may not run this window: it takes a report, but is never owed. */
+  isOptional(window: number): boolean;
+  /** How many windows are owed in (after, through]. */
+  count(after: number, through: number): number;
+}
