@@ -3,6 +3,8 @@ import { END_OF_TIME, justAfter, notBefore } from './time.ts';
 
 /** Multiples of the period since 1970, plus the offset. */
 export function everyTimetable({ every, offset }: EverySchedule): Timetable {
+  if (!(every > 0)) throw new Error(`${every}ms is not a period.`);
+
   const countBefore = (instant: number): number => Math.ceil((instant - offset) / every);
   const nth = (index: number): number | null => {
     const window = index * every + offset;

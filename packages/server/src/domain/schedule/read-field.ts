@@ -28,9 +28,7 @@ export function readField(name: FieldName, text: string): string {
   const refusal = (cause: string): Refusal =>
     badInput(`The ${LABELS[name]} field of cron, ${JSON.stringify(text)}, ${cause}.`);
   const badSyntax = (): Refusal =>
-    refusal(
-      `has bad syntax: write *, ${min + 1}, 1-5, 1,3 or */2${WORDS[name] ? ', or use names' : ''}`,
-    );
+    refusal(`has bad syntax: write *, a value, a range (1-5), a list (1,3) or a step (*/2)`);
 
   function readValue(word: string): number {
     if (/^\d+$/.test(word)) {
@@ -58,7 +56,9 @@ export function readField(name: FieldName, text: string): string {
   }
 
   function readSpan(term: string): string {
-    const [, first, last, stride] = /^(?:[*?]|(\w+)(?:-(\w+))?)(?:\/(\d+))?$/.exec(term) ?? fail();
+    const span = /^(?:[*?]|(\w+)(?:-(\w+))?)(?:\/(\d+))?$/.exec(term);
+    if (!span) throw badSyntax();
+    const [, first, last, stride] = span;
     // A step past the end of the field selects the first value alone, however long it is.
     const step = stride ? Math.min(Number(stride), sizeOf(name)) : null;
     if (step === 0) throw refusal('is out of range: a step is at least 1');
@@ -77,16 +77,10 @@ export function readField(name: FieldName, text: string): string {
   }
 
   function readEnd(from: number, word: string): number {
-    const to =
-      from > 0 && name === 'weekday' && word.startsWith('SUN')
-        ? readValue(word) + 7
-        : readValue(word);
-    if (to < from) throw refusal(`has a reversed range: write ${from}-${highest},${min}-${to}`);
-    return to;
-  }
-
-  function fail(): never {
-    throw badSyntax();
+    const to = readValue(word);
+    if (to >= from) return to;
+    if (word.startsWith('SUN')) return SUNDAY_AS_SEVEN;
+    throw refusal(`has a reversed range: write ${from}-${highest},${min}-${to}`);
   }
 
   return text

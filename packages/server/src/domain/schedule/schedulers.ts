@@ -21,7 +21,7 @@ export interface Rules {
     | 'dropped'
     | 'caught-up' // at 03:00
     | 'caught-up-same-day' // at 03:00, but dropped where the jump lands on the next date
-    | 'shifted' // 02:30 at 03:30
+    | 'shifted' // perhaps 02:30 at 03:30
     | 'optional'; // perhaps at 03:00
   /** For the second pass through a repeated 01:00–02:00. Every scheduler runs the first. */
   repeated:
@@ -30,6 +30,8 @@ export interface Rules {
     | 'run-if-next-hour-is' // if 02:00–03:00 has a run too
     | 'optional';
   days: DayRule;
+  /** It loses or moves runs at an unusual clock change, so the windows around one are optional. */
+  erratic?: true;
 }
 
 const TABLE: Readonly<Record<Scheduler, (fields: Fields) => Rules>> = {
@@ -48,6 +50,7 @@ const TABLE: Readonly<Record<Scheduler, (fields: Fields) => Rules>> = {
     skipped: 'caught-up',
     repeated: 'run-if-next-hour-is',
     days: eitherUnless(fields, selectsAll),
+    erratic: true,
   }),
   CRONER: (fields) => ({
     skipped: isOneTimeOfDay(fields) ? 'caught-up-same-day' : 'dropped',
@@ -55,9 +58,12 @@ const TABLE: Readonly<Record<Scheduler, (fields: Fields) => Rules>> = {
     days: eitherUnless(fields, (text) => /^\*(,|$)/.test(text)),
   }),
   BULLMQ: (fields) => ({
+    // BullMQ asks cron-parser for the next run and gets the shifted one. pg-boss asks for the
+    // previous run, and never sees it.
     skipped: 'shifted',
     repeated: selectsAll(fields.hour, 'hour') ? 'run' : 'dropped',
     days: eitherUnless(fields, (text) => text === '*'),
+    erratic: true,
   }),
 };
 

@@ -58,7 +58,6 @@ export class WallTimes {
   }
 
   count(from: number, to: number): number {
-    if (from >= to) return 0;
     let total = 0;
     for (let day = this.firstDay(midnightOf(from), to); day !== null;) {
       total += this.countInDayBefore(to - day) - this.countInDayBefore(from - day);

@@ -10,6 +10,8 @@ export interface Era {
   offset: number;
   /** How far the clocks moved at `start`: positive where time is skipped, negative where repeated. */
   jump: number;
+  /** The same, at `end`. */
+  nextJump: number;
 }
 
 /** The calendar repeats, weekdays and all, every 400 years, and so does a daylight-saving rule. */
@@ -31,11 +33,15 @@ export class Zone {
     if (!listed) throw new Error(`"${name}" is not in time zone data ${moment.tz.dataVersion}.`);
 
     for (const [index, end] of listed.untils.entries()) {
-      const offset = 0 - Math.round((listed.offsets[index] ?? 0) * MINUTE);
+      const offset = -Math.round((listed.offsets[index] ?? 0) * MINUTE); // Listed in minutes west.
       const last = this.eras.at(-1);
-      if (last?.offset === offset) last.end = end;
-      else if (last) this.eras.push({ start: last.end, end, offset, jump: offset - last.offset });
-      else this.eras.push({ start: -Infinity, end, offset, jump: 0 });
+      if (last?.offset === offset) {
+        last.end = end; // Only the abbreviation changed.
+        continue;
+      }
+      const jump = offset - (last?.offset ?? offset);
+      if (last) last.nextJump = jump;
+      this.eras.push({ start: last?.end ?? -Infinity, end, offset, jump, nextJump: 0 });
     }
     this.recurs = this.eras.some(({ start }) => start >= LAST_LISTED_YEAR);
   }

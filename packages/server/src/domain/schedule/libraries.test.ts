@@ -1,0 +1,176 @@
+import { jest } from '@jest/globals';
+import { CronJob } from 'cron';
+import { CronExpressionParser } from 'cron-parser';
+import { Cron } from 'croner';
+import nodeCron from 'node-cron';
+
+import { parseSchedule, type Scheduler, timetableOf } from './index.ts';
+import { HOUR, MINUTE } from './time.ts';
+
+/** Starts a library on an expression, and returns what stops it. */
+type Start = (cron: string, timezone: string, run: () => void) => () => unknown;
+
+/** Sleeps until the next run and asks again, as BullMQ does with cron-parser. */
+function sleepUntil(nextRun: () => number, run: () => void) {
+  let timer: NodeJS.Timeout;
+  const arm = () => {
+    timer = setTimeout(() => {
+      run();
+      arm();
+    }, nextRun() - Date.now());
+  };
+  arm();
+  return () => clearTimeout(timer);
+}
+
+const LIBRARIES = {
+  NODE_CRON: (cron, timezone, run) => {
+    const task = nodeCron.schedule(cron, run, { timezone });
+    return () => task.destroy();
+  },
+  CRON: (cronTime, timeZone, onTick) => {
+    const job = CronJob.from({ cronTime, timeZone, onTick, start: true });
+    return () => job.stop();
+  },
+  // Its own timer wakes every 30 seconds, which is too slow to simulate for days on end.
+  CRONER: (cron, timezone, run) => {
+    const job = new Cron(cron, { timezone });
+    return sleepUntil(() => job.nextRun()!.getTime(), run);
+  },
+  BULLMQ: (cron, tz, run) =>
+    sleepUntil(
+      () => CronExpressionParser.parse(cron, { tz, currentDate: new Date() }).next().getTime(),
+      run,
+    ),
+} satisfies Partial<Record<Scheduler, Start>>;
+
+interface Trial {
+  scheduler: keyof typeof LIBRARIES;
+  cron: string;
+  timezone: string;
+  from: number;
+  to: number;
+}
+
+const iso = (instant: number) => new Date(instant).toISOString();
+
+async function runsOf(trial: Trial, start: Start = LIBRARIES[trial.scheduler]) {
+  const runs: string[] = [];
+  jest.setSystemTime(trial.from);
+  const stop = start(trial.cron, trial.timezone, () => runs.push(iso(Date.now())));
+  await jest.advanceTimersByTimeAsync(trial.to - trial.from);
+  await stop();
+  return runs;
+}
+
+function windowsOf({ from, to, ...input }: Trial, { owedOnly = false } = {}) {
+  const timetable = timetableOf(parseSchedule(input));
+  const windows = [];
+  for (let at = timetable.next(from)!; at <= to; at = timetable.next(at)!) {
+    if (!owedOnly || !timetable.isOptional(at)) windows.push(iso(at));
+  }
+  return windows;
+}
+
+/** Expressions about the hour that is skipped or repeated. Those that run seldom start a day early. */
+function trialsAround(
+  scheduler: Trial['scheduler'],
+  timezone: string,
+  change: string,
+  hour: number,
+) {
+  const [before, after] = [(hour + 23) % 24, (hour + 1) % 24];
+  const often = ['30 *', '*/20 *', '30 0-23', '30 */2', '30 1-23/2'];
+  const seldom = [
+    `0 ${hour}`,
+    `30 ${hour}`,
+    `15,45 ${hour}`,
+    `*/30 ${hour}`,
+    `30 ${before},${hour}`,
+    `30 ${hour},${after}`,
+    `0 ${after}`,
+  ];
+  return [...often, ...seldom].map((time) => ({
+    scheduler,
+    cron: `${time} * * *`,
+    timezone,
+    from: Date.parse(change) - (often.includes(time) ? 2 : 26) * HOUR - MINUTE,
+    to: Date.parse(change) + 3 * HOUR,
+  }));
+}
+
+beforeEach(() => {
+  jest.useFakeTimers();
+});
+afterEach(() => {
+  jest.useRealTimers();
+});
+
+describe.each(['NODE_CRON', 'CRON', 'CRONER', 'BULLMQ'] as const)(
+  'the library behind %s',
+  (scheduler) => {
+    it.each([
+      ['America/New_York', '2026-03-08T07:00Z', 2],
+      ['America/New_York', '2026-11-01T06:00Z', 1],
+      ['Europe/Berlin', '2026-03-29T01:00Z', 2],
+      ['Europe/Berlin', '2026-10-25T01:00Z', 2],
+      ['America/Santiago', '2026-09-06T04:00Z', 0],
+      ['America/Santiago', '2026-04-05T03:00Z', 23],
+    ])('runs at exactly the windows as %s changes its clocks at %s', async (...change) => {
+      for (const trial of trialsAround(scheduler, ...change)) {
+        expect([trial.cron, await runsOf(trial)]).toEqual([trial.cron, windowsOf(trial)]);
+      }
+    });
+
+    it.each([
+      ['America/Nuuk', '2026-03-29T01:00Z', 23],
+      ['Atlantic/Azores', '2026-10-25T01:00Z', 0],
+      ['Australia/Lord_Howe', '2026-10-03T15:30Z', 2],
+      ['Antarctica/Troll', '2026-10-25T01:00Z', 1],
+    ])('runs every owed window at the unusual change of %s at %s', async (...change) => {
+      for (const trial of trialsAround(scheduler, ...change)) {
+        const runs = await runsOf(trial);
+        const missed = windowsOf(trial, { owedOnly: true }).filter(
+          (window) => !runs.includes(window),
+        );
+        expect([trial.cron, missed]).toEqual([trial.cron, []]);
+      }
+    });
+
+    it.each(['13 * 5', '*/2 * 1', '1-31 * 1', '*/1 * 1', '13 * 0-6', '1-15 * */2', '*/10 * *'])(
+      'runs on the same days for "%s"',
+      async (days) => {
+        const [from, to] = [Date.UTC(2026, 1, 1), Date.UTC(2026, 2, 16)];
+        const trial = { scheduler, cron: `0 12 ${days}`, timezone: 'UTC', from, to };
+        expect(await runsOf(trial)).toEqual(windowsOf(trial));
+      },
+    );
+  },
+);
+
+it.each([
+  ['30 2 * * *', '2026-03-08T07:00Z'],
+  ['30 1,2 * * *', '2026-11-01T06:00Z'],
+])("croner's own timer runs %j at the windows around %s", async (cron, change) => {
+  const [from, to] = [Date.parse(change) - HOUR, Date.parse(change) + HOUR];
+  const trial = { scheduler: 'CRONER', cron, timezone: 'America/New_York', from, to } as const;
+  const runs = await runsOf(trial, (_, timezone, run) => {
+    const job = new Cron(cron, { timezone }, run);
+    return () => job.stop();
+  });
+  expect(runs).toEqual(windowsOf(trial));
+});
+
+it.each([
+  ['2026-03-08T07:00Z', 2],
+  ['2026-11-01T06:00Z', 1],
+])('cron-parser, asked backwards as by pg-boss, finds just the owed windows at %s', (...change) => {
+  for (const trial of trialsAround('BULLMQ', 'America/New_York', ...change)) {
+    const found = windowsOf(trial).filter((window) => {
+      const currentDate = new Date(Date.parse(window) + MINUTE / 2);
+      const asked = CronExpressionParser.parse(trial.cron, { tz: trial.timezone, currentDate });
+      return asked.prev().toISOString() === window;
+    });
+    expect([trial.cron, found]).toEqual([trial.cron, windowsOf(trial, { owedOnly: true })]);
+  }
+});
