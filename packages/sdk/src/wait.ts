@@ -3,17 +3,12 @@ import type { Runtime } from './runtime.ts';
 /** Settles as the promise does, unless the signal aborts first: then it throws the reason. */
 export async function unlessAborted<T>(promise: Promise<T>, signal?: AbortSignal): Promise<T> {
   if (!signal) return promise;
-  const settled = new AbortController();
-  const aborted = new Promise<never>((_, reject) => {
+  return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason as Error);
     if (signal.aborted) abort();
-    else signal.addEventListener('abort', abort, { signal: settled.signal });
+    signal.addEventListener('abort', abort);
+    void promise.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
   });
-  try {
-    return await Promise.race([aborted, promise]);
-  } finally {
-    settled.abort(null);
-  }
 }
 
 /** Settles as the promise does, or to undefined when the time is up. It leaves no timer behind. */
@@ -38,7 +33,15 @@ export async function sleep(
   milliseconds: number,
   signal?: AbortSignal,
 ): Promise<void> {
-  await within(runtime, milliseconds, unlessAborted(new Promise<never>(() => undefined), signal));
+  let cancel: (() => void) | undefined;
+  const timeUp = new Promise<void>((resolve) => {
+    cancel = runtime.after(milliseconds, resolve);
+  });
+  try {
+    await unlessAborted(timeUp, signal);
+  } finally {
+    cancel?.();
+  }
 }
 
 /** A pause that doubles with each failure, jittered so that a fleet does not return as one. */

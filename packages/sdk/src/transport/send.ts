@@ -30,7 +30,7 @@ export async function send<Result, Variables>(
 
   const answer = client.request<Result | null | undefined>(document, variables as object).then(
     (data) => {
-      if (data == null) throw unavailable(endpoint, 'no GraphQL answer');
+      if (data == null || Array.isArray(data)) throw unavailable(endpoint, 'no GraphQL answer');
       return data;
     },
     (error: unknown) => {
