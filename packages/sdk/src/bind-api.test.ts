@@ -1,0 +1,45 @@
+import { aRun, broken, stubLedger, WINDOW } from '../test/stub-ledger.ts';
+import { LedgerUnavailableError } from './index.ts';
+
+test.each([
+  ['job', 'backup', { name: 'backup' }],
+  ['run', 'backup/default/now', { window: WINDOW }],
+  ['previewSchedule', { every: '5m' }, [WINDOW]],
+  ['defineJob', { name: 'backup' }, { version: 1 }],
+  ['expectRun', { run: { job: 'backup' } }, { state: 'SCHEDULED' }],
+  ['expectWindow', { job: 'backup' }, { at: WINDOW }],
+])('%s is safe to repeat, and so is retried', async (name, input, answer) => {
+  const { ledger, time } = stubLedger({ [name]: [broken, undefined] });
+  expect(await time.until((ledger as any)[name](input))).toMatchObject(answer);
+});
+
+test.each([
+  ['resolveRun', { id: 'x', committed: true, reason: 'Looked.' }, { state: 'SUCCEEDED' }],
+  ['resumeCohort', { experiment: 'rent', cohort: 'a', reason: 'Fixed.' }, { signal: 'WAIT' }],
+])('%s is sent once', async (name, input, answer) => {
+  const { ledger } = stubLedger({ [name]: [broken, undefined] });
+  await expect((ledger as any)[name](input)).rejects.toThrow(LedgerUnavailableError);
+  expect(await (ledger as any)[name](input)).toMatchObject(answer);
+});
+
+test('runs come a page at a time', async () => {
+  const page = { edges: [{ node: aRun() }], pageInfo: { hasNextPage: true, endCursor: 'c' } };
+  const { ledger, sent } = stubLedger({ runs: [page, undefined] });
+  const { runs, next } = await ledger.runs({ job: 'backup', first: 1 });
+  expect(runs).toMatchObject([{ window: WINDOW }]);
+  expect(await ledger.runs({ after: next })).toEqual({ runs: [], next: undefined });
+  expect(sent('runs')).toEqual([
+    { filter: { job: 'backup' }, first: 1 },
+    { filter: {}, after: 'c' },
+  ]);
+});
+
+test("defineJob gives cron this process's zone, and can still clear a schedule", async () => {
+  const { ledger, sent } = stubLedger();
+  await ledger.defineJob({ name: 'backup', schedule: { cron: '0 2 * * *' } });
+  await ledger.defineJob({ name: 'backup', schedule: null });
+  expect(sent('defineJob').map(({ schedule }) => schedule)).toEqual([
+    { cron: '0 2 * * *', timezone: 'Europe/Berlin' },
+    null,
+  ]);
+});

@@ -1,0 +1,73 @@
+import { jest } from '@jest/globals';
+import { broken, refusal, status, stubLedger } from '../../test/stub-ledger.ts';
+
+const DEFINED = { job: 'backup', cron: '0 2 * * *', grace: '25m' };
+
+test('an inline definition goes before the start, without the revision', async () => {
+  const { report, fields, requests } = stubLedger();
+  await report({ ...DEFINED, revision: 'r1', tolerance: 0 }, jest.fn());
+  expect(fields()).toEqual(['defineJob', 'startRun', 'completeRun']);
+  expect(requests[0].body.query).toContain('inline: true');
+  expect(requests[0].input).toEqual({
+    name: 'backup',
+    schedule: { cron: '0 2 * * *', timezone: 'Europe/Berlin' },
+    grace: '25m',
+    tolerance: 0,
+  });
+});
+
+test.each([
+  { cron: '0 2 * * *', timezone: 'UTC', scheduler: 'DEBIAN' },
+  { cron: 'CRON_TZ=Asia/Tokyo 0 2 * * *' },
+  { cron: ' "TZ=Asia/Tokyo 0 2 * * *"' },
+  { every: '5m', offset: '1m' },
+])('the schedule %j is given no zone', async (schedule) => {
+  const { report, sent } = stubLedger();
+  await report({ job: 'backup', ...schedule }, jest.fn());
+  expect(sent('defineJob')).toEqual([{ name: 'backup', schedule }]);
+});
+
+test('a refused definition is a warning, even for guarded work', async () => {
+  const { report, warnings, sent } = stubLedger({ defineJob: [refusal('CONFLICT', 'Not yours.')] });
+  expect(await report({ ...DEFINED, once: true }, jest.fn())).toMatchObject({ recorded: true });
+  expect(warnings).toEqual([expect.stringContaining('Not yours.')]);
+  expect(sent('defineJob')).toHaveLength(1);
+});
+
+test('a definition that missed the start goes before the outcome', async () => {
+  const script: Record<string, any[]> = { '*': [broken] };
+  const { report, fields, requests } = stubLedger(script);
+  await report(DEFINED, () => {
+    script['*'] = [];
+    requests.length = 0;
+  });
+  expect(fields()).toEqual(['defineJob', 'completeRun']);
+});
+
+test('a definition that never gets through does not cost the outcome', async () => {
+  const { report } = stubLedger({ defineJob: [status(500)] });
+  expect(await report(DEFINED, jest.fn())).toMatchObject({ recorded: true });
+});
+
+test('NOT_FOUND is not final while the definition is undelivered', async () => {
+  const { report } = stubLedger({
+    defineJob: [broken, broken, broken, broken, {}],
+    startRun: [refusal('NOT_FOUND'), {}],
+  });
+  expect(await report({ ...DEFINED, once: true }, jest.fn())).toMatchObject({ recorded: true });
+});
+
+test('a wall clock that jumps changes no distance, and each try is stamped anew', async () => {
+  const { report, time, sent } = stubLedger({ completeRun: [status(503), {}] });
+  await report('backup', async () => {
+    await time.pass(7000);
+    time.skew = -3_600_000;
+  });
+  const distances = sent('completeRun').map(({ times }) =>
+    [times.startedAt, times.finishedAt].map((at) => Date.parse(times.sentAt) - Date.parse(at)),
+  );
+  expect(distances).toEqual([
+    [7000, 0],
+    [7200, 200],
+  ]);
+});

@@ -1,0 +1,49 @@
+import { jest } from '@jest/globals';
+import { broken, errorWith, stubLedger, WINDOW } from '../../test/stub-ledger.ts';
+import { LedgerUnavailableError } from '../index.ts';
+
+test('the job is defined once, and every cohort is guarded in one pinned window', async () => {
+  const { ledger, time, fields, sent } = stubLedger();
+  const pins = { revision: 'r1', snapshot: 's1' };
+  await time.until(ledger.reportCohorts({ job: 'backup', every: '5m', ...pins }, jest.fn()));
+  expect(fields().slice(0, 2)).toEqual(['defineJob', 'expectWindow']);
+  expect(sent('defineJob')).toHaveLength(1);
+  expect(sent('expectWindow')).toEqual([{ job: 'backup', ...pins }]);
+  expect(sent('startRun')).toMatchObject(
+    ['a', 'b', 'c'].map((cohort) => ({ run: { cohort, window: WINDOW }, plain: false, ...pins })),
+  );
+});
+
+test('each cohort has its own result, and a failure stops no other', async () => {
+  const startRun = [({ run }: any) => (run.cohort === 'b' ? { status: 'HALTED' } : {})];
+  const { ledger, time } = stubLedger({ startRun });
+  const error = errorWith({});
+  const results = ledger.reportCohorts({ job: 'backup', concurrency: 1 }, ({ cohort }) =>
+    cohort === 'a' ? Promise.reject(error) : 42,
+  );
+  expect(await time.until(results)).toEqual([
+    { cohort: 'a', status: 'failed', error },
+    { cohort: 'b', status: 'halted' },
+    { cohort: 'c', status: 'completed', value: 42, recorded: true },
+  ]);
+});
+
+test('no more cohorts run at a time than concurrency allows', async () => {
+  const { ledger, time } = stubLedger();
+  const began: number[] = [];
+  const results = ledger.reportCohorts({ job: 'backup', concurrency: 2 }, () => {
+    began.push(time.elapsed);
+    return time.pass(1000);
+  });
+  await time.until(results);
+  expect(began).toEqual([0, 0, 1000]);
+});
+
+test('nothing runs unless the window is pinned', async () => {
+  const { ledger, time, fields } = stubLedger({ expectWindow: [broken] });
+  const none = ledger.reportCohorts({ job: 'backup', concurrency: 0 }, jest.fn());
+  await expect(none).rejects.toThrow(RangeError);
+  const results = ledger.reportCohorts('backup', jest.fn());
+  await expect(time.until(results)).rejects.toThrow(LedgerUnavailableError);
+  expect(fields()).not.toContain('startRun');
+});

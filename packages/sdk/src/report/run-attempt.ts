@@ -1,0 +1,86 @@
+import { formatDuration } from '@runledger/duration';
+import { RunTimeoutError } from '../errors.ts';
+import { within } from '../wait.ts';
+import type { Call } from './call.ts';
+import { classifyError, type Failure } from './classify-error.ts';
+import { keepLease } from './keep-lease.ts';
+import { openHandle } from './open-handle.ts';
+import type { Work } from './options.ts';
+import { recordOutcome } from './record-outcome.ts';
+import type { Attempt } from './start-attempt.ts';
+
+/** Work that has timed out is retried only if it stops this soon, so that two never overlap. */
+const TIME_TO_STOP = 1000;
+
+export interface Plan<T> {
+  work: Work<T>;
+  timeout: number;
+  /** Which attempt of this call it is, from 1. */
+  ordinal: number;
+}
+
+export type AttemptResult<T> = { value: T; recorded: boolean } | { error: unknown; retry: boolean };
+
+/** Runs the work once, under its lease and its timeout, and records how it ended. */
+export async function runAttempt<T>(
+  call: Call,
+  attempt: Attempt,
+  { work, timeout, ordinal }: Plan<T>,
+): Promise<AttemptResult<T>> {
+  const { runtime, options } = call;
+  const stop = new AbortController();
+  const { run, success } = openHandle(call, () => attempt.number ?? ordinal, stop.signal);
+
+  void keepLease(call, attempt, (why) => {
+    if (stop.signal.aborted) return;
+    call.warn(`${why} The work is told to stop.`);
+    stop.abort(new DOMException(why, 'AbortError'));
+  });
+
+  runtime.running.add(run);
+  const ending = Promise.resolve(run)
+    .then(work)
+    .then(
+      (value) => ({ value, at: runtime.monotonic() }),
+      (error: unknown) => ({ error, at: runtime.monotonic() }),
+    )
+    .finally(() => runtime.running.delete(run));
+
+  const ended = await within(runtime, timeout, ending);
+  attempt.over.abort();
+  if (ended && 'value' in ended) {
+    return {
+      value: ended.value,
+      recorded: await recordOutcome(call, attempt, success(), ended.at),
+    };
+  }
+
+  const retriesLeft = ordinal <= (options.retries ?? 0) && !stop.signal.aborted;
+  const mayRepeatUncertain = !call.guarded || Boolean(options.verify ?? options.idempotent);
+
+  async function fail({ code, uncertain }: Failure, at: number, retry: boolean): Promise<boolean> {
+    const state = uncertain ? 'UNCERTAIN' : 'FAILED';
+    const willRetry = retry || options.willRetry === true;
+    const recorded = await recordOutcome(call, attempt, { state, errorCode: code, willRetry }, at);
+    // A guarded attempt whose end the ledger has not heard of still holds the run.
+    return retry && (recorded || !call.guarded);
+  }
+
+  if (ended) {
+    const failure = classifyError(ended.error);
+    const retry = retriesLeft && (!failure.uncertain || mayRepeatUncertain);
+    return { error: ended.error, retry: await fail(failure, ended.at, retry) };
+  }
+
+  const timedOutAt = runtime.monotonic();
+  const error = new RunTimeoutError(
+    `${run.id ?? options.job} did not finish within ${formatDuration(timeout)}.`,
+  );
+  stop.abort(error);
+  void ending.then((late) => 'value' in late && recordOutcome(call, attempt, success(), late.at));
+
+  const stopped =
+    retriesLeft && mayRepeatUncertain && (await within(runtime, TIME_TO_STOP, ending));
+  const retry = typeof stopped === 'object' && 'error' in stopped;
+  return { error, retry: await fail({ code: error.code, uncertain: true }, timedOutAt, retry) };
+}

@@ -1,0 +1,47 @@
+import { jest } from '@jest/globals';
+import { broken, stubLedger } from '../../test/stub-ledger.ts';
+import { LedgerUnavailableError, RunUncertainError } from '../index.ts';
+
+const GUARDED = { job: 'backup', once: true };
+const HELD = { status: 'HELD' };
+const holder = (state: string, fields = {}) => ({
+  state,
+  attempts: [{ number: 1, state, renewals: 3, ...fields }],
+});
+const RUNNING = holder('RUNNING');
+
+test.each([
+  ['renews', holder('RUNNING', { renewals: 4 }), 'held'],
+  ['fails', holder('FAILED'), 'held'],
+  ['succeeds', holder('SUCCEEDED'), 'already-succeeded'],
+])('a held run is watched, with one start, until its holder %s', async (_, then, status) => {
+  const { report, fields, warnings } = stubLedger({
+    startRun: [HELD],
+    run: [RUNNING, RUNNING, then],
+  });
+  expect(await report(GUARDED, jest.fn())).toEqual({ status });
+  expect(fields()).toEqual(['startRun', 'run', 'run', 'run']);
+  expect(warnings).toHaveLength(1);
+});
+
+test('a lease that an outage lengthened is no sign of life, and its lapse is uncertain', async () => {
+  const lengthened = holder('RUNNING', { leaseExpiresAt: '2026-06-01T03:00:00.000Z' });
+  const { report } = stubLedger({
+    startRun: [HELD, { status: 'UNCERTAIN' }],
+    run: [RUNNING, lengthened, holder('UNCERTAIN')],
+  });
+  await expect(report(GUARDED, jest.fn())).rejects.toThrow(RunUncertainError);
+});
+
+test.each([holder('UNCERTAIN'), holder('RUNNING', { leaseExpiresAt: '2026-06-01T01:59:00.000Z' })])(
+  'a restarted container takes over idempotent work once the old lease has lapsed',
+  async (lapsed) => {
+    const { report } = stubLedger({ startRun: [HELD, {}], run: [RUNNING, lapsed] });
+    expect(await report({ ...GUARDED, idempotent: true }, () => 42)).toMatchObject({ value: 42 });
+  },
+);
+
+test('a ledger that goes away during the watch starts no work', async () => {
+  const { report } = stubLedger({ startRun: [HELD], run: [RUNNING, broken] });
+  await expect(report(GUARDED, jest.fn())).rejects.toThrow(LedgerUnavailableError);
+});

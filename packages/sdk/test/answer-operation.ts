@@ -1,0 +1,82 @@
+import { readFileSync } from 'node:fs';
+import { buildSchema, graphql, GraphQLError } from 'graphql';
+
+export const WINDOW = '2026-06-01T02:00:00.000Z';
+
+export const schema = buildSchema(
+  readFileSync(new URL('../../server/schema.graphql', import.meta.url), 'utf8'),
+);
+
+export const refusal = (code: string, message = 'No.') =>
+  new GraphQLError(message, { extensions: { code } });
+
+export const aJob = (fields = {}) => ({
+  name: 'backup',
+  version: 1,
+  grace: '5m',
+  lease: '30s',
+  cohorts: ['default'],
+  mode: 'ENFORCE',
+  ...fields,
+});
+
+export const aRun = ({ cohort = 'default', window = WINDOW, ...fields }: any = {}) => ({
+  id: `backup/${cohort}/${window}`,
+  job: aJob(),
+  cohort,
+  window,
+  deadline: window,
+  state: 'RUNNING',
+  health: 'PENDING',
+  version: 1,
+  attempts: [],
+  ...fields,
+});
+
+const runOf = ({ run }: any, state: string) =>
+  aRun({ cohort: run?.cohort, window: run?.window, state });
+
+/** What a ledger answers when all is well. */
+const USUAL: Record<string, (input: any) => object | string> = {
+  now: () => WINDOW,
+  latestCursor: () => '7',
+  job: () => aJob(),
+  run: () => aRun(),
+  runs: () => ({ edges: [], pageInfo: { hasNextPage: false } }),
+  previewSchedule: () => [WINDOW],
+  gate: () => ({ signal: 'ADVANCE', reason: 'On time.' }),
+  resumeCohort: () => ({ signal: 'WAIT', reason: 'Resumed.' }),
+  defineJob: () => aJob(),
+  expectRun: (input) => runOf(input, 'SCHEDULED'),
+  expectWindow: () => ({ at: WINDOW, cohorts: ['a', 'b', 'c'] }),
+  startRun: (input) => ({
+    status: 'STARTED',
+    attempt: 1,
+    lease: '30s',
+    run: runOf(input, 'RUNNING'),
+  }),
+  renewLease: () => ({ held: true, halted: false }),
+  completeRun: (input) => runOf(input, 'SUCCEEDED'),
+  skipRun: (input) => runOf(input, 'SKIPPED'),
+  failRun: (input) => runOf(input, 'FAILED'),
+  timeOutRun: (input) => runOf(input, 'UNCERTAIN'),
+  resolveRun: (input) => runOf(input, input.committed ? 'SUCCEEDED' : 'FAILED'),
+};
+
+/** Executes a request against the real schema. `changes` alter a field's usual answer, or fail it. */
+export function answerOperation({ query, variables }: any, changes: Record<string, any> = {}) {
+  const resolvers = Object.entries(USUAL).map(([field, usual]) => [
+    field,
+    (args: any) => {
+      const [answer, change] = [usual(args.input ?? args), changes[field]];
+      if (change === undefined) return answer;
+      return change?.constructor === Object ? { ...(answer as object), ...change } : change;
+    },
+  ]);
+  return graphql({
+    schema,
+    source: query,
+    variableValues: variables,
+    rootValue: Object.fromEntries(resolvers),
+  });
+}

@@ -1,0 +1,108 @@
+// These run dist/ under plain node, so they need `npm run build`, which `npm test` does first.
+// A child that something keeps alive never exits, and its test runs out of time.
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { answerOperation } from './answer-operation.ts';
+
+let operations: string[];
+let unanswered: string[];
+
+const server = createServer((request, response) => {
+  void json(request).then(async (body: any) => {
+    if (request.headers.accept === 'text/event-stream') {
+      response.writeHead(200, { 'content-type': 'text/event-stream' });
+      response.write(':\n\nevent: next\ndata: {"data":{"overdueRuns":{"cursor":"8"}}}\n\n');
+      return;
+    }
+    operations.push(body.operationName);
+    if (unanswered[0] === body.operationName) {
+      unanswered.shift();
+      return;
+    }
+    response.setHeader('content-type', 'application/json');
+    response.end(JSON.stringify(await answerOperation(body, { startRun: { lease: '1h' } })));
+  });
+});
+server.keepAliveTimeout = 600_000;
+
+beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
+beforeEach(() => {
+  operations = [];
+  unanswered = [];
+});
+afterAll(() => {
+  server.closeAllConnections();
+  server.close();
+});
+
+function node(program: string, type = 'module') {
+  const RUNLEDGER_URL = `http://127.0.0.1:${(server.address() as any).port}/`;
+  return promisify(execFile)(process.execPath, [`--input-type=${type}`, '--eval', program], {
+    cwd: fileURLToPath(new URL('..', import.meta.url)),
+    env: { RUNLEDGER_URL, RUNLEDGER_KEY: 'key\n' },
+    timeout: 50_000,
+  });
+}
+
+test('importing sends nothing, prints nothing and starts nothing', async () => {
+  const output = await node(`
+    import { createHook } from 'node:async_hooks';
+    const started = [];
+    createHook({ init: (id, type) => /Timeout|TCP|GETADDR/.test(type) && started.push(type) }).enable();
+    const sdk = await import('@runledger/sdk');
+    process.stdout.write(Object.keys(sdk).join(' ') + started.join());`);
+  expect(output).toEqual({
+    stdout:
+      'LedgerRefusedError LedgerUnavailableError RunTimeoutError RunUncertainError ' +
+      'createLedger gate overdueRuns report reportCohorts',
+    stderr: '',
+  });
+  expect(operations).toEqual([]);
+});
+
+test.each([
+  ['module', `import { report } from '@runledger/sdk';`],
+  ['commonjs', `const { report } = require('@runledger/sdk');`],
+])('a %s program reports, and then exits by itself', async (type, load) => {
+  const call = `report({ job: 'backup', timeout: '60d' }, () => 42)`;
+  const output = await node(`${load} ${call}.then(JSON.stringify).then(console.log);`, type);
+  expect(output).toEqual({
+    stdout: '{"status":"completed","value":42,"recorded":true}\n',
+    stderr: '',
+  });
+  expect(operations).toEqual(['StartRun', 'CompleteRun']);
+});
+
+test('the environment is read at the call, and a bad one does not stop plain work', async () => {
+  const { stdout, stderr } = await node(`
+    import { report } from '@runledger/sdk';
+    process.env.RUNLEDGER_URL = 'nowhere';
+    await report('backup', () => console.log('worked'));`);
+  expect(stdout).toBe('worked\n');
+  expect(stderr).toContain('RUNLEDGER_URL');
+});
+
+test('a connection that was left half-open does not keep the process alive', async () => {
+  unanswered = ['CompleteRun'];
+  await node(`import { report } from '@runledger/sdk'; await report('backup', () => 42);`);
+  expect(operations).toEqual(['StartRun', 'CompleteRun', 'CompleteRun']);
+});
+
+test('nor does work that timed out', async () => {
+  const { stdout } = await node(`
+    import { report } from '@runledger/sdk';
+    await report({ job: 'backup', timeout: 1 }, () => new Promise(() => {}))
+      .catch((error) => console.log(error.name));`);
+  expect(stdout).toBe('RunTimeoutError\n');
+});
+
+test('nor does a feed whose loop was left', async () => {
+  const { stdout } = await node(`
+    import { overdueRuns } from '@runledger/sdk';
+    for await (const { cursor } of overdueRuns()) { console.log(cursor); break; }`);
+  expect(stdout).toBe('8\n');
+});
