@@ -37,7 +37,7 @@ test.each([
   ['P1M', /no fixed length/],
   ['1M', /minutes or months/],
   ['9999w', /longest is 3650d/],
-  ['1s'.repeat(1000), /at most 100 characters/],
+  ['1s'.repeat(51), /at most 100 characters/],
 ])('%j is refused with its cause', (text, cause) => {
   expect(() => parseDuration(text)).toThrow(cause);
 });

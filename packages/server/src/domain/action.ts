@@ -1,0 +1,6 @@
+/** Softest first. */
+export const ACTIONS = ['ALERT', 'FREEZE', 'ROLLBACK'] as const;
+export type Action = (typeof ACTIONS)[number];
+
+export const isHarsher = (action: Action, than: Action): boolean =>
+  ACTIONS.indexOf(action) > ACTIONS.indexOf(than);

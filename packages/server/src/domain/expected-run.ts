@@ -1,0 +1,116 @@
+import { type Counts, sameCounts } from './counts.ts';
+import { type Hold, stoodRolledBack } from './hold.ts';
+import type { Instant } from './instant.ts';
+import { hasCohort, type Policy } from './job.ts';
+import { conflict } from './refusal.ts';
+import { type Excuse, type Run, runId } from './run.ts';
+import { timetableOf } from './schedule/index.ts';
+import { earlyOpening, isScheduled } from './window.ts';
+
+/** What the runs of one window have in common. */
+export interface Slot {
+  readonly policy: Policy;
+  readonly window: Instant;
+  readonly opensAt: Instant;
+  readonly excuse: Excuse | null;
+}
+
+/** @param windowBefore Used only where the job has no schedule that could tell. */
+export function slotOf(policy: Policy, window: Instant, windowBefore: Instant | null = null): Slot {
+  const timetable = policy.schedule && timetableOf(policy.schedule);
+  const opensAt = earlyOpening(window, timetable ? timetable.previous(window) : windowBefore);
+
+  let excuse: Excuse | null = null;
+  if (window < (policy.startsAt ?? 0)) excuse = 'PREDATES_JOB';
+  else if (timetable && !isScheduled(timetable, window)) excuse = 'RESCHEDULED';
+  else if (timetable?.isOptional(window)) excuse = 'OPTIONAL_WINDOW';
+  return { policy, window, opensAt, excuse };
+}
+
+/** The run that a cohort owes for a window, before any worker has spoken of it. */
+export function expectedRun(slot: Slot, cohort: string, holds: readonly Hold[]): Run {
+  const { policy, window, opensAt } = slot;
+  const key = { job: policy.job, cohort, window };
+  const deadline = window + policy.grace;
+  return {
+    id: runId(key),
+    ...key,
+    opensAt,
+    deadline,
+    policyVersion: policy.version,
+    version: 1,
+    state: 'SCHEDULED',
+    excuse: slot.excuse ?? (stoodRolledBack(holds, window, deadline) ? 'ROLLED_BACK' : null),
+    skipCode: null,
+    revision: policy.revision,
+    revisionPinned: false,
+    snapshot: null,
+    atLeast: null,
+    startedAt: null,
+    finishedAt: null,
+    counts: null,
+    errorCode: null,
+    attemptCount: 0,
+    refusedStarts: 0,
+    appliedTwice: false,
+    decided: false,
+  };
+}
+
+/** Puts a run that was written ahead of its window under a version made since. */
+export function governedBy(policy: Policy, run: Run, holds: readonly Hold[]): Run {
+  const fresh = expectedRun(slotOf(policy, run.window), run.cohort, holds);
+  const turnedAway = run.excuse === 'ROLLED_BACK' && run.refusedStarts > 0;
+  const excuse = hasCohort(policy, run.cohort) ? fresh.excuse : 'REMOVED';
+  return {
+    ...run,
+    deadline: fresh.deadline,
+    policyVersion: policy.version,
+    version: run.version + 1,
+    excuse: run.excuse === 'SKIPPED' || turnedAway ? run.excuse : excuse,
+    revision: run.revisionPinned || run.attemptCount > 0 ? run.revision : fresh.revision,
+  };
+}
+
+export interface Pins {
+  readonly revision: string | null;
+  readonly snapshot: string | null;
+  readonly atLeast: Counts | null;
+}
+
+export function requireSame(
+  run: Run,
+  field: 'revision' | 'snapshot',
+  asked: string | null,
+  fixed: string | null,
+): void {
+  if (asked !== null && fixed !== null && asked !== fixed) {
+    throw conflict(
+      `The ${field} of ${run.id} is ${JSON.stringify(fixed)}, not ${JSON.stringify(asked)}.`,
+    );
+  }
+}
+
+/** Fills in what is missing. The job's own revision is only a default, so a pin replaces it. */
+export function pin(run: Run, { revision, snapshot, atLeast }: Pins): Run {
+  const revisionFixed = run.revisionPinned || run.attemptCount > 0;
+  requireSame(run, 'revision', revision, revisionFixed ? run.revision : null);
+  requireSame(run, 'snapshot', snapshot, run.snapshot);
+  if (atLeast && run.atLeast && !sameCounts(atLeast, run.atLeast)) {
+    throw conflict(`The atLeast of ${run.id} is already ${JSON.stringify(run.atLeast)}.`);
+  }
+
+  const fillsIn =
+    (revision !== null && !run.revisionPinned) ||
+    (snapshot !== null && run.snapshot === null) ||
+    (atLeast !== null && run.atLeast === null);
+  if (!fillsIn) return run;
+  return {
+    ...run,
+    version: run.version + 1,
+    revision: revision ?? run.revision,
+    revisionPinned: run.revisionPinned || revision !== null,
+    snapshot: snapshot ?? run.snapshot,
+    atLeast: atLeast ?? run.atLeast,
+  };
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { badInput } from './refusal.ts';
+
+/** Milliseconds since 1970 on the ledger's clock. */
+export type Instant = number;
+
+const RFC_3339 = z.iso.datetime({ offset: true });
+const END_OF_TIME = Date.UTC(9990, 0);
+
+export function parseInstant(text: string): Instant {
+  const spelled = text.trim().toUpperCase().replace(' ', 'T');
+  const quoted = JSON.stringify(text.slice(0, 60));
+  if (!RFC_3339.safeParse(spelled).success) {
+    throw badInput(
+      `${quoted} is not a date and time with an offset, such as 2026-06-01T02:00:00Z.`,
+    );
+  }
+  const instant = Date.parse(spelled);
+  if (instant < 0 || instant >= END_OF_TIME) {
+    throw badInput(`${quoted} is outside the years 1970 to 9989.`);
+  }
+  return instant;
+}
+
+export const iso = (instant: Instant): string => new Date(instant).toISOString();
+
+/** The earliest of the instants that are known, if any is. */
+export function earliest(...instants: (Instant | null | undefined)[]): Instant | null {
+  const known = instants.filter((instant) => instant != null);
+  return known.length > 0 ? Math.min(...known) : null;
+}

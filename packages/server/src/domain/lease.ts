@@ -1,0 +1,35 @@
+import { type Attempt, type Evidence, withAttempt, withLeaseOf } from './evidence.ts';
+import type { Instant } from './instant.ts';
+
+export const hasLapsed = (attempt: Attempt): boolean =>
+  attempt.state === 'UNCERTAIN' && attempt.leaseExpiresAt !== null;
+
+/** Makes each attempt whose lease has run out UNCERTAIN. */
+export function lapse(evidence: Evidence, now: Instant): Evidence {
+  return evidence.attempts
+    .filter(({ state, leaseExpiresAt }) => state === 'RUNNING' && (leaseExpiresAt ?? 0) <= now)
+    .reduce(
+      (so, attempt) =>
+        withAttempt(so, { ...attempt, state: 'UNCERTAIN', errorCode: 'LEASE_EXPIRED' }),
+      evidence,
+    );
+}
+
+/** Moves the end of a lease, reviving a lapsed attempt unless another has replaced it. */
+function extend(evidence: Evidence, attempt: Attempt, leaseExpiresAt: Instant): Evidence {
+  if (attempt.state === 'RUNNING') return withLeaseOf(evidence, { ...attempt, leaseExpiresAt });
+  if (!hasLapsed(attempt) || attempt.number < evidence.attempts.length) return evidence;
+  return withAttempt(evidence, { ...attempt, state: 'RUNNING', errorCode: null, leaseExpiresAt });
+}
+
+export const renew = (evidence: Evidence, attempt: Attempt, now: Instant): Evidence =>
+  extend(evidence, { ...attempt, renewals: attempt.renewals + 1 }, now + attempt.lease);
+
+/** Undoes the lapse of an attempt whose lease has been given time back. */
+export function reviveRefunded(evidence: Evidence, now: Instant): Evidence {
+  const newest = evidence.attempts.at(-1);
+  const expiresAt = newest?.leaseExpiresAt ?? now;
+  return newest && hasLapsed(newest) && expiresAt > now
+    ? extend(evidence, newest, expiresAt)
+    : evidence;
+}

@@ -1,0 +1,35 @@
+import type { Instant } from './instant.ts';
+
+/** A shorter silence is ordinary jitter, which the SDK's retries ride out. */
+export const OUTAGE_AFTER = 2000;
+
+export interface Stretch {
+  readonly startedAt: Instant;
+  readonly endedAt: Instant;
+}
+
+/** Outages never overlap: one that touches another is merged with it. */
+export interface Outage extends Stretch {
+  readonly cause: 'NO_HEARTBEAT' | 'UNREACHABLE';
+}
+
+export const lengthOf = ({ startedAt, endedAt }: Stretch): number => endedAt - startedAt;
+
+export const overlaps = (stretch: Stretch, from: Instant, to: Instant): boolean =>
+  stretch.startedAt < to && stretch.endedAt > from;
+
+export const intersection = (a: Stretch, b: Stretch): Stretch => ({
+  startedAt: Math.max(a.startedAt, b.startedAt),
+  endedAt: Math.min(a.endedAt, b.endedAt),
+});
+
+/** Joins an outage to the known ones that it touches, and tells how much of it was news. */
+export function merge(outage: Outage, known: readonly Outage[]): { merged: Outage; news: number } {
+  const all = [outage, ...known];
+  const merged: Outage = {
+    startedAt: Math.min(...all.map(({ startedAt }) => startedAt)),
+    endedAt: Math.max(...all.map(({ endedAt }) => endedAt)),
+    cause: all.some(({ cause }) => cause === 'NO_HEARTBEAT') ? 'NO_HEARTBEAT' : 'UNREACHABLE',
+  };
+  return { merged, news: known.reduce((rest, part) => rest - lengthOf(part), lengthOf(merged)) };
+}

@@ -1,0 +1,97 @@
+import { type Counts, fallsShort } from './counts.ts';
+import { type Attempt, type Evidence, type Resolution, withAttempt } from './evidence.ts';
+import type { Instant } from './instant.ts';
+import { hasLapsed } from './lease.ts';
+import { conflict } from './refusal.ts';
+import { type Run, withExcuse } from './run.ts';
+
+/** The attempt that a report speaks of, which is new if no start came before it. */
+export interface Ending {
+  readonly attempt: Attempt;
+  readonly finishedAt: Instant;
+  readonly recordedAt: Instant;
+}
+
+type Outcome = Pick<Attempt, 'state' | 'errorCode'> &
+  Partial<Pick<Attempt, 'counts' | 'resolution'>>;
+
+const SUCCESS: Outcome = { state: 'SUCCEEDED', errorCode: null };
+const INCOMPLETE: Outcome = { state: 'FAILED', errorCode: 'INCOMPLETE' };
+
+const end = (evidence: Evidence, ending: Ending, outcome: Outcome): Evidence =>
+  withAttempt(evidence, {
+    ...ending.attempt,
+    ...outcome,
+    finishedAt: Math.max(ending.finishedAt, ending.attempt.startedAt ?? 0),
+    recordedAt: ending.recordedAt,
+    leaseExpiresAt: null,
+  });
+
+const isOpen = ({ state }: Attempt): boolean => state === 'RUNNING' || state === 'UNCERTAIN';
+
+const judge = (run: Run, counts: Counts | null, jobFloor: Counts | null): Outcome =>
+  fallsShort(counts, jobFloor) || fallsShort(counts, run.atLeast) ? INCOMPLETE : SUCCESS;
+
+/** A success counts whatever became of its attempt meanwhile, because the work has committed. */
+export function complete(
+  evidence: Evidence,
+  ending: Ending,
+  counts: Counts | null,
+  jobFloor: Counts | null,
+): Evidence {
+  const { state, errorCode } = ending.attempt;
+  const outcome = judge(evidence.run, counts, jobFloor);
+  const repeat =
+    state === 'SUCCEEDED' || (state === outcome.state && errorCode === outcome.errorCode);
+  return repeat ? evidence : end(evidence, ending, { ...outcome, counts });
+}
+
+export const fail = (evidence: Evidence, ending: Ending, errorCode: string): Evidence =>
+  isOpen(ending.attempt) ? end(evidence, ending, { state: 'FAILED', errorCode }) : evidence;
+
+export const timeOut = (evidence: Evidence, ending: Ending, errorCode: string): Evidence =>
+  ending.attempt.state === 'RUNNING' || hasLapsed(ending.attempt)
+    ? end(evidence, ending, { state: 'UNCERTAIN', errorCode })
+    : evidence;
+
+/** Without an ending, someone other than a worker says that the run is not owed. */
+export function skip(evidence: Evidence, ending: Ending | null, skipCode: string): Evidence {
+  if (ending && !isOpen(ending.attempt)) return evidence;
+  const ended = ending ? end(evidence, ending, { state: 'SKIPPED', errorCode: null }) : evidence;
+  const { run } = ended;
+  if (run.state === 'SUCCEEDED' || run.excuse === 'SKIPPED') return ended;
+  return { ...ended, run: { ...withExcuse(run, 'SKIPPED'), skipCode } };
+}
+
+export interface Verdict extends Omit<Resolution, 'timed'> {
+  /** The attempt that was looked into. Null is the newest. */
+  readonly attempt: number | null;
+  readonly finishedAt: Instant | null;
+  readonly counts: Counts | null;
+}
+
+export function resolve(evidence: Evidence, verdict: Verdict, jobFloor: Counts | null): Evidence {
+  const { run, attempts } = evidence;
+  const { attempt: number, finishedAt, counts, ...found } = verdict;
+  const attempt = attempts[(number ?? attempts.length) - 1];
+
+  if (found.committed && run.state === 'SUCCEEDED') return evidence;
+  if (attempt?.resolution?.committed === found.committed && run.state !== 'SUCCEEDED') {
+    return evidence;
+  }
+  if (run.state !== 'UNCERTAIN' || !attempt) {
+    throw conflict(`Only an UNCERTAIN run can be resolved, and ${run.id} is ${run.state}.`);
+  }
+  if (attempt.number !== attempts.length) {
+    throw conflict(`${run.id} has moved on from attempt ${attempt.number} to ${attempts.length}.`);
+  }
+
+  const resolution = { ...found, timed: finishedAt !== null };
+  const ending = { attempt, recordedAt: found.at, finishedAt: finishedAt ?? found.at };
+  if (!found.committed) {
+    return end(evidence, ending, { state: 'FAILED', errorCode: attempt.errorCode, resolution });
+  }
+  // Counts that nobody found are unknown, not zero: calling that a failure would repeat the work.
+  const outcome = counts ? judge(run, counts, jobFloor) : SUCCESS;
+  return end(evidence, ending, { ...outcome, counts, resolution });
+}
