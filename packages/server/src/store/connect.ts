@@ -1,0 +1,40 @@
+import { MikroORM } from '@mikro-orm/core';
+import type { AbstractSqlDriver, SqlEntityManager } from '@mikro-orm/knex';
+import type { Dialect } from './dialects/dialect.ts';
+import { migrationsFor } from './migrations/index.ts';
+import { TABLES } from './tables.ts';
+
+export type Orm = MikroORM<AbstractSqlDriver>;
+
+/**
+ * `MikroORM.init` is not used: it lets `MIKRO_ORM_*` variables and a `.env` file, which belong to
+ * some other application, override where the ledger is kept.
+ */
+export async function connect(dialect: Dialect, warn: (text: string) => void): Promise<Orm> {
+  const orm = new MikroORM<AbstractSqlDriver>({
+    ...dialect.options,
+    driverOptions: { ...dialect.options.driverOptions, log: { warn, error: warn } },
+    entities: TABLES.map(({ schema }) => schema),
+    discovery: { disableDynamicFileAccess: true },
+    ensureDatabase: false,
+    allowGlobalContext: true,
+    migrations: { migrationsList: migrationsFor(dialect.ddl), snapshot: false, silent: true },
+  });
+  await orm.discoverEntities();
+  await orm.connect();
+  return orm;
+}
+
+export const fork = (orm: Orm): SqlEntityManager => orm.em.fork();
+
+/** Unlike `em.transactional`, it starts no async context, which would slow every promise down. */
+export function inTransaction<Result>(
+  orm: Orm,
+  work: (em: SqlEntityManager) => Promise<Result>,
+): Promise<Result> {
+  const em = fork(orm);
+  return em.getConnection().transactional((context) => {
+    em.setTransactionContext(context);
+    return work(em);
+  });
+}

@@ -1,0 +1,19 @@
+import type { Options } from '@mikro-orm/core';
+import type { AbstractSqlDriver, SqlEntityManager } from '@mikro-orm/knex';
+import type { Instant } from '../../domain/instant.ts';
+import type { Ddl } from '../migrations/ddl.ts';
+
+/** All that differs between SQLite and PostgreSQL. */
+export interface Dialect {
+  readonly options: Options<AbstractSqlDriver>;
+  readonly ddl: Ddl;
+  /** Whether other servers may write to the same database. */
+  readonly shared: boolean;
+  /** Makes the transaction the only writer, until it ends. */
+  lock(em: SqlEntityManager): Promise<void>;
+  /** The ledger's clock. Right once `lock` has been called. */
+  now(): Instant;
+  /** Whether no other server is running on this database. */
+  isAlone(em: SqlEntityManager): Promise<boolean>;
+  close(): void;
+}

@@ -1,0 +1,68 @@
+import { LibSqlKnexDialect } from '@mikro-orm/knex';
+import Database from 'libsql';
+
+type Connection = Database.Database & { __knex__disposed?: unknown };
+
+interface Query {
+  sql: string;
+  bindings?: unknown[];
+  response?: unknown;
+  context?: object;
+}
+
+const PRAGMAS = `
+  pragma busy_timeout = 1000;
+  pragma journal_mode = wal;
+  pragma synchronous = full;
+  pragma foreign_keys = on;`;
+
+const TRANSACTION_CONTROL = /^(begin|commit|rollback|savepoint|release)\b/i;
+
+/**
+ * MikroORM's own libsql client loses acknowledged writes. It leaves a statement unreset after a
+ * SQLITE_BUSY or a `delete … returning`, and nothing on that connection ever commits again. It also
+ * reconnects every ten seconds, which drops the pragmas.
+ */
+export class DurableLibSql extends LibSqlKnexDialect {
+  declare connectionSettings: { filename: string };
+
+  override validateConnection(): boolean {
+    return true;
+  }
+
+  override acquireRawConnection(): Promise<Connection> {
+    return new Promise((resolve) => {
+      const connection = new Database(this.connectionSettings.filename);
+      connection.exec(PRAGMAS);
+      resolve(connection);
+    });
+  }
+
+  override _query(connection: Connection, query: Query): Promise<Query> {
+    return new Promise((resolve) => {
+      try {
+        resolve(Object.assign(query, execute(connection, query)));
+      } catch (error) {
+        // After any failure the connection's state is in doubt, so it must not be used again.
+        connection.__knex__disposed = error;
+        if (connection.inTransaction) connection.exec('rollback');
+        throw error;
+      }
+    });
+  }
+}
+
+function execute(connection: Connection, { sql, bindings = [] }: Query): Partial<Query> {
+  if (connection.__knex__disposed !== undefined) {
+    if (/^rollback\b/i.test(sql)) return {};
+    throw new Error('The transaction has failed.', { cause: connection.__knex__disposed });
+  }
+  if (TRANSACTION_CONTROL.test(sql)) {
+    connection.exec(/^begin\b/i.test(sql) ? 'begin immediate' : sql);
+    return {};
+  }
+  const statement = connection.prepare(sql);
+  if (statement.reader) return { response: statement.all(bindings), context: {} };
+  const response = statement.run(bindings);
+  return { response, context: { lastID: response.lastInsertRowid, changes: response.changes } };
+}

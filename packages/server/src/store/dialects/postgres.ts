@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import { PostgreSqlDriver } from '@mikro-orm/postgresql';
+import { POSTGRES_DDL } from '../migrations/ddl.ts';
+import type { Dialect } from './dialect.ts';
+
+/** "runl" in ASCII. Advisory locks are scoped to one database. */
+const WRITE_LOCK = 0x72756e6c;
+const APPLICATION = 'runledger-';
+
+/**
+ * A server that stalls inside a transaction is cut off, so that the others can write. A database
+ * set to acknowledge commits before they are on disk would break the ledger's first promise.
+ */
+const LOCK = `
+  select set_config('idle_in_transaction_session_timeout', '5s', true),
+    case when current_setting('synchronous_commit') = 'off'
+      then set_config('synchronous_commit', 'on', true) end,
+    pg_advisory_xact_lock(${WRITE_LOCK})`;
+
+export function postgres(url: string): Dialect {
+  const name = `${APPLICATION}${randomUUID()}`;
+  const address = new URL(url);
+  address.searchParams.set('application_name', name);
+  let offset = performance.timeOrigin;
+
+  return {
+    options: {
+      driver: PostgreSqlDriver,
+      clientUrl: url,
+      driverOptions: {
+        acquireConnectionTimeout: 5000,
+        // MikroORM drops a URL's parameters, `sslmode` among them, so pg reads the URL itself.
+        connection: {
+          connectionString: address.href,
+          connectionTimeoutMillis: 5000,
+          query_timeout: 30_000,
+          keepAlive: true,
+        },
+      },
+      pool: { min: 2, max: 10 },
+    },
+    ddl: POSTGRES_DDL,
+    shared: true,
+
+    async lock(em) {
+      await em.execute(LOCK);
+      const asked = performance.now();
+      const { clock } = await em.execute<{ clock: number }>(
+        'select extract(epoch from clock_timestamp())::float8 * 1000 as clock',
+        [],
+        'get',
+      );
+      // The database read its clock between the question and the answer. Moving the offset no
+      // further than that demands keeps the precision of the quickest round trip so far.
+      offset = Math.min(Math.max(offset, clock - performance.now()), clock - asked);
+    },
+    now: () => Math.floor(performance.now() + offset),
+
+    async isAlone(em) {
+      const others = await em.execute(
+        `select 1 from pg_stat_activity
+         where datname = current_database() and application_name like ? and application_name <> ?`,
+        [`${APPLICATION}%`, name],
+      );
+      return others.length === 0;
+    },
+    close: () => undefined,
+  };
+}

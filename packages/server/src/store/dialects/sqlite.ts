@@ -1,0 +1,45 @@
+import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { LibSqlDriver } from '@mikro-orm/libsql';
+import Database from 'libsql';
+import { SQLITE_DDL } from '../migrations/ddl.ts';
+import type { Dialect } from './dialect.ts';
+import { DurableLibSql } from './durable-libsql.ts';
+
+/** The system holds this lock, so it ends with the process however that ends. */
+function claim(file: string): Database.Database {
+  const lock = new Database(`${file}.lock`);
+  try {
+    lock.exec('pragma busy_timeout = 0; pragma journal_mode = off; begin exclusive');
+    return lock;
+  } catch (cause) {
+    lock.close();
+    if ((cause as { code?: string }).code !== 'SQLITE_BUSY') throw cause;
+    throw new Error(
+      `Another server is using ${file}. Stop it, or give this one its own RUNLEDGER_DATA_DIR. ` +
+        'Several servers can share a ledger on PostgreSQL.',
+      { cause },
+    );
+  }
+}
+
+export function sqlite(file: string): Dialect {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  const lock = claim(file);
+  closeSync(openSync(file, 'a', 0o600));
+
+  return {
+    options: {
+      driver: LibSqlDriver,
+      dbName: file,
+      driverOptions: { client: DurableLibSql },
+      pool: { min: 1, max: 1 },
+    },
+    ddl: SQLITE_DDL,
+    shared: false,
+    lock: () => Promise.resolve(), // Every transaction begins IMMEDIATE.
+    now: () => Date.now(),
+    isAlone: () => Promise.resolve(true),
+    close: () => lock.close(),
+  };
+}

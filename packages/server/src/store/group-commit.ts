@@ -1,0 +1,100 @@
+import { setImmediate } from 'node:timers/promises';
+import { Refusal } from '../domain/refusal.ts';
+import type { Transaction } from './transaction.ts';
+
+export interface Command<Result> {
+  /**
+   * Looks up what `apply` will need. The commands of a group do this side by side, so that their
+   * look-ups share statements. It must not write, and its errors are ignored.
+   */
+  readonly prefetch?: (tx: Transaction) => Promise<unknown>;
+  /** Runs after every command that came before it. It may be run again, if its group is split. */
+  readonly apply: (tx: Transaction) => Promise<Result>;
+}
+
+interface Waiting extends Command<unknown> {
+  readonly resolve: (result: unknown) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+export type Transact = (work: (tx: Transaction) => Promise<void>) => Promise<void>;
+
+const MAX_WAITING = 10_000;
+const MAX_GROUP = 250;
+/** A group stops here, so that no transaction is long enough to look like an outage. */
+const MAX_GROUP_CHANGES = 5000;
+
+/**
+ * Commits commands in the order of their arrival, as many to a transaction as have gathered while
+ * the last one was on its way to disk. No caller is answered before the commit.
+ */
+export class GroupCommit {
+  private readonly waiting: Waiting[] = [];
+  private draining: Promise<void> | undefined;
+
+  constructor(private readonly transact: Transact) {}
+
+  submit<Result>(command: Command<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.waiting.length >= MAX_WAITING) {
+        throw new Refusal('UNAVAILABLE', `${MAX_WAITING} writes are waiting. Try again shortly.`);
+      }
+      this.waiting.push({ ...command, resolve: resolve as Waiting['resolve'], reject });
+      this.draining ??= this.drain();
+    });
+  }
+
+  async idle(): Promise<void> {
+    await this.draining;
+  }
+
+  private async drain(): Promise<void> {
+    let size = MAX_GROUP;
+    while (this.waiting.length > 0) {
+      // SQLite blocks the event loop, so requests that came meanwhile have yet to be read.
+      await setImmediate();
+      size = await this.commit(this.waiting.slice(0, size));
+    }
+    this.draining = undefined;
+  }
+
+  /**
+   * Answers some of the group, from its front, and returns the size for the next one. After a
+   * failure that may be one command's fault it halves the group, until the culprit stands alone.
+   */
+  private async commit(group: Waiting[]): Promise<number> {
+    const answers: (() => void)[] = [];
+    const progress = { applying: false };
+    try {
+      await this.transact(async (tx) => {
+        progress.applying = true;
+        await Promise.allSettled(group.flatMap(({ prefetch }) => prefetch?.(tx) ?? []));
+        for (const command of group) {
+          answers.push(await apply(command, tx));
+          if (tx.changes > MAX_GROUP_CHANGES) break;
+        }
+        await tx.flush();
+        progress.applying = false;
+      });
+    } catch (error) {
+      if (progress.applying && group.length > 1) return Math.ceil(group.length / 2);
+      for (const { reject } of this.waiting.splice(0, group.length)) reject(error);
+      return MAX_GROUP;
+    }
+    this.waiting.splice(0, answers.length);
+    for (const answer of answers) answer();
+    return MAX_GROUP;
+  }
+}
+
+/** A refusal that wrote nothing is an answer like any other, and costs the group nothing. */
+async function apply(command: Waiting, tx: Transaction): Promise<() => void> {
+  const { changes } = tx;
+  try {
+    const result = await command.apply(tx);
+    return () => command.resolve(result);
+  } catch (error) {
+    if (!(error instanceof Refusal) || tx.changes !== changes) throw error;
+    return () => command.reject(error);
+  }
+}

@@ -1,0 +1,19 @@
+import type { MigrationObject } from '@mikro-orm/core';
+import { Migration } from '@mikro-orm/migrations';
+import { ledger } from './0001-ledger.ts';
+import type { Ddl } from './ddl.ts';
+
+/** Oldest first. One that has been released never changes. */
+const STEPS: Record<string, (ddl: Ddl) => string[]> = {
+  '0001-ledger': ledger,
+};
+
+export const migrationsFor = (ddl: Ddl): MigrationObject[] =>
+  Object.entries(STEPS).map(([name, statements]) => ({
+    name,
+    class: class extends Migration {
+      override up(): void {
+        for (const statement of statements(ddl)) this.addSql(statement);
+      }
+    },
+  }));

@@ -1,0 +1,53 @@
+import type { Instant } from '../../domain/instant.ts';
+import { groupBy, type Reader } from '../reader.ts';
+import { NOT_ON_TIME, ON_TIME } from './conditions.ts';
+
+// In a subquery, a column without a table's name is the subquery's own.
+const SAME_COHORT = 'job = r.job and cohort = r.cohort';
+
+/** The ids of those runs whose cohort has an ON_TIME run for their window or a later one. */
+export async function followedByOnTime(db: Reader, ids: readonly string[]): Promise<Set<string>> {
+  if (ids.length === 0) return new Set();
+  const rows = await db.sql<{ id: string }>(
+    `select id from runs r where id in (?) and exists
+       (select 1 from runs where ${SAME_COHORT} and window_at >= r.window_at and ${ON_TIME})`,
+    [ids],
+  );
+  return new Set(rows.map(({ id }) => id));
+}
+
+export interface StreakQuestion {
+  readonly runId: string;
+  /** Breaches of earlier windows do not count. */
+  readonly since: Instant;
+  readonly limit: number;
+}
+
+/**
+ * For each run, its cohort's breaches in a row before it. Silence during an outage neither counts
+ * nor ends the row, since it must never be what tips a cohort into a rollback.
+ */
+export async function earlierBreaches(
+  db: Reader,
+  questions: readonly StreakQuestion[],
+): Promise<Map<string, number>> {
+  const streaks = new Map<string, number>();
+  for (const group of groupBy(questions, ({ since, limit }) => `${since} ${limit}`).values()) {
+    const rows = await db.sql<{ id: string; breaches: unknown }>(
+      `select id, (select count(*) from (
+         select 1 from runs earlier
+         where ${SAME_COHORT} and window_at < r.window_at and window_at >= ?
+           and excuse is null and ${NOT_ON_TIME} and deadline <= r.deadline
+           and window_at > coalesce((
+             select window_at from runs where ${SAME_COHORT} and window_at < r.window_at and ${ON_TIME}
+             order by window_at desc limit 1), -1)
+           and (state = 'FAILED' or not exists (
+             select 1 from outages where started_at < earlier.deadline and ended_at > earlier.opens_at))
+         limit ?) streak) as breaches
+       from runs r where id in (?)`,
+      [group[0]?.since, group[0]?.limit, group.map(({ runId }) => runId)],
+    );
+    for (const { id, breaches } of rows) streaks.set(id, Number(breaches));
+  }
+  return streaks;
+}

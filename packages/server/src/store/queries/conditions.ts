@@ -1,0 +1,71 @@
+import type { Scope } from '../../domain/access.ts';
+import type { Health } from '../../domain/health.ts';
+import type { Instant } from '../../domain/instant.ts';
+import type { Reader } from '../reader.ts';
+import type { Table } from '../tables.ts';
+
+/** A piece of SQL with its parameters. */
+export type Condition = readonly [sql: string, ...params: unknown[]];
+
+const join = (word: string, empty: string, parts: readonly Condition[]): Condition => [
+  `(${parts.map(([sql]) => sql).join(` ${word} `) || empty})`,
+  ...parts.flatMap(([, ...params]) => params),
+];
+
+export const allOf = (...parts: (Condition | false | null)[]): Condition =>
+  join(
+    'and',
+    'true',
+    parts.filter((part) => part !== false && part !== null),
+  );
+
+export const anyOf = (parts: readonly Condition[]): Condition => join('or', 'false', parts);
+
+export const equals = (column: string, value: unknown): Condition | null =>
+  value == null ? null : [`${column} = ?`, value];
+
+export const oneOf = (column: string, values?: readonly unknown[] | null): Condition | null =>
+  values ? anyOf(values.length > 0 ? [[`${column} in (?)`, values]] : []) : null;
+
+/** A prefix is a range, because LIKE ignores case on SQLite and reads `_` as a wildcard. */
+export const inScope = (column: string, scope: Scope): Condition | null =>
+  scope &&
+  anyOf(
+    scope.map((pattern) => {
+      if (!pattern.endsWith('*')) return [`${column} = ?`, pattern];
+      const prefix = pattern.slice(0, -1);
+      return [`${column} >= ? and ${column} < ?`, prefix, `${prefix}\u{10ffff}`];
+    }),
+  );
+
+export const ON_TIME = `state = 'SUCCEEDED' and finished_at <= deadline`;
+export const NOT_ON_TIME = `(state <> 'SUCCEEDED' or finished_at > deadline)`;
+
+/** A run that may yet need a decision. SQLite uses its partial indexes only for these very words. */
+export const OPEN = `not decided and excuse is null and ${NOT_ON_TIME}`;
+
+/** `domain/health.ts` in SQL. */
+export function hasHealth(health: Health, now: Instant): Condition {
+  const conditions: Record<Health, Condition> = {
+    ON_TIME: [ON_TIME],
+    EXCUSED: [`excuse is not null and ${NOT_ON_TIME}`],
+    LATE: [`excuse is null and state = 'SUCCEEDED' and finished_at > deadline`],
+    PENDING: [`excuse is null and state <> 'SUCCEEDED' and deadline > ?`, now],
+    OVERDUE: [`excuse is null and state <> 'SUCCEEDED' and deadline <= ?`, now],
+  };
+  return conditions[health];
+}
+
+/** The first rows of a table that meet a condition. */
+export const select = <Row extends object>(
+  db: Reader,
+  table: Table<Row>,
+  [where, ...params]: Condition,
+  orderBy: string,
+  limit: number,
+): Promise<Row[]> =>
+  db.rows(
+    table,
+    `select * from ${table.name} where ${where} order by ${orderBy} limit ${limit}`,
+    params,
+  );

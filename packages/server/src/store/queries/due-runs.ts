@@ -1,0 +1,52 @@
+import type { Scope } from '../../domain/access.ts';
+import { earliest, type Instant } from '../../domain/instant.ts';
+import type { Run } from '../../domain/run.ts';
+import type { Reader } from '../reader.ts';
+import { runs } from '../tables.ts';
+import { allOf, type Condition, inScope, OPEN, select } from './conditions.ts';
+
+async function least(
+  db: Reader,
+  table: string,
+  column: string,
+  [where, ...params]: Condition,
+): Promise<Instant | null> {
+  const [row] = await db.sql<{ instant: unknown }>(
+    `select ${column} as instant from ${table} where ${where} order by ${column} limit 1`,
+    params,
+  );
+  return row ? Number(row.instant) : null;
+}
+
+export const undecidedBreaches = (
+  db: Reader,
+  scope: Scope,
+  now: Instant,
+  limit: number,
+): Promise<Run[]> =>
+  select(
+    db,
+    runs,
+    allOf([`${OPEN} and deadline <= ?`, now], inScope('job', scope)),
+    'deadline, id',
+    limit,
+  );
+
+export const nextWrittenDeadline = (
+  db: Reader,
+  scope: Scope,
+  now: Instant,
+): Promise<Instant | null> =>
+  least(db, 'runs', 'deadline', allOf([`${OPEN} and deadline > ?`, now], inScope('job', scope)));
+
+/** Windows move from their job to a backlog to runs. Read in that order, none can slip between. */
+export const firstUnwrittenDeadline = async (db: Reader, scope: Scope): Promise<Instant | null> =>
+  earliest(
+    await least(
+      db,
+      'jobs',
+      'next_deadline',
+      allOf(['next_deadline is not null'], inScope('name', scope)),
+    ),
+    await least(db, 'backlogs', 'first_deadline', allOf(inScope('job', scope))),
+  );

@@ -1,0 +1,50 @@
+import { type Health, HEALTHS } from '../../domain/health.ts';
+import type { Instant } from '../../domain/instant.ts';
+import type { Reader } from '../reader.ts';
+import { allOf, type Condition, hasHealth } from './conditions.ts';
+
+export interface WindowTally {
+  readonly job: string;
+  readonly at: Instant;
+  readonly deadline: Instant;
+  readonly policyVersion: number;
+  readonly succeeded: number;
+  readonly health: Record<Health, number>;
+}
+
+const countOf = (name: string, [where, ...params]: Condition): Condition => [
+  `count(*) filter (where ${where}) as "${name}"`,
+  ...params,
+];
+
+/** A job's newest windows that have runs, up to and including `through`. */
+export async function listWindows(
+  db: Reader,
+  { job, through, now }: { job: string; through: Instant | null; now: Instant },
+  limit: number,
+): Promise<WindowTally[]> {
+  const tallies = [
+    countOf('succeeded', [`state = 'SUCCEEDED'`]),
+    ...HEALTHS.map((health) => countOf(health, hasHealth(health, now))),
+  ];
+  const [where, ...params] = allOf(
+    ['job = ?', job],
+    through !== null && ['window_at <= ?', through],
+  );
+  const rows = await db.sql<Record<string, unknown>>(
+    `select window_at, max(deadline) as deadline, max(policy_version) as policy_version,
+       ${tallies.map(([sql]) => sql).join()}
+     from runs where ${where} group by window_at order by window_at desc limit ${limit}`,
+    [...tallies.flatMap(([, ...each]) => each), ...params],
+  );
+  return rows.map((row) => ({
+    job,
+    at: Number(row.window_at),
+    deadline: Number(row.deadline),
+    policyVersion: Number(row.policy_version),
+    succeeded: Number(row.succeeded),
+    health: Object.fromEntries(
+      HEALTHS.map((health) => [health, Number(row[health])]),
+    ) as WindowTally['health'],
+  }));
+}

@@ -1,0 +1,117 @@
+import { randomBytes } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import type { Instant } from '../domain/instant.ts';
+import type { Dialect } from './dialects/dialect.ts';
+import { postgres } from './dialects/postgres.ts';
+import { sqlite } from './dialects/sqlite.ts';
+import { type Command, GroupCommit } from './group-commit.ts';
+import { connect, fork, inTransaction, type Orm } from './connect.ts';
+import { migrate } from './migrate.ts';
+import { newPolicyCache, Reader } from './reader.ts';
+import { type Head, head } from './tables.ts';
+import { Transaction } from './transaction.ts';
+
+export type Database = { readonly file: string } | { readonly url: string };
+
+export interface StoreOptions {
+  readonly database: Database;
+  /** Replaces the database's own clock. */
+  readonly clock?: () => Instant;
+  /** Runs first in every transaction. */
+  readonly onBegin: (tx: Transaction) => Promise<void>;
+  readonly onWarning: (message: string) => void;
+}
+
+/** The database, migrated and ready. It emits `head` whenever it sees the ledger's head anew. */
+export class Store extends EventEmitter<{ head: [Head] }> {
+  readonly db: Reader;
+  readonly now: () => Instant;
+
+  /** When this server's last transaction began. */
+  committedAt: Instant = 0;
+
+  private readonly queue = new GroupCommit((work) => this.transact(work));
+  private readonly policies = newPolicyCache();
+  private seen: Head;
+
+  private constructor(
+    private readonly orm: Orm,
+    private readonly dialect: Dialect,
+    private readonly options: StoreOptions,
+  ) {
+    super();
+    this.setMaxListeners(0);
+    this.db = new Reader(fork(orm), this.policies);
+    this.now = options.clock ?? (() => dialect.now());
+    this.seen = {
+      id: randomBytes(6).toString('base64url'),
+      heartbeatAt: null,
+      watchdogSeenAt: null,
+      lastEvent: 0,
+      revocations: 0,
+    };
+  }
+
+  static async open(options: StoreOptions): Promise<Store> {
+    const { database } = options;
+    const dialect = 'url' in database ? postgres(database.url) : sqlite(database.file);
+    let orm: Orm | undefined;
+    try {
+      orm = await connect(dialect, options.onWarning);
+      await migrate(orm, dialect);
+      return new Store(orm, dialect, options);
+    } catch (error) {
+      await orm?.close();
+      dialect.close();
+      throw error;
+    }
+  }
+
+  /** As of this server's last write or `refresh`. */
+  get head(): Head {
+    return this.seen;
+  }
+
+  get shared(): boolean {
+    return this.dialect.shared;
+  }
+
+  write<Result>(command: Command<Result>): Promise<Result> {
+    return this.queue.submit(command);
+  }
+
+  /** Learns of other servers' writes. */
+  async refresh(): Promise<Head> {
+    const [stored] = await this.db.find(head, {});
+    if (stored && stored.lastEvent > this.seen.lastEvent) this.see(stored);
+    return stored ?? this.seen;
+  }
+
+  isAlone(): Promise<boolean> {
+    return this.dialect.isAlone(fork(this.orm));
+  }
+
+  async close(): Promise<void> {
+    await this.queue.idle();
+    await this.orm.close();
+    this.dialect.close();
+  }
+
+  private see(latest: Head): void {
+    this.seen = latest;
+    this.emit('head', latest);
+  }
+
+  private async transact(work: (tx: Transaction) => Promise<void>): Promise<void> {
+    const committed = await inTransaction(this.orm, async (em) => {
+      await this.dialect.lock(em);
+      const [stored = this.seen] = await new Reader(em, this.policies).find(head, {});
+      const tx = new Transaction(em, this.policies, this.now(), stored);
+      await this.options.onBegin(tx);
+      await work(tx);
+      return tx.head;
+    });
+    this.committedAt = committed.heartbeatAt ?? 0;
+    if (committed.lastEvent >= this.seen.lastEvent) this.see(committed);
+  }
+}
