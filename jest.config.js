@@ -9,5 +9,6 @@ export default {
   moduleNameMapper: {
     '^@runledger/(sdk|watchdog)$': '<rootDir>/packages/$1/src/index.ts',
   },
+  globalSetup: '<rootDir>/test/announce-skips.js',
   testTimeout: 60_000,
 };

@@ -1,0 +1,73 @@
+import type { ApiKey, Role } from '../../domain/access.ts';
+import { createApiKey, listApiKeys, revokeApiKey } from '../../ledger/api-keys.ts';
+import { builder, describedEnum } from '../builder.ts';
+import { connectionOf, pageArgs } from '../pages.ts';
+
+const JOBS = 'Job names, each of which may end in `*`.';
+const FOR_ADMINS = 'Role: ADMIN, with a key that covers every job.';
+
+const RoleEnum = describedEnum<Role>('Role', 'What a key may do. Every role reads.', {
+  READER: 'Nothing more.',
+  WORKER: 'Reports, resolves and defines.',
+  WATCHDOG: 'Decides.',
+  ADMIN: 'All of that, and steers cohorts, removes jobs and manages keys.',
+});
+
+const ApiKeyRef = builder.objectRef<ApiKey>('ApiKey').implement({
+  description: 'A key, without its secret: only a hash of that is kept.',
+  fields: (t) => ({
+    id: t.exposeID('id', { description: 'Names it for `revokeApiKey`.' }),
+    name: t.exposeString('name', { description: 'The actor in the audit trail.' }),
+    role: t.expose('role', { type: RoleEnum, description: 'What it may do.' }),
+    jobs: t.exposeStringList('jobs', { nullable: true, description: `${JOBS} Null: every job.` }),
+    createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was made.' }),
+    createdBy: t.exposeString('createdBy', { description: 'The name of the key that made it.' }),
+    revokedAt: t.expose('revokedAt', {
+      type: 'DateTime',
+      nullable: true,
+      description: 'If revoked.',
+    }),
+  }),
+});
+const ApiKeyConnection = connectionOf(ApiKeyRef);
+
+const NewApiKey = builder.objectRef<{ key: ApiKey; secret: string }>('NewApiKey').implement({
+  description: 'A key that was just made.',
+  fields: (t) => ({
+    secret: t.exposeString('secret', { description: 'Shown this once.' }),
+    key: t.expose('key', { type: ApiKeyRef, description: 'The key.' }),
+  }),
+});
+
+const ApiKeyInput = builder.inputType('ApiKeyInput', {
+  description: 'A key to make.',
+  fields: (t) => ({
+    name: t.string({ required: true, description: 'Who or what will hold it.' }),
+    role: t.field({ type: RoleEnum, required: true, description: 'What it may do.' }),
+    jobs: t.stringList({ description: `${JOBS} Left out: every job.` }),
+  }),
+});
+
+builder.queryField('apiKeys', (t) =>
+  t.field({
+    type: ApiKeyConnection,
+    description: `The stored keys, oldest first. ${FOR_ADMINS}`,
+    args: pageArgs(t.arg),
+    resolve: (_, page, call) => listApiKeys(call, page),
+  }),
+);
+
+builder.mutationFields((t) => ({
+  createApiKey: t.field({
+    type: NewApiKey,
+    description: `Makes a key. ${FOR_ADMINS}`,
+    args: { input: t.arg({ type: ApiKeyInput, required: true, description: 'The key.' }) },
+    resolve: (_, { input }, call) => createApiKey(call, input),
+  }),
+  revokeApiKey: t.field({
+    type: ApiKeyRef,
+    description: `Ends a key and its subscriptions, on every server within a second. ${FOR_ADMINS}`,
+    args: { id: t.arg.id({ required: true, description: "The key's id." }) },
+    resolve: (_, { id }, call) => revokeApiKey(call, id),
+  }),
+}));

@@ -1,0 +1,99 @@
+import { EVENT_TYPES, type LedgerEvent } from '../../domain/event.ts';
+import {
+  followDecisions,
+  followEvents,
+  type OverdueRun,
+  readEvents,
+} from '../../ledger/read-events.ts';
+import { runOf } from '../../ledger/read-runs.ts';
+import { builder, describedEnum } from '../builder.ts';
+import { connectionOf, pageArgs } from '../pages.ts';
+import { DecisionRef, RunRef } from './refs.ts';
+
+const CURSOR = 'Subscribe `after` it to go on with no gap and no repeat, on any server.';
+const AFTER = { description: 'First everything since this cursor. Without it, from now on.' };
+
+const EventTypeEnum = describedEnum('EventType', 'What happened.', EVENT_TYPES);
+
+const EventRef = builder.objectRef<LedgerEvent>('Event').implement({
+  description: 'One entry of the feed, which is also the audit trail.',
+  fields: (t) => ({
+    cursor: t.string({
+      description: CURSOR,
+      resolve: ({ seq }, _, { ledger }) => ledger.feed.cursorOf(seq),
+    }),
+    at: t.expose('at', { type: 'DateTime', description: 'When it was recorded.' }),
+    type: t.expose('type', { type: EventTypeEnum, description: 'What happened.' }),
+    job: t.exposeString('job', { nullable: true, description: 'The job that it concerns.' }),
+    experiment: t.exposeString('experiment', { nullable: true, description: 'Its experiment.' }),
+    cohort: t.exposeString('cohort', {
+      nullable: true,
+      description: 'The cohort that it concerns.',
+    }),
+    run: t.field({
+      type: RunRef,
+      nullable: true,
+      description: 'The run that it concerns, as it is now.',
+      resolve: ({ runId }, _, call) => (runId === null ? null : runOf(call, runId)),
+    }),
+    actor: t.exposeString('actor', {
+      nullable: true,
+      description: 'The name of the key that caused it. Null for the ledger itself.',
+    }),
+    reason: t.exposeString('reason', { nullable: true, description: 'Why, where that was said.' }),
+  }),
+});
+const EventConnection = connectionOf(EventRef);
+
+const OverdueRunRef = builder.objectRef<OverdueRun>('OverdueRun').implement({
+  description: 'A breach, with its decision.',
+  fields: (t) => ({
+    cursor: t.string({
+      description: CURSOR,
+      resolve: ({ decision }, _, { ledger }) => ledger.feed.cursorOf(decision.seq),
+    }),
+    run: t.expose('run', { type: RunRef, description: 'The run as it is now.' }),
+    decision: t.expose('decision', { type: DecisionRef, description: 'What was decided.' }),
+  }),
+});
+
+const EventFilter = builder.inputType('EventFilter', {
+  description: 'Every field that is given must match.',
+  fields: (t) => ({
+    types: t.field({ type: [EventTypeEnum], description: 'Any of these.' }),
+    job: t.string({ description: "The job's name." }),
+    experiment: t.string({ description: "The experiment's name." }),
+    runId: t.id({ description: "The run's id." }),
+  }),
+});
+const FILTER = { type: EventFilter, description: 'Which events.' };
+
+builder.queryFields((t) => ({
+  events: t.field({
+    type: EventConnection,
+    description: 'Oldest first.',
+    args: { filter: t.arg(FILTER), ...pageArgs(t.arg) },
+    resolve: (_, { filter, ...page }, call) => readEvents(call, filter ?? {}, page),
+  }),
+  latestCursor: t.string({
+    description: 'Subscribe `after` it to miss nothing from now on, even across a reconnect.',
+    resolve: async (_, __, { ledger: { feed } }) => feed.cursorOf(await feed.latest()),
+  }),
+}));
+
+builder.subscriptionFields((t) => ({
+  events: t.field({
+    type: EventRef,
+    description: 'Every event, in the order of its commit.',
+    args: { filter: t.arg(FILTER), after: t.arg.string(AFTER) },
+    subscribe: (_, { filter, after }, call) => followEvents(call, filter ?? {}, after),
+    resolve: (event) => event,
+  }),
+  overdueRuns: t.field({
+    type: OverdueRunRef,
+    description: 'One event for each decision.',
+    args: { job: t.arg.string({ description: 'Only this job.' }), after: t.arg.string(AFTER) },
+    subscribe: (_, input, call) => followDecisions(call, input),
+    resolve: (overdue) => overdue,
+  }),
+}));

@@ -1,0 +1,99 @@
+import type { Hold } from '../../domain/hold.ts';
+import {
+  type Cohort,
+  type Experiment,
+  readCohorts,
+  readExperiment,
+  readExperiments,
+} from '../../ledger/read-experiments.ts';
+import { readGate } from '../../ledger/read-gate.ts';
+import { readJobs } from '../../ledger/read-jobs.ts';
+import { runOf } from '../../ledger/read-runs.ts';
+import { builder } from '../builder.ts';
+import { connectionOf, pageArgs } from '../pages.ts';
+import { GATE_COST, GateRef, SignalEnum } from './gate.ts';
+import { JobConnection, RunRef } from './refs.ts';
+
+const HoldRef = builder.objectRef<Hold>('Hold').implement({
+  description: 'A freeze or rollback that stands.',
+  fields: (t) => ({
+    signal: t.expose('signal', { type: SignalEnum, description: 'FREEZE or ROLLBACK.' }),
+    since: t.expose('startedAt', { type: 'DateTime', description: 'When it began.' }),
+    reason: t.exposeString('reason', {
+      description: "What was observed, or the operator's words.",
+    }),
+    actor: t.exposeString('actor', { description: 'The name of the key that caused it.' }),
+    clearsItself: t.boolean({
+      description: "An outage's freeze, which an ON_TIME run ends. Any other needs a resume.",
+      resolve: ({ clearsFrom }) => clearsFrom !== null,
+    }),
+    run: t.field({
+      type: RunRef,
+      nullable: true,
+      description: "The breach behind it. Null for an operator's.",
+      resolve: ({ runId }, _, call) => (runId === null ? null : runOf(call, runId)),
+    }),
+  }),
+});
+
+const CohortRef = builder.objectRef<Cohort>('Cohort').implement({
+  description: 'One cohort of an experiment, across its jobs.',
+  fields: (t) => ({
+    name: t.exposeString('name', { description: 'As its jobs name it.' }),
+    gate: t.expose('gate', { type: GateRef, description: 'Its signal.' }),
+    holds: t.expose('holds', {
+      type: [HoldRef],
+      description: 'What keeps it frozen or rolled back.',
+      extensions: { items: 2 },
+    }),
+    resumedAt: t.expose('resumedAt', {
+      type: 'DateTime',
+      nullable: true,
+      description: 'Its last resume.',
+    }),
+  }),
+});
+const CohortConnection = connectionOf(CohortRef);
+
+const ExperimentRef = builder.objectRef<Experiment>('Experiment').implement({
+  description: 'A rollout. It exists while a job names it.',
+  fields: (t) => ({
+    name: t.exposeString('name', { description: 'As its jobs name it.' }),
+    gate: t.field({
+      type: GateRef,
+      description: 'The worst signal among its cohorts.',
+      extensions: GATE_COST,
+      resolve: ({ name }, _, call) => readGate(call, { experiment: name }),
+    }),
+    jobs: t.field({
+      type: JobConnection,
+      description: 'By name.',
+      args: pageArgs(t.arg),
+      resolve: ({ name }, page, call) => readJobs(call, { experiment: name }, page),
+    }),
+    cohorts: t.field({
+      type: CohortConnection,
+      description: 'By name.',
+      args: pageArgs(t.arg),
+      extensions: GATE_COST,
+      resolve: (experiment, page, call) => readCohorts(call, experiment, page),
+    }),
+  }),
+});
+const ExperimentConnection = connectionOf(ExperimentRef);
+
+builder.queryFields((t) => ({
+  experiment: t.field({
+    type: ExperimentRef,
+    nullable: true,
+    description: 'One experiment.',
+    args: { name: t.arg.string({ required: true, description: 'Its name.' }) },
+    resolve: (_, { name }, call) => readExperiment(call, name),
+  }),
+  experiments: t.field({
+    type: ExperimentConnection,
+    description: 'By name.',
+    args: pageArgs(t.arg),
+    resolve: (_, page, call) => readExperiments(call, page),
+  }),
+}));

@@ -1,0 +1,19 @@
+import { printSchema } from 'graphql';
+import { builder } from '../builder.ts';
+import './api-key.ts';
+import './decision.ts';
+import './event.ts';
+import './experiment.ts';
+import './gate.ts';
+import './job.ts';
+import './lifecycle.ts';
+import './outage.ts';
+import './run.ts';
+import './scalars.ts';
+import './watchdog.ts';
+import './window.ts';
+
+export const schema = builder.toSchema({ sortSchema: false });
+
+export const printSdl = (): string =>
+  `# Generated from src/graphql/schema by \`npm run generate\`.\n\n${printSchema(schema)}\n`;

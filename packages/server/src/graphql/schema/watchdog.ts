@@ -1,0 +1,121 @@
+import type { Circumstances, DecisionStatus } from '../../domain/decision.ts';
+import { DEFAULT_PAGE, MAX_PAGE } from '../../domain/limits.ts';
+import { checkIn } from '../../ledger/check-in.ts';
+import { type DueRuns, dueRuns } from '../../ledger/due-runs.ts';
+import { type DecisionResult, recordDecisions } from '../../ledger/record-decisions.ts';
+import { builder, describedEnum } from '../builder.ts';
+import { FindingEnum } from './decision.ts';
+import { ActionEnum } from './enums.ts';
+import { RunRef } from './refs.ts';
+
+const CircumstancesRef = builder.objectRef<Circumstances>('Circumstances').implement({
+  description: 'What a decision depends on, beyond the run and its policy.',
+  fields: (t) => ({
+    removed: t.exposeBoolean('removed', { description: 'Its job or cohort has been removed.' }),
+    duringOutage: t.exposeBoolean('duringOutage', {
+      description: "An outage fell between the window's early opening and its deadline.",
+    }),
+    resumedAt: t.expose('resumedAt', {
+      type: 'DateTime',
+      nullable: true,
+      description: 'When its cohort was last resumed.',
+    }),
+    earlierBreaches: t.exposeInt('earlierBreaches', {
+      description:
+        "The cohort's breaches in a row before this one, since its last resume, up to the job's " +
+        'tolerance. Silence during an outage is left out.',
+    }),
+  }),
+});
+
+builder.objectField(RunRef, 'circumstances', (t) =>
+  t.field({
+    type: CircumstancesRef,
+    description: 'What a watchdog needs to decide it.',
+    resolve: (run, _, { circumstances }) => circumstances.load(run),
+  }),
+);
+
+const DueRunsRef = builder.objectRef<DueRuns>('DueRuns').implement({
+  description: "A watchdog's work.",
+  fields: (t) => ({
+    now: t.expose('now', { type: 'DateTime', description: "The ledger's clock." }),
+    nextDeadline: t.expose('nextDeadline', {
+      type: 'DateTime',
+      nullable: true,
+      description: 'When to ask again. It counts windows whose runs are not written yet.',
+    }),
+    runs: t.expose('runs', {
+      type: [RunRef],
+      description: 'Breaches that have no decision.',
+      extensions: { items: 1 }, // `first` has counted them.
+    }),
+  }),
+});
+
+const DecisionInput = builder.inputType('DecisionInput', {
+  description: 'A decision, for the ledger to check and record.',
+  fields: (t) => ({
+    runId: t.id({ required: true, description: 'The breach.' }),
+    runVersion: t.int({ required: true, description: 'The version of the run that was judged.' }),
+    finding: t.field({ type: FindingEnum, required: true, description: 'What was observed.' }),
+    action: t.field({ type: ActionEnum, required: true, description: 'What should follow.' }),
+  }),
+});
+
+const DecisionStatusEnum = describedEnum<DecisionStatus>(
+  'DecisionStatus',
+  'How a decision fared.',
+  {
+    RECORDED: 'It is stored, with its effects.',
+    DUPLICATE: 'The run already has a decision.',
+    STALE: 'The evidence has changed, or the action is harsher than the rules allow. Ask again.',
+    NOT_DUE: 'The run is no breach.',
+  },
+);
+
+const DecisionResultRef = builder.objectRef<DecisionResult>('DecisionResult').implement({
+  description: 'The answer to one decision.',
+  fields: (t) => ({
+    runId: t.exposeID('runId', { description: 'As it was given.' }),
+    status: t.expose('status', { type: DecisionStatusEnum, description: 'How it fared.' }),
+  }),
+});
+
+builder.queryField('dueRuns', (t) =>
+  t.field({
+    type: DueRunsRef,
+    description: 'What the watchdog has to decide, oldest deadline first.',
+    args: {
+      first: t.arg.int({ description: `${DEFAULT_PAGE} if left out, and at most ${MAX_PAGE}.` }),
+    },
+    resolve: (_, { first }, call) => dueRuns(call, first),
+  }),
+);
+
+builder.mutationFields((t) => ({
+  recordDecisions: t.field({
+    type: [DecisionResultRef],
+    description: 'Checks and stores decisions, answering each in order. Role: WATCHDOG.',
+    args: {
+      decisions: t.arg({
+        type: [DecisionInput],
+        required: true,
+        description: `At most ${MAX_PAGE}.`,
+      }),
+    },
+    resolve: (_, { decisions }, call) => recordDecisions(call, decisions),
+  }),
+  checkIn: t.field({
+    type: 'DateTime',
+    description:
+      "Says that a watchdog got through, and answers the ledger's clock. Role: WATCHDOG.",
+    args: {
+      unreachableFor: t.arg({
+        type: 'Duration',
+        description: 'How long it had been trying in vain. That may be recorded as an outage.',
+      }),
+    },
+    resolve: (_, { unreachableFor }, call) => checkIn(call, unreachableFor ?? null),
+  }),
+}));

@@ -1,0 +1,55 @@
+import type { Health } from '../../domain/health.ts';
+import { readRuns } from '../../ledger/read-runs.ts';
+import { isComplete, readWindows, type Window } from '../../ledger/read-windows.ts';
+import { builder } from '../builder.ts';
+import { connectionOf, pageArgs } from '../pages.ts';
+import { JobRef, RunConnection } from './refs.ts';
+
+const HealthTally = builder.objectRef<Record<Health, number>>('HealthTally').implement({
+  description: 'How many runs have each health.',
+  fields: (t) => ({
+    pending: t.exposeInt('PENDING', { description: 'PENDING runs.' }),
+    onTime: t.exposeInt('ON_TIME', { description: 'ON_TIME runs.' }),
+    late: t.exposeInt('LATE', { description: 'LATE runs.' }),
+    overdue: t.exposeInt('OVERDUE', { description: 'OVERDUE runs.' }),
+    excused: t.exposeInt('EXCUSED', { description: 'EXCUSED runs.' }),
+  }),
+});
+
+export const WindowRef = builder.objectRef<Window>('Window').implement({
+  description: 'One scheduled instant of a job, across its cohorts.',
+  fields: (t) => ({
+    at: t.expose('at', { type: 'DateTime', description: 'The instant.' }),
+    deadline: t.expose('deadline', {
+      type: 'DateTime',
+      description: 'The instant plus the grace.',
+    }),
+    policyVersion: t.exposeInt('policyVersion', { description: 'The version that governs it.' }),
+    cohorts: t.exposeStringList('cohorts', {
+      description: 'The cohorts that it is meant for.',
+      extensions: { cost: 100 },
+    }),
+    complete: t.boolean({
+      description: 'Whether every cohort has succeeded. Two of three is false.',
+      resolve: isComplete,
+    }),
+    health: t.expose('health', { type: HealthTally, description: 'Its runs, counted.' }),
+    runs: t.field({
+      type: RunConnection,
+      description: 'One for each cohort.',
+      args: pageArgs(t.arg),
+      resolve: ({ job, at }, page, call) => readRuns(call, { job, window: at }, page),
+    }),
+  }),
+});
+
+const WindowConnection = connectionOf(WindowRef);
+
+builder.objectField(JobRef, 'windows', (t) =>
+  t.field({
+    type: WindowConnection,
+    description: 'The windows that have runs, newest first.',
+    args: pageArgs(t.arg),
+    resolve: (job, page, call) => readWindows(call, job, page),
+  }),
+);

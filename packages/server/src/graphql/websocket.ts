@@ -1,0 +1,85 @@
+import type { Server } from 'node:http';
+import {
+  type ExecutionArgs,
+  type ExecutionResult,
+  getOperationAST,
+  type GraphQLError,
+  OperationTypeNode,
+} from 'graphql';
+import type { Disposable } from 'graphql-ws';
+import { useServer } from 'graphql-ws/use/ws';
+import { isAsyncIterable, mapAsyncIterator } from 'graphql-yoga';
+import { WebSocketServer } from 'ws';
+import { Refusal } from '../domain/refusal.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { bearerOf } from './context.ts';
+import { type Api, MAX_BODY } from './yoga.ts';
+
+type Outcome = ExecutionResult | AsyncIterable<ExecutionResult>;
+
+/**
+ * The same API over the graphql-ws protocol. A browser cannot set a header on a WebSocket, so the
+ * key may also come as `authorization` among the connection's parameters.
+ */
+export function serveWebSockets(
+  server: Server,
+  { api, ledger, present }: { api: Api; ledger: Ledger; present: (error: unknown) => GraphQLError },
+): Disposable {
+  const run = async (args: ExecutionArgs): Promise<Outcome> => {
+    try {
+      const outcome = await (args.rootValue as (args: ExecutionArgs) => Promise<Outcome>)(args);
+      return isAsyncIterable(outcome) ? endingWithError(outcome, present) : outcome;
+    } catch (error) {
+      return { errors: [present(error)] };
+    }
+  };
+
+  return useServer<Record<string, unknown>, { secret: string }>(
+    {
+      async onConnect({ connectionParams: params, extra }) {
+        const { authorization } = extra.request.headers;
+        extra.secret = bearerOf(params?.authorization ?? params?.Authorization ?? authorization);
+        try {
+          return Boolean(await ledger.keys.authenticate(extra.secret));
+        } catch (error) {
+          if (error instanceof Refusal) return false;
+          throw present(error);
+        }
+      },
+      async onSubscribe({ extra: { secret } }, _id, { query, variables, operationName }) {
+        try {
+          const enveloped = api.getEnveloped({ secret });
+          const { schema } = enveloped as Pick<ExecutionArgs, 'schema'>;
+          const document = enveloped.parse(query) as ExecutionArgs['document'];
+          const errors = enveloped.validate(schema, document) as GraphQLError[];
+          if (errors.length > 0) return errors.map(present);
+
+          const streams =
+            getOperationAST(document, operationName)?.operation === OperationTypeNode.SUBSCRIPTION;
+          return {
+            ...{ schema, document, operationName, variableValues: variables },
+            contextValue: await enveloped.contextFactory(),
+            rootValue: streams ? enveloped.subscribe : enveloped.execute,
+          };
+        } catch (error) {
+          return [present(error)];
+        }
+      },
+      execute: run,
+      subscribe: run,
+    },
+    new WebSocketServer({ server, path: api.graphqlEndpoint, maxPayload: MAX_BODY }),
+  );
+}
+
+/** A stream that throws would close the socket, and every other subscription on it. */
+function endingWithError(
+  results: AsyncIterable<ExecutionResult>,
+  present: (error: unknown) => GraphQLError,
+): AsyncIterable<ExecutionResult> {
+  return mapAsyncIterator(
+    results,
+    (result) => result,
+    (error: unknown): ExecutionResult => ({ errors: [present(error)] }),
+  );
+}

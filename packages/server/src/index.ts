@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import type { Logger } from 'pino';
+import { adminKeyFile, readAdminKey, saveAdminKey } from './admin-key-file.ts';
+import { describeError } from './describe-error.ts';
+import { ensureAdminKey } from './ledger/api-keys.ts';
+import { newSecret } from './ledger/key-ring.ts';
+import { Ledger } from './ledger/ledger.ts';
+import { listen } from './listen.ts';
+import { startLoops } from './loops/index.ts';
+import type { Settings } from './settings.ts';
+
+export { readSettings, type Settings } from './settings.ts';
+
+export interface RunningServer {
+  readonly url: string;
+  /** Where this machine has the admin key, if it has it in a file. */
+  readonly adminKeyFile: string | undefined;
+  /** A WATCHDOG key that is never stored, and ends with this server. */
+  lendWatchdogKey(): string;
+  stop(): Promise<void>;
+}
+
+/** Resolves to the file that holds the admin key, if one does. */
+async function admitAdmin(
+  ledger: Ledger,
+  { adminKey, dataDir }: Settings,
+  log: Logger,
+): Promise<string | undefined> {
+  if (adminKey !== undefined) {
+    ledger.keys.admit(adminKey, { name: 'admin', role: 'ADMIN', jobs: null });
+    return undefined;
+  }
+  const file = adminKeyFile(dataDir);
+  await ensureAdminKey(ledger, await readAdminKey(dataDir), async (secret) => {
+    await saveAdminKey(dataDir, secret);
+    log.info({ file }, 'admin key saved');
+  });
+  return existsSync(file) ? file : undefined;
+}
+
+/** Migrates the database, and resolves once the server takes requests. */
+export async function startServer(settings: Settings, logger: Logger): Promise<RunningServer> {
+  const log = logger.child({}, { serializers: { err: describeError } });
+  const { database, host, port } = settings;
+  const ledger = await Ledger.open({ database, onWarning: (text) => log.warn(text) });
+  const steps = [(): Promise<void> => ledger.close()];
+  const stop = async (): Promise<void> => {
+    for (const step of steps.splice(0).reverse()) await step();
+  };
+
+  try {
+    const keyFile = await admitAdmin(ledger, settings, log);
+    const listener = await listen(ledger, { host, port, log });
+    steps.push(() => listener.close());
+    await ledger.announceReady();
+    // The loops stop first: a heartbeat from a server that takes no requests would hide an outage.
+    steps.push(startLoops(ledger, log));
+
+    const { url } = listener;
+    log.info({ url, database: 'url' in database ? 'postgresql' : database.file }, 'ledger ready');
+    return {
+      url,
+      stop,
+      adminKeyFile: keyFile,
+      lendWatchdogKey() {
+        const secret = newSecret();
+        ledger.keys.admit(secret, { name: 'watchdog', role: 'WATCHDOG', jobs: null });
+        return secret;
+      },
+    };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

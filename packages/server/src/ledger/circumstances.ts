@@ -1,0 +1,45 @@
+import type { Circumstances } from '../domain/decision.ts';
+import { lastResumedAt } from '../domain/hold.ts';
+import { hasCohort } from '../domain/job.ts';
+import { overlaps } from '../domain/outage.ts';
+import type { Run } from '../domain/run.ts';
+import { earlierBreaches } from '../store/queries/cohort-history.ts';
+import type { Reader } from '../store/reader.ts';
+import { jobs, outages } from '../store/tables.ts';
+import { holdsOf } from './holds.ts';
+
+/** For each run, in order. The number of statements does not grow with the number of runs. */
+export async function circumstancesOf(db: Reader, runs: readonly Run[]): Promise<Circumstances[]> {
+  if (runs.length === 0) return [];
+  const nearby = await db.find(outages, {
+    endedAt: { $gt: Math.min(...runs.map(({ opensAt }) => opensAt)) },
+    startedAt: { $lt: Math.max(...runs.map(({ deadline }) => deadline)) },
+  });
+
+  const known = await Promise.all(
+    runs.map(async (run) => {
+      const job = await db.require(jobs, { name: run.job });
+      const policy = await db.policy(run.job, run.policyVersion);
+      const current = await db.policy(run.job, job.version);
+      return {
+        runId: run.id,
+        policy,
+        removed: job.removedAt !== null || !hasCohort(current, run.cohort),
+        duringOutage: nearby.some((outage) => overlaps(outage, run.opensAt, run.deadline)),
+        resumedAt: lastResumedAt(await holdsOf(db, policy.experiment, run.cohort)),
+      };
+    }),
+  );
+
+  const streaks = await earlierBreaches(
+    db,
+    known
+      .filter(({ policy }) => policy.tolerance > 0)
+      .map(({ runId, policy, resumedAt }) => ({
+        runId,
+        since: resumedAt ?? 0,
+        limit: policy.tolerance,
+      })),
+  );
+  return known.map(({ runId, ...rest }) => ({ ...rest, earlierBreaches: streaks.get(runId) ?? 0 }));
+}

@@ -1,0 +1,37 @@
+import { earliest, type Instant } from '../domain/instant.ts';
+import { parsePageSize } from '../domain/limits.ts';
+import type { Run } from '../domain/run.ts';
+import {
+  firstUnwrittenDeadline,
+  nextWrittenDeadline,
+  undecidedBreaches,
+} from '../store/queries/due-runs.ts';
+import type { Call } from './ledger.ts';
+import { planWindows } from './plan-windows.ts';
+import { writeBacklog } from './write-backlog.ts';
+
+export interface DueRuns {
+  readonly now: Instant;
+  readonly nextDeadline: Instant | null;
+  readonly runs: readonly Run[];
+}
+
+/** Never answers "nothing" while a due window is unwritten: it writes that window first. */
+export async function dueRuns({ ledger, caller }: Call, first?: number | null): Promise<DueRuns> {
+  const { db } = ledger;
+  const size = parsePageSize(first);
+
+  for (let caughtUp = false; ; caughtUp = true) {
+    const now = ledger.now();
+    const unwritten = await firstUnwrittenDeadline(db, caller.jobs);
+    const runs = await undecidedBreaches(db, caller.jobs, now, size);
+
+    const behind = unwritten !== null && unwritten <= now;
+    if (!behind || runs.length >= (caughtUp ? 1 : size)) {
+      const nextDeadline = earliest(unwritten, await nextWrittenDeadline(db, caller.jobs, now));
+      return { now, nextDeadline, runs };
+    }
+    await planWindows(ledger);
+    await writeBacklog(ledger);
+  }
+}

@@ -1,0 +1,86 @@
+import { once } from 'node:events';
+import { LRUCache } from 'lru-cache';
+import { type EventFilter, type LedgerEvent, matches } from '../domain/event.ts';
+import { fromCursor, toCursor } from '../domain/page.ts';
+import { Refusal } from '../domain/refusal.ts';
+import { listEvents } from '../store/queries/list-events.ts';
+import type { Store } from '../store/store.ts';
+
+const PAGE = 500;
+
+/**
+ * The events, in order. A follower holds nothing but its place and pulls the next page when it is
+ * ready, so history and live events are one path, with no seam at which to lose or repeat one.
+ */
+export class Feed {
+  private readonly followers = new Set<AbortController>();
+  private ended = false;
+
+  /** Followers that keep up all ask for the same page at the same moment. */
+  private readonly recent = new LRUCache<string, LedgerEvent[], { after: number; through: number }>(
+    {
+      max: 8,
+      ignoreFetchAbort: true,
+      fetchMethod: (_key, _stale, { context }) => listEvents(this.store.db, {}, context, PAGE),
+    },
+  );
+
+  constructor(private readonly store: Store) {}
+
+  cursorOf(seq: number): string {
+    return toCursor({ number: seq, name: this.store.head.id });
+  }
+
+  async latest(): Promise<number> {
+    return (await this.store.refresh()).lastEvent;
+  }
+
+  async placeOf(cursor: string): Promise<number> {
+    const { number, name } = fromCursor(cursor);
+    if (name !== this.store.head.id || number < 0 || number > (await this.latest())) {
+      throw new Refusal('CURSOR_EXPIRED', 'This cursor is not from the history of this ledger.');
+    }
+    return number;
+  }
+
+  /** Looks for other servers' events, if anyone is waiting for them. */
+  async poll(): Promise<void> {
+    if (this.followers.size > 0) await this.store.refresh();
+  }
+
+  /** Yields pages, empty ones too, until `stop` is aborted or the feed ends. */
+  async *follow(
+    filter: EventFilter,
+    from: number,
+    stop: AbortController,
+  ): AsyncGenerator<LedgerEvent[]> {
+    const { signal } = stop;
+    this.followers.add(stop);
+    try {
+      for (let after = from; !signal.aborted && !this.ended;) {
+        const through = this.store.head.lastEvent;
+        if (through > after) {
+          const events = await this.read(filter, after, through);
+          after = events[PAGE - 1]?.seq ?? through;
+          yield events;
+        } else {
+          await once(this.store, 'head', { signal }).catch(() => undefined);
+        }
+      }
+    } finally {
+      this.followers.delete(stop);
+    }
+  }
+
+  end(): void {
+    this.ended = true;
+    for (const follower of this.followers) follower.abort();
+  }
+
+  private async read(filter: EventFilter, after: number, through: number): Promise<LedgerEvent[]> {
+    const context = { after, through };
+    if (through - after > PAGE) return listEvents(this.store.db, filter, context, PAGE);
+    const events = await this.recent.forceFetch(`${after} ${through}`, { context });
+    return events.filter((event) => matches(filter, event));
+  }
+}

@@ -1,0 +1,70 @@
+import { type Hold, isStanding, type NewHold, sameKind } from '../domain/hold.ts';
+import type { Job } from '../domain/job.ts';
+import { type Run, withExcuse } from '../domain/run.ts';
+import { pendingRuns } from '../store/queries/pending-runs.ts';
+import type { Reader } from '../store/reader.ts';
+import { holds, jobs, runs } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+
+/** A cohort's holds that stand or were resumed. Those that cleared have no bearing on anything. */
+export const holdsOf = async (
+  db: Reader,
+  experiment: string | null,
+  cohort: string,
+): Promise<readonly Hold[]> =>
+  experiment === null ? [] : db.all(holds, { experiment, cleared: false, cohort });
+
+export const standingHoldsIn = async (db: Reader, experiment: string | null): Promise<Hold[]> =>
+  experiment === null ? [] : db.find(holds, { experiment, cleared: false, endedAt: null });
+
+export const presentJobsOf = async (db: Reader, experiment: string): Promise<Job[]> =>
+  (await db.all(jobs, { experiment })).filter(({ removedAt }) => removedAt === null);
+
+/**
+ * Freezes or rolls back a cohort, unless it already is in the same way, and tells whether it did.
+ * A new rollback must be followed by `excuseRolledBack`.
+ */
+export async function placeHold(tx: Transaction, hold: NewHold): Promise<boolean> {
+  const { experiment, cohort, signal, clearsFrom, actor } = hold;
+  const alike = (await holdsOf(tx, experiment, cohort)).find(
+    (other) => isStanding(other) && sameKind(other, hold),
+  );
+  if (alike) {
+    if ((clearsFrom ?? 0) > (alike.clearsFrom ?? 0)) tx.put(holds, { ...alike, ...hold });
+    return false;
+  }
+
+  // The event names no job, because a key that covers any job of the experiment may see it.
+  const id = tx.emit({
+    type: signal === 'ROLLBACK' ? 'COHORT_ROLLED_BACK' : 'COHORT_FROZEN',
+    ...{ experiment, cohort, actor },
+    reason: hold.job === null ? hold.reason : null,
+  });
+  tx.put(holds, { ...hold, id, startedAt: tx.now, endedAt: null, cleared: false });
+  return true;
+}
+
+/** A halted cohort cannot finish its open windows, so they must not become breaches of their own. */
+export async function excuseRolledBack(
+  tx: Transaction,
+  experiment: string,
+  cohorts: readonly string[],
+): Promise<void> {
+  const names = (await presentJobsOf(tx, experiment)).map(({ name }) => name);
+  for (const run of await pendingRuns(tx, names, cohorts, tx.now)) {
+    tx.put(runs, withExcuse(run, 'ROLLED_BACK'));
+  }
+}
+
+export function clearHold(tx: Transaction, hold: Hold): void {
+  tx.put(holds, { ...hold, endedAt: tx.now, cleared: true });
+  tx.emit({ type: 'COHORT_CLEARED', experiment: hold.experiment, cohort: hold.cohort });
+}
+
+export async function clearOutageFreeze(tx: Transaction, onTime: Run): Promise<void> {
+  const { experiment } = await tx.policy(onTime.job, onTime.policyVersion);
+  for (const hold of await holdsOf(tx, experiment, onTime.cohort)) {
+    const proven = hold.job === onTime.job && onTime.window >= (hold.clearsFrom ?? Infinity);
+    if (isStanding(hold) && proven) clearHold(tx, hold);
+  }
+}

@@ -1,0 +1,50 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { Caller } from '../domain/access.ts';
+import { Refusal } from '../domain/refusal.ts';
+import type { Store } from '../store/store.ts';
+import { apiKeys } from '../store/tables.ts';
+
+export const newSecret = (): string => `rl_${randomBytes(32).toString('base64url')}`;
+
+/** A secret is long and random, so a fast hash is enough. */
+export const hashOf = (secret: string): string => createHash('sha256').update(secret).digest('hex');
+
+/**
+ * Tells who holds a secret. A key in use is answered from memory, so a report joins the write queue
+ * in the order of its arrival however busy the database is.
+ */
+export class KeyRing {
+  private readonly local = new Map<string, Caller>();
+  private readonly stored = new LRUCache<string, { caller: Caller; revocations: number }>({
+    max: 10_000,
+  });
+
+  constructor(private readonly store: Store) {}
+
+  /** Accepts a key on this server for as long as it runs, without storing it. */
+  admit(secret: string, caller: Caller): void {
+    this.local.set(hashOf(secret), caller);
+  }
+
+  async authenticate(secret: string | undefined): Promise<Caller> {
+    if (secret === undefined) {
+      throw new Refusal('UNAUTHENTICATED', 'Send a key, as "Authorization: Bearer <key>".');
+    }
+    const hash = hashOf(secret);
+    const caller = this.local.get(hash) ?? (await this.lookUp(hash));
+    if (!caller) throw new Refusal('UNAUTHENTICATED', 'This key is unknown, or has been revoked.');
+    return caller;
+  }
+
+  private async lookUp(hash: string): Promise<Caller | undefined> {
+    const { revocations } = this.store.head;
+    const known = this.stored.get(hash);
+    if (known?.revocations === revocations) return known.caller;
+
+    const key = await this.store.db.get(apiKeys, { hash });
+    if (key?.revokedAt !== null) return undefined;
+    this.stored.set(hash, { caller: key, revocations });
+    return key;
+  }
+}

@@ -1,0 +1,96 @@
+import type { Caller } from '../domain/access.ts';
+import type { Instant } from '../domain/instant.ts';
+import type { Reader } from '../store/reader.ts';
+import { type Database, Store } from '../store/store.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { Feed } from './feed.ts';
+import { KeyRing } from './key-ring.ts';
+import { beat } from './record-outage.ts';
+import { rereadSchedules } from './plan-windows.ts';
+
+export type { Database };
+
+export interface LedgerOptions {
+  readonly database: Database;
+  /** Replaces the database's own clock. */
+  readonly clock?: () => Instant;
+  readonly onWarning: (message: string) => void;
+}
+
+/** What every use case is given: the ledger, and who is asking. */
+export interface Call {
+  readonly ledger: Ledger;
+  readonly caller: Caller;
+}
+
+/** `receivedAt` is when the request joined the queue, which is the time that it is judged by. */
+type Step<Result> = (tx: Transaction, receivedAt: Instant) => Promise<Result>;
+
+export class Ledger {
+  readonly db: Reader;
+  readonly feed: Feed;
+  readonly keys: KeyRing;
+
+  private constructor(
+    private readonly store: Store,
+    private readonly startup: { alone: boolean },
+  ) {
+    this.db = store.db;
+    this.feed = new Feed(store);
+    this.keys = new KeyRing(store);
+  }
+
+  static async open(options: LedgerOptions): Promise<Ledger> {
+    const startup = { alone: false };
+    const store = await Store.open({ ...options, onBegin: (tx) => beat(tx, startup.alone) });
+    const ledger = new Ledger(store, startup);
+    try {
+      startup.alone = (await store.refresh()).heartbeatAt !== null && (await store.isAlone());
+      await ledger.heartbeat();
+      await rereadSchedules(ledger);
+      return ledger;
+    } catch (error) {
+      await store.close();
+      throw error;
+    }
+  }
+
+  /** Ends the outage of a lone server's restart. Call it once requests can arrive. */
+  async announceReady(): Promise<void> {
+    await this.heartbeat();
+    this.startup.alone = false;
+  }
+
+  now(): Instant {
+    return this.store.now();
+  }
+
+  /** Whether other servers may write to the same database. */
+  get isShared(): boolean {
+    return this.store.shared;
+  }
+
+  sinceLastCommit(): number {
+    return this.now() - this.store.committedAt;
+  }
+
+  /** Resolves once the step's writes are committed. See `Command` for `prefetch`. */
+  write<Result>(apply: Step<Result>, prefetch?: Step<unknown>): Promise<Result> {
+    const queuedAt = this.now();
+    const bind =
+      <Value>(step: Step<Value>) =>
+      (tx: Transaction) =>
+        step(tx, Math.min(queuedAt, tx.now));
+    return this.store.write({ apply: bind(apply), prefetch: prefetch && bind(prefetch) });
+  }
+
+  /** Every transaction is a heartbeat. This one is nothing else. */
+  heartbeat(): Promise<void> {
+    return this.write(() => Promise.resolve());
+  }
+
+  async close(): Promise<void> {
+    this.feed.end();
+    await this.store.close();
+  }
+}

@@ -1,0 +1,140 @@
+import { type Caller, jobInScope } from '../domain/access.ts';
+import { type Instant } from '../domain/instant.ts';
+import { hasCohort, type Policy } from '../domain/job.ts';
+import { optionalName } from '../domain/limits.ts';
+import { didYouMean } from '../domain/near-miss.ts';
+import { badInput, conflict, notFound } from '../domain/refusal.ts';
+import { type Run, runId } from '../domain/run.ts';
+import { timetableOf } from '../domain/schedule/index.ts';
+import { openWindowAt } from '../domain/window.ts';
+import { attempts, runs } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { knownJob, requirePresent } from './find-job.ts';
+import { unwrittenRuns } from './unwritten-runs.ts';
+
+export interface RunKeyInput {
+  readonly job: string;
+  readonly cohort?: string | null;
+  readonly window?: Instant | null;
+}
+
+export interface Target {
+  readonly job: string;
+  readonly cohort: string | null;
+  readonly window: Instant | null;
+}
+
+/** Locating a run writes nothing, so one that is new has yet to be stored. */
+export interface Located {
+  readonly run: Run;
+  readonly isNew: boolean;
+}
+
+export const parseTarget = (caller: Caller, key: RunKeyInput): Target => ({
+  job: jobInScope(caller, key.job),
+  cohort: optionalName('cohort', key.cohort),
+  window: key.window ?? null,
+});
+
+/** A known attempt key names its run, whatever the time, and even if the job is gone. */
+export async function runOfAttempt(
+  tx: Transaction,
+  target: Target,
+  key: string,
+): Promise<Run | undefined> {
+  const attempt = await tx.get(attempts, { job: target.job, key });
+  const run = attempt && (await tx.require(runs, { id: attempt.runId }));
+  if (run && target.cohort !== null && target.cohort !== run.cohort) {
+    throw conflict(`This attemptKey belongs to ${run.id}. Each attempt needs a key of its own.`);
+  }
+  return run;
+}
+
+/** @param startedAt When the work started, which picks the window if the target names none. */
+export async function locateRun(
+  tx: Transaction,
+  target: Target,
+  startedAt: Instant,
+): Promise<Located> {
+  const current = await currentPolicy(tx, target.job);
+  const cohort = cohortOf(current, target.cohort);
+  const window = target.window ?? (await newestWindow(tx, current, cohort, startedAt));
+  const [located] = await runsAt(tx, current, window, [cohort]);
+  return located as Located;
+}
+
+/** The runs of one window, for every cohort that the job has now. */
+export async function locateWindow(
+  tx: Transaction,
+  target: Target,
+  now: Instant,
+): Promise<{ window: Instant; located: Located[] }> {
+  const current = await currentPolicy(tx, target.job);
+  const window = target.window ?? (await newestWindow(tx, current, null, now));
+  return { window, located: await runsAt(tx, current, window, current.cohorts) };
+}
+
+async function currentPolicy(tx: Transaction, name: string): Promise<Policy> {
+  const job = await knownJob(tx, name);
+  requirePresent(job);
+  if (job.scheduleError !== null) {
+    throw conflict(`The schedule of "${name}" no longer evaluates: ${job.scheduleError}`);
+  }
+  return tx.policy(name, job.version);
+}
+
+function cohortOf(policy: Policy, given: string | null): string {
+  const { job, cohorts } = policy;
+  const cohort = given ?? (cohorts.length === 1 ? cohorts[0] : undefined);
+  if (cohort === undefined) {
+    throw badInput(`cohort is required, because the job "${job}" has ${cohorts.length} of them.`);
+  }
+  if (!hasCohort(policy, cohort)) {
+    throw notFound(`The job "${job}" has no cohort "${cohort}".${didYouMean(cohort, cohorts)}`);
+  }
+  return cohort;
+}
+
+/** The newest window that had opened, on the current schedule or among the runs of earlier ones. */
+async function newestWindow(
+  tx: Transaction,
+  { job, schedule, scheduleSince }: Policy,
+  cohort: string | null,
+  at: Instant,
+): Promise<Instant> {
+  const scheduled = schedule && openWindowAt(timetableOf(schedule), at);
+  if (scheduled !== null && scheduled > scheduleSince) return scheduled;
+
+  const [newest] = await tx.find(
+    runs,
+    {
+      job,
+      ...(cohort !== null && { cohort }),
+      ...(schedule && { window: { $gte: scheduled ?? 0, $lte: scheduleSince } }),
+      opensAt: { $lte: at },
+    },
+    { orderBy: { window: 'desc' }, limit: 1 },
+  );
+  const window = newest?.window ?? scheduled;
+  if (window === null) {
+    throw badInput(`window is required: the job "${job}" has no schedule, and no run is open.`);
+  }
+  return window;
+}
+
+async function runsAt(
+  tx: Transaction,
+  current: Policy,
+  window: Instant,
+  cohorts: readonly string[],
+): Promise<Located[]> {
+  const stored = await Promise.all(
+    cohorts.map((cohort) => tx.get(runs, { id: runId({ job: current.job, cohort, window }) })),
+  );
+  const missing = cohorts.filter((_, index) => !stored[index]);
+  const fresh = missing.length > 0 ? await unwrittenRuns(tx, current, window, missing) : [];
+  return [
+    ...stored.flatMap((run) => (run ? { run, isNew: false } : [])),
+    ...fresh.map((run) => ({ run, isNew: true })),
+  ];
+}

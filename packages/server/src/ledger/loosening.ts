@@ -1,0 +1,24 @@
+import type { Caller } from '../domain/access.ts';
+import { hasCohort, type Policy } from '../domain/job.ts';
+import { badInput, forbidden } from '../domain/refusal.ts';
+import type { Reader } from '../store/reader.ts';
+import { standingHoldsIn } from './holds.ts';
+
+/** While a job is in trouble, asking less of it could hide the trouble. That takes a person. */
+export async function requireLeaveToLoosen(
+  db: Reader,
+  caller: Caller,
+  policy: Policy,
+  ways: readonly string[],
+  reason: string | null,
+): Promise<void> {
+  if (ways.length === 0) return;
+  const holds = await standingHoldsIn(db, policy.experiment);
+  const hold = holds.find(({ cohort }) => hasCohort(policy, cohort));
+  if (!hold) return;
+
+  const state = hold.signal === 'ROLLBACK' ? 'rolled back' : 'frozen';
+  const change = `Loosening "${policy.job}" (${ways.join(', ')}) while "${hold.cohort}" is ${state}`;
+  if (caller.role !== 'ADMIN') throw forbidden(`${change} takes an ADMIN key and a reason.`);
+  if (reason === null) throw badInput(`${change} takes a reason.`);
+}

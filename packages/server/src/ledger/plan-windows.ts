@@ -1,0 +1,61 @@
+import type { Instant } from '../domain/instant.ts';
+import type { Job, Policy } from '../domain/job.ts';
+import { lookAhead, type Plan, planFor, RUNS_PER_PLAN } from '../domain/plan.ts';
+import type { Reader } from '../store/reader.ts';
+import { backlogs, jobs } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+import type { Ledger } from './ledger.ts';
+import { writeWindows } from './write-windows.ts';
+
+const JOBS_PER_TRANSACTION = 500;
+
+const jobsToPlan = (db: Reader, now: Instant, limit: number): Promise<Job[]> =>
+  db.find(jobs, { nextWindow: { $lte: now } }, { orderBy: { nextWindow: 'asc' }, limit });
+
+const withPolicies = (db: Reader, some: Job[]): Promise<[Job, Policy][]> =>
+  Promise.all(some.map(async (job) => [job, await db.policy(job.name, job.version)]));
+
+export async function carryOut(tx: Transaction, plan: Plan): Promise<void> {
+  await writeWindows(tx, plan.policy, plan.open);
+  if (plan.backlog) tx.put(backlogs, plan.backlog);
+  tx.put(jobs, plan.job);
+}
+
+/** Brings every job up to the time of the call, in transactions of a bounded size. */
+export async function planWindows(ledger: Ledger): Promise<void> {
+  const calledAt = ledger.now();
+  while ((await jobsToPlan(ledger.db, Math.min(calledAt, ledger.now()), 1)).length > 0) {
+    await ledger.write(async (tx) => {
+      const due = await jobsToPlan(tx, tx.now, JOBS_PER_TRANSACTION);
+      const plans: Plan[] = [];
+      let runCount = 0;
+      for (const [job, policy] of await withPolicies(tx, due)) {
+        const plan = planFor(job, policy, tx.now);
+        plans.push(plan);
+        runCount += plan.open.length * policy.cohorts.length;
+        if (runCount >= RUNS_PER_PLAN) break;
+      }
+      await Promise.all(plans.map((plan) => carryOut(tx, plan)));
+    });
+  }
+}
+
+/** A new release may bring new zone rules, which can move a job's next window or mend its error. */
+export async function rereadSchedules(ledger: Ledger): Promise<void> {
+  for (let after: string | undefined = ''; after !== undefined;) {
+    const where: object = { removedAt: null, name: { $gt: after } };
+    after = await ledger.write(async (tx) => {
+      const some = await tx.find(jobs, where, {
+        orderBy: { name: 'asc' },
+        limit: JOBS_PER_TRANSACTION,
+      });
+      for (const [job, policy] of await withPolicies(tx, some)) {
+        const fresh = lookAhead(job, policy);
+        const same =
+          fresh.nextWindow === job.nextWindow && fresh.scheduleError === job.scheduleError;
+        if (!same) tx.put(jobs, fresh);
+      }
+      return some.at(-1)?.name;
+    });
+  }
+}

@@ -1,0 +1,67 @@
+import { covers } from '../domain/access.ts';
+import type { Gate } from '../domain/gate.ts';
+import { type Hold, isStanding, lastResumedAt } from '../domain/hold.ts';
+import type { Instant } from '../domain/instant.ts';
+import { parseName } from '../domain/limits.ts';
+import { type Page, type PageRequest, readPage } from '../domain/page.ts';
+import { listCohorts, listNames } from '../store/queries/list-jobs.ts';
+import { holdsOf, presentJobsOf } from './holds.ts';
+import type { Call } from './ledger.ts';
+import { cohortGates, namesOf } from './read-gate.ts';
+
+export interface Experiment {
+  readonly name: string;
+}
+
+export interface Cohort {
+  readonly name: string;
+  readonly gate: Gate;
+  readonly holds: readonly Hold[];
+  readonly resumedAt: Instant | null;
+}
+
+const visibleJobs = async ({ ledger, caller }: Call, experiment: string): Promise<string[]> =>
+  namesOf(await presentJobsOf(ledger.db, experiment)).filter((job) => covers(caller.jobs, job));
+
+export async function readExperiment(call: Call, text: string): Promise<Experiment | undefined> {
+  const name = parseName('name', text);
+  return (await visibleJobs(call, name)).length > 0 ? { name } : undefined;
+}
+
+export const readExperiments = (
+  { ledger, caller }: Call,
+  page: PageRequest,
+): Promise<Page<Experiment>> =>
+  readPage(
+    page,
+    (experiment) => experiment,
+    async (limit, after) =>
+      (await listNames(ledger.db, 'experiment', caller.jobs, limit, after)).map((name) => ({
+        name,
+      })),
+  );
+
+export const readCohorts = (
+  call: Call,
+  experiment: Experiment,
+  page: PageRequest,
+): Promise<Page<Cohort>> =>
+  readPage(
+    page,
+    ({ name }) => ({ name }),
+    async (limit, after) => {
+      const { ledger, caller } = call;
+      const jobs = await visibleJobs(call, experiment.name);
+      if (jobs.length === 0) return [];
+      const names = await listCohorts(ledger.db, jobs, limit, after);
+      return Promise.all(
+        [...(await cohortGates(call, experiment.name, names))].map(async ([name, gate]) => {
+          const all = await holdsOf(ledger.db, experiment.name, name);
+          const holds = all.filter(
+            (hold) => isStanding(hold) && (hold.job === null || covers(caller.jobs, hold.job)),
+          );
+          return { name, gate, holds, resumedAt: lastResumedAt(all) };
+        }),
+      );
+    },
+  );

@@ -1,0 +1,110 @@
+import { type Caller, covers } from '../domain/access.ts';
+import { type Gate, gateOf, type Showing, worst } from '../domain/gate.ts';
+import { isRolledBack } from '../domain/hold.ts';
+import type { Job } from '../domain/job.ts';
+import { MAX_COHORTS, optionalName, parseName } from '../domain/limits.ts';
+import { didYouMean } from '../domain/near-miss.ts';
+import { forbidden, notFound, type Refusal } from '../domain/refusal.ts';
+import { cohortShowings } from '../store/queries/cohort-showings.ts';
+import { listCohorts } from '../store/queries/list-jobs.ts';
+import { groupBy, type Reader } from '../store/reader.ts';
+import { backlogs, runs } from '../store/tables.ts';
+import { suggestingNames, UnknownName } from './find-job.ts';
+import { holdsOf, presentJobsOf } from './holds.ts';
+import type { Call } from './ledger.ts';
+
+export const namesOf = (jobs: readonly Job[]): string[] => jobs.map(({ name }) => name);
+
+/** The jobs of an experiment, of which the caller must cover at least one. */
+export async function jobsOfExperiment(
+  db: Reader,
+  caller: Caller,
+  experiment: string,
+): Promise<Job[]> {
+  const jobs = await presentJobsOf(db, experiment);
+  if (jobs.some(({ name }) => covers(caller.jobs, name))) return jobs;
+  if (caller.jobs) throw forbidden(`This key covers no job of the experiment "${experiment}".`);
+  throw new UnknownName('experiment', experiment);
+}
+
+export async function unknownCohort(
+  db: Reader,
+  caller: Caller,
+  { experiment, cohort, jobs }: { experiment: string; cohort: string; jobs: readonly Job[] },
+): Promise<Refusal> {
+  const visible = namesOf(jobs).filter((name) => covers(caller.jobs, name));
+  const hint = didYouMean(cohort, await listCohorts(db, visible, MAX_COHORTS));
+  return notFound(`The experiment "${experiment}" has no cohort "${cohort}".${hint}`);
+}
+
+/** The signal is always the whole truth. The reason is given only if the caller covers its job. */
+const asSeenBy = (caller: Caller, gate: Gate): Gate =>
+  gate.job === null || covers(caller.jobs, gate.job)
+    ? gate
+    : { ...gate, job: null, reason: 'The cause is in a job that this key does not cover.' };
+
+/**
+ * The gates of some cohorts, or of all. Trouble moves from an unwritten window to an undecided run
+ * to a hold. They are read in that order, so a commit in between cannot leave a gate green.
+ */
+export async function cohortGates(
+  { ledger, caller }: Call,
+  experiment: string,
+  cohorts: readonly string[] | null,
+): Promise<Map<string, Gate>> {
+  const { db } = ledger;
+  const now = ledger.now();
+  const jobs = await jobsOfExperiment(db, caller, experiment);
+  const standings = new Map(
+    await Promise.all(
+      jobs.map(async (job) => {
+        const { revision } = await db.policy(job.name, job.version);
+        const lost = await db.all(backlogs, { job: job.name });
+        const standing = {
+          scheduleError: job.scheduleError,
+          currentRevision: revision ?? job.reportedRevision,
+          behind: lost.length > 0 || (job.nextDeadline ?? Infinity) <= now,
+        };
+        return [job.name, standing] as const;
+      }),
+    ),
+  );
+
+  const rows = await cohortShowings(db, namesOf(jobs), cohorts, now);
+  const showings = await Promise.all(
+    rows.map(async (row) => {
+      const newest = row.newest === null ? null : await db.require(runs, { id: row.newest });
+      return { ...row, ...standings.get(row.job), newest } as Showing;
+    }),
+  );
+  return new Map(
+    await Promise.all(
+      [...groupBy(showings, ({ cohort }) => cohort)].map(async ([cohort, own]) => {
+        const gate = gateOf(await holdsOf(db, experiment, cohort), own);
+        return [cohort, asSeenBy(caller, gate)] as const;
+      }),
+    ),
+  );
+}
+
+async function gateFor(call: Call, experiment: string, cohort: string | null): Promise<Gate> {
+  const { ledger, caller } = call;
+  if (cohort === null) return worst([...(await cohortGates(call, experiment, null)).values()]);
+  const gate = (await cohortGates(call, experiment, [cohort])).get(cohort);
+  if (gate) return gate;
+
+  // Whoever still asks about a cohort that was rolled back and then removed must not serve it.
+  const holds = await holdsOf(ledger.db, experiment, cohort);
+  if (isRolledBack(holds)) return asSeenBy(caller, gateOf(holds, []));
+  const jobs = await presentJobsOf(ledger.db, experiment);
+  throw await unknownCohort(ledger.db, caller, { experiment, cohort, jobs });
+}
+
+export const readGate = (
+  call: Call,
+  input: { readonly experiment: string; readonly cohort?: string | null },
+): Promise<Gate> =>
+  suggestingNames(
+    call,
+    gateFor(call, parseName('experiment', input.experiment), optionalName('cohort', input.cohort)),
+  );

@@ -1,0 +1,16 @@
+import type { Outage } from '../domain/outage.ts';
+import { type Page, type PageRequest, readPage } from '../domain/page.ts';
+import { outages } from '../store/tables.ts';
+import type { Call } from './ledger.ts';
+
+/** Newest first. */
+export const readOutages = ({ ledger }: Call, page: PageRequest): Promise<Page<Outage>> =>
+  readPage(
+    page,
+    ({ startedAt }) => ({ number: startedAt }),
+    (limit, after) =>
+      ledger.db.find(outages, after ? { startedAt: { $lt: after.number } } : {}, {
+        orderBy: { startedAt: 'desc' },
+        limit,
+      }),
+  );

@@ -1,0 +1,70 @@
+import { jobInScope } from '../domain/access.ts';
+import type { Circumstances, Decision } from '../domain/decision.ts';
+import type { Attempt } from '../domain/evidence.ts';
+import { optional, optionalName } from '../domain/limits.ts';
+import { type Page, type PageRequest, readPage } from '../domain/page.ts';
+import { parseRunId, type Run, runId } from '../domain/run.ts';
+import { type DecisionFilter, listDecisions } from '../store/queries/list-decisions.ts';
+import { listRuns, type RunFilter } from '../store/queries/list-runs.ts';
+import { decisions, runs } from '../store/tables.ts';
+import { circumstancesOf } from './circumstances.ts';
+import { attemptsOf } from './evidence.ts';
+import type { Call } from './ledger.ts';
+
+export function readRun({ ledger, caller }: Call, id: string): Promise<Run | undefined> {
+  const key = parseRunId(id);
+  jobInScope(caller, key.job);
+  return ledger.db.get(runs, { id: runId(key) });
+}
+
+export const runOf = ({ ledger }: Call, id: string): Promise<Run> =>
+  ledger.db.require(runs, { id });
+
+export const readAttempts = ({ ledger }: Call, run: Run): Promise<readonly Attempt[]> =>
+  attemptsOf(ledger.db, run);
+
+export const readDecision = async ({ ledger }: Call, run: Run): Promise<Decision | undefined> =>
+  run.decided ? ledger.db.get(decisions, { runId: run.id }) : undefined;
+
+export const readCircumstances = (
+  { ledger }: Call,
+  some: readonly Run[],
+): Promise<Circumstances[]> => circumstancesOf(ledger.db, some);
+
+const parseNames = (
+  { caller }: Call,
+  { job, cohort }: RunFilter | DecisionFilter,
+): Pick<RunFilter, 'job' | 'cohort'> => ({
+  job: optional(job, (name) => jobInScope(caller, name)),
+  cohort: optionalName('cohort', cohort),
+});
+
+/** Newest window first. */
+export function readRuns(call: Call, filter: RunFilter, page: PageRequest): Promise<Page<Run>> {
+  const { ledger, caller } = call;
+  const parsed = { ...filter, ...parseNames(call, filter), scope: caller.jobs, now: ledger.now() };
+  return readPage(
+    page,
+    ({ window, id }) => ({ number: window, name: id }),
+    (limit, after) => listRuns(ledger.db, parsed, limit, after),
+  );
+}
+
+/** Newest first. */
+export function readDecisions(
+  call: Call,
+  filter: DecisionFilter,
+  page: PageRequest,
+): Promise<Page<Decision>> {
+  const parsed = {
+    ...filter,
+    ...parseNames(call, filter),
+    experiment: optionalName('experiment', filter.experiment),
+    scope: call.caller.jobs,
+  };
+  return readPage(
+    page,
+    ({ seq }) => ({ number: seq }),
+    (limit, after) => listDecisions(call.ledger.db, parsed, limit, after),
+  );
+}

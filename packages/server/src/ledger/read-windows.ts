@@ -1,0 +1,43 @@
+import type { Instant } from '../domain/instant.ts';
+import type { Job } from '../domain/job.ts';
+import { type Page, type PageRequest, readPage } from '../domain/page.ts';
+import { listWindows, type WindowTally } from '../store/queries/list-windows.ts';
+import type { Call } from './ledger.ts';
+
+export interface Window extends WindowTally {
+  /** The cohorts that it is meant for, whether or not their runs are written yet. */
+  readonly cohorts: readonly string[];
+}
+
+async function tallied(
+  { ledger }: Call,
+  job: string,
+  through: Instant | null,
+  limit: number,
+): Promise<Window[]> {
+  const tallies = await listWindows(ledger.db, { job, through, now: ledger.now() }, limit);
+  return Promise.all(
+    tallies.map(async (tally) => {
+      const { cohorts } = await ledger.db.policy(job, tally.policyVersion);
+      return { ...tally, cohorts };
+    }),
+  );
+}
+
+/** Newest first. */
+export const readWindows = (call: Call, job: Job, page: PageRequest): Promise<Page<Window>> =>
+  readPage(
+    page,
+    ({ at }) => ({ number: at }),
+    (limit, after) => tallied(call, job.name, after && after.number - 1, limit),
+  );
+
+/** For a window that is known to have runs. */
+export const windowOf = async (call: Call, job: string, at: Instant): Promise<Window> =>
+  (await tallied(call, job, at, 1))[0] as Window;
+
+/** Two of three cohorts is incomplete, also where the third was excused. */
+export function isComplete({ succeeded, health, cohorts }: Window): boolean {
+  const written = Object.values(health).reduce((sum, count) => sum + count);
+  return succeeded >= Math.max(written, cohorts.length);
+}

@@ -1,0 +1,94 @@
+import { jobInScope, requireRole } from '../domain/access.ts';
+import {
+  type Circumstances,
+  type Decision,
+  type DecisionStatus,
+  decisionOn,
+  holdFor,
+  type Proposal,
+  review,
+} from '../domain/decision.ts';
+import { MAX_PAGE, parseCount } from '../domain/limits.ts';
+import { parseRunId, type Run, runId } from '../domain/run.ts';
+import { followedByOnTime } from '../store/queries/cohort-history.ts';
+import { groupBy } from '../store/reader.ts';
+import { decisions, runs } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { circumstancesOf } from './circumstances.ts';
+import { aboutRun } from './evidence.ts';
+import { excuseRolledBack, placeHold } from './holds.ts';
+import type { Call } from './ledger.ts';
+
+export interface DecisionResult {
+  readonly runId: string;
+  readonly status: DecisionStatus;
+}
+
+/** Checks each decision against the evidence, in the transaction that stores it and its effects. */
+export function recordDecisions(
+  { ledger, caller }: Call,
+  proposals: readonly Proposal[],
+): Promise<DecisionResult[]> {
+  requireRole(caller, 'WATCHDOG');
+  parseCount('The number of decisions', proposals.length, 0, MAX_PAGE);
+  const asked = proposals.map((proposal) => {
+    const key = parseRunId(proposal.runId);
+    jobInScope(caller, key.job);
+    return { proposal, id: runId(key) };
+  });
+
+  // `receivedAt` is what makes a run due, so a decision cannot overtake a report queued before it.
+  return ledger.write(async (tx, receivedAt) => {
+    const found = (await Promise.all(asked.map(({ id }) => tx.all(runs, { id })))).flat();
+    const circumstances = await circumstancesOf(tx, found);
+    const around = new Map(found.map(({ id }, index) => [id, circumstances[index]]));
+
+    const results: DecisionResult[] = [];
+    const recorded: Decision[] = [];
+    for (const { proposal, id } of asked) {
+      const [run, context] = [await tx.get(runs, { id }), around.get(id)];
+      const status = run && context ? review(proposal, run, context, receivedAt) : 'NOT_DUE';
+      if (run && context && status === 'RECORDED') {
+        recorded.push(await record(tx, proposal, run, context, caller.name));
+      }
+      results.push({ runId: proposal.runId, status });
+    }
+    await enforce(tx, recorded);
+    return results;
+  });
+}
+
+async function record(
+  tx: Transaction,
+  proposal: Proposal,
+  run: Run,
+  circumstances: Circumstances,
+  actor: string,
+): Promise<Decision> {
+  const seq = tx.emit({ type: 'DECISION_RECORDED', ...(await aboutRun(tx, run)), actor });
+  const decision = decisionOn(run, proposal, circumstances, { seq, actor, observedAt: tx.now });
+  tx.put(runs, { ...run, decided: true });
+  tx.put(decisions, decision);
+  return decision;
+}
+
+async function enforce(tx: Transaction, recorded: readonly Decision[]): Promise<void> {
+  const holds = recorded.flatMap((decision) => holdFor(decision) ?? []);
+  // A freeze for an outage is over before it begins, if the cohort has been on time since.
+  const proven = await followedByOnTime(
+    tx,
+    holds.flatMap((hold) => (hold.clearsFrom === null ? [] : (hold.runId ?? []))),
+  );
+
+  const rolledBack = [];
+  for (const hold of holds.filter((each) => !proven.has(each.runId ?? ''))) {
+    if ((await placeHold(tx, hold)) && hold.signal === 'ROLLBACK') rolledBack.push(hold);
+  }
+  for (const [experiment, group] of groupBy(rolledBack, (hold) => hold.experiment)) {
+    await excuseRolledBack(
+      tx,
+      experiment,
+      group.map(({ cohort }) => cohort),
+    );
+  }
+}

@@ -1,0 +1,105 @@
+import { requireRole } from '../domain/access.ts';
+import { attemptWithKey, type Evidence, nextAttempt } from '../domain/evidence.ts';
+import { isRolledBack } from '../domain/hold.ts';
+import { type Instant, iso } from '../domain/instant.ts';
+import type { Policy } from '../domain/job.ts';
+import { lapse } from '../domain/lease.ts';
+import { parseAttemptKey } from '../domain/limits.ts';
+import type { Ending } from '../domain/outcome.ts';
+import { badInput } from '../domain/refusal.ts';
+import type { Run } from '../domain/run.ts';
+import { onLedgerClock, type WorkerTimes } from '../domain/worker-times.ts';
+import { jobs, runs } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { evidenceOf, saveEvidence } from './evidence.ts';
+import { suggestingNames } from './find-job.ts';
+import { holdsOf } from './holds.ts';
+import type { Call } from './ledger.ts';
+import { locateRun, parseTarget, type RunKeyInput, runOfAttempt } from './locate-run.ts';
+
+export interface ReportInput {
+  readonly run: RunKeyInput;
+  readonly attemptKey: string;
+  readonly times?: WorkerTimes | null;
+}
+
+/** A worker's report, with all that the ledger knows of its run when it is heard. */
+export interface Report {
+  readonly key: string;
+  readonly evidence: Evidence;
+  /** The version that governs the run. */
+  readonly policy: Policy;
+  readonly inExperiment: boolean;
+  readonly rolledBack: boolean;
+  readonly receivedAt: Instant;
+  readonly startedAt: Instant | null;
+  readonly finishedAt: Instant | null;
+  /** Stores the outcome of a transition. Nothing is written until this is called. */
+  save(evidence: Evidence): Promise<void>;
+}
+
+/** What every lifecycle mutation shares: finding the run, and storing what became of it. */
+export function hearReport<Result>(
+  call: Call,
+  input: ReportInput,
+  handle: (report: Report, tx: Transaction) => Promise<Result>,
+): Promise<Result> {
+  const { ledger, caller } = call;
+  requireRole(caller, 'WORKER');
+  const target = parseTarget(caller, input.run);
+  const key = parseAttemptKey(input.attemptKey);
+
+  async function prepare(tx: Transaction, receivedAt: Instant): Promise<Report> {
+    const times = onLedgerClock(input.times, receivedAt);
+    const known = await runOfAttempt(tx, target, key);
+    const { run, isNew } = known
+      ? { run: known, isNew: false }
+      : await locateRun(tx, target, times.startedAt ?? times.finishedAt ?? receivedAt);
+    if (!known && run.opensAt > receivedAt) {
+      throw badInput(`window ${iso(run.window)} takes no reports before ${iso(run.opensAt)}.`);
+    }
+
+    const stored = await evidenceOf(tx, run);
+    const { experiment } = await tx.require(jobs, { name: run.job });
+    return {
+      ...{ key, receivedAt, ...times },
+      evidence: lapse(stored, receivedAt),
+      policy: await tx.policy(run.job, run.policyVersion),
+      inExperiment: experiment !== null,
+      rolledBack: isRolledBack(await holdsOf(tx, experiment, run.cohort)),
+      save(evidence) {
+        if (isNew) tx.put(runs, run);
+        return saveEvidence(tx, stored, evidence, { actor: caller.name });
+      },
+    };
+  }
+
+  return suggestingNames(
+    call,
+    ledger.write(async (tx, receivedAt) => handle(await prepare(tx, receivedAt), tx), prepare),
+  );
+}
+
+/** Hears how an attempt ended. If its start was never heard of, this makes the attempt too. */
+export const hearEnding = (
+  call: Call,
+  input: ReportInput,
+  transition: (evidence: Evidence, ending: Ending, policy: Policy) => Evidence,
+): Promise<Run> =>
+  hearReport(call, input, async (report) => {
+    const { key, evidence, policy, startedAt, receivedAt: recordedAt } = report;
+    const attempt =
+      attemptWithKey(evidence, key) ??
+      nextAttempt(evidence, {
+        key,
+        startedAt,
+        recordedAt,
+        guarded: report.inExperiment,
+        lease: policy.lease,
+      });
+    const finishedAt = report.finishedAt ?? recordedAt;
+
+    const after = transition(evidence, { attempt, finishedAt, recordedAt }, policy);
+    await report.save(after);
+    return after.run;
+  });

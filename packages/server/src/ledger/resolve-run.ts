@@ -1,0 +1,49 @@
+import { jobInScope, requireRole } from '../domain/access.ts';
+import type { Counts } from '../domain/counts.ts';
+import type { Instant } from '../domain/instant.ts';
+import { lapse } from '../domain/lease.ts';
+import { parseReason } from '../domain/limits.ts';
+import { resolve } from '../domain/outcome.ts';
+import { notFound } from '../domain/refusal.ts';
+import { parseRunId, type Run, runId } from '../domain/run.ts';
+import { onLedgerClock } from '../domain/worker-times.ts';
+import { runs } from '../store/tables.ts';
+import { evidenceOf, saveEvidence } from './evidence.ts';
+import type { Call } from './ledger.ts';
+
+export interface ResolveRunInput {
+  readonly id: string;
+  readonly committed: boolean;
+  readonly reason: string;
+  readonly attempt?: number | null;
+  readonly finishedAt?: Instant | null;
+  readonly sentAt?: Instant | null;
+  readonly counts?: Counts | null;
+}
+
+export function resolveRun({ ledger, caller }: Call, input: ResolveRunInput): Promise<Run> {
+  requireRole(caller, 'WORKER');
+  const key = parseRunId(input.id);
+  jobInScope(caller, key.job);
+  const cause = { actor: caller.name, reason: parseReason(input.reason) };
+
+  return ledger.write(async (tx, receivedAt) => {
+    const run = await tx.get(runs, { id: runId(key) });
+    if (!run) throw notFound(`There is no run ${runId(key)}.`);
+    const stored = await evidenceOf(tx, run);
+    const { atLeast } = await tx.policy(run.job, run.policyVersion);
+
+    const times = { sentAt: input.sentAt ?? receivedAt, finishedAt: input.finishedAt };
+    const verdict = {
+      ...cause,
+      at: receivedAt,
+      committed: input.committed,
+      attempt: input.attempt ?? null,
+      counts: input.counts ?? null,
+      finishedAt: onLedgerClock(times, receivedAt).finishedAt,
+    };
+    const evidence = resolve(lapse(stored, receivedAt), verdict, atLeast);
+    await saveEvidence(tx, stored, evidence, cause);
+    return evidence.run;
+  });
+}

@@ -1,0 +1,43 @@
+import { requireRole } from '../domain/access.ts';
+import { optional, parseCode, parseReason } from '../domain/limits.ts';
+import { skip } from '../domain/outcome.ts';
+import { conflict } from '../domain/refusal.ts';
+import type { Run } from '../domain/run.ts';
+import { runs } from '../store/tables.ts';
+import { aboutRun } from './evidence.ts';
+import { suggestingNames } from './find-job.ts';
+import type { Call } from './ledger.ts';
+import { locateRun, parseTarget } from './locate-run.ts';
+import { hearEnding, type ReportInput } from './report.ts';
+
+export interface SkipRunInput extends Omit<ReportInput, 'attemptKey'> {
+  readonly code: string;
+  readonly attemptKey?: string | null;
+  readonly reason?: string | null;
+}
+
+/** With a key it ends a worker's attempt. Without one it may also speak of a window to come. */
+export function skipRun(call: Call, { attemptKey, ...input }: SkipRunInput): Promise<Run> {
+  const code = parseCode('code', input.code);
+  const reason = optional(input.reason, parseReason);
+  if (attemptKey != null) {
+    return hearEnding(call, { ...input, attemptKey }, (evidence, ending) =>
+      skip(evidence, ending, code),
+    );
+  }
+
+  const { ledger, caller } = call;
+  requireRole(caller, 'WORKER');
+  const target = parseTarget(caller, input.run);
+  const skipped = ledger.write(async (tx, receivedAt) => {
+    const { run: before } = await locateRun(tx, target, receivedAt);
+    if (before.state === 'SUCCEEDED') throw conflict(`${before.id} has already succeeded.`);
+    const { run } = skip({ run: before, attempts: [] }, null, code);
+    if (run === before) return run;
+
+    tx.put(runs, run);
+    tx.emit({ type: 'RUN_SKIPPED', ...(await aboutRun(tx, run)), actor: caller.name, reason });
+    return run;
+  });
+  return suggestingNames(call, skipped);
+}

@@ -1,0 +1,67 @@
+import { expectedRun, type Slot, slotOf } from '../domain/expected-run.ts';
+import type { Instant } from '../domain/instant.ts';
+import type { Policy } from '../domain/job.ts';
+import type { Run } from '../domain/run.ts';
+import { timetableOf } from '../domain/schedule/index.ts';
+import { isScheduled, offSchedule } from '../domain/window.ts';
+import { members, policies, runs } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { holdsOf } from './holds.ts';
+
+/**
+ * The runs that a report speaks of before the planner has written them, or that it never will:
+ * the job has no schedule, or the window opened before the job, schedule or cohort was defined.
+ */
+export async function unwrittenRuns(
+  tx: Transaction,
+  current: Policy,
+  window: Instant,
+  cohorts: readonly string[],
+): Promise<Run[]> {
+  const { job, schedule } = current;
+  const timetable = schedule && timetableOf(schedule);
+  if (timetable && !isScheduled(timetable, window)) {
+    const [sibling] = await tx.find(runs, { job, window }, { limit: 1 });
+    if (!sibling) throw offSchedule(job, timetable, window);
+  }
+  const windowBefore = timetable ? null : await windowOfRunBefore(tx, job, window);
+
+  const slots = new Map<Instant, Promise<Slot>>();
+  const slotAsOf = (at: Instant): Promise<Slot> => {
+    const slot =
+      slots.get(at) ??
+      policyAsOf(tx, current, at).then((policy) => slotOf(policy, window, windowBefore));
+    slots.set(at, slot);
+    return slot;
+  };
+
+  return Promise.all(
+    cohorts.map(async (cohort): Promise<Run> => {
+      const { addedAt } = await tx.require(members, { job, cohort });
+      const definedAt = Math.max(addedAt, current.scheduleSince);
+      const slot = await slotAsOf(Math.max(window - 1, definedAt));
+      const run = expectedRun(slot, cohort, await holdsOf(tx, slot.policy.experiment, cohort));
+      return run.deadline <= definedAt ? { ...run, excuse: 'PREDATES_JOB' } : run;
+    }),
+  );
+}
+
+async function policyAsOf(tx: Transaction, current: Policy, at: Instant): Promise<Policy> {
+  if (current.createdAt <= at) return current;
+  const [policy = current] = await tx.find(
+    policies,
+    { job: current.job, createdAt: { $lte: at } },
+    { orderBy: { version: 'desc' }, limit: 1 },
+  );
+  return policy;
+}
+
+async function windowOfRunBefore(
+  tx: Transaction,
+  job: string,
+  window: Instant,
+): Promise<Instant | null> {
+  const where = { job, window: { $lt: window } };
+  const [run] = await tx.find(runs, where, { orderBy: { window: 'desc' }, limit: 1 });
+  return run?.window ?? null;
+}

@@ -1,0 +1,41 @@
+import type { Backlog } from '../domain/backlog.ts';
+import { RUNS_PER_BACKLOG, splitBacklog } from '../domain/plan.ts';
+import type { Reader } from '../store/reader.ts';
+import { backlogs, gaps } from '../store/tables.ts';
+import type { Ledger } from './ledger.ts';
+import { writeWindows } from './write-windows.ts';
+
+const BACKLOGS_PER_TRANSACTION = 250;
+
+const freshest = (db: Reader, limit: number): Promise<Backlog[]> =>
+  db.find(backlogs, {}, { orderBy: { lastWindow: 'desc' }, limit });
+
+/**
+ * Writes out about one page of lost runs. Breaches are decided oldest first, so a page at a time is
+ * what keeps them from queueing ahead of fresh ones.
+ */
+export async function writeBacklog(ledger: Ledger): Promise<void> {
+  if ((await freshest(ledger.db, 1)).length === 0) return;
+
+  await ledger.write(async (tx) => {
+    const candidates = await Promise.all(
+      (await freshest(tx, BACKLOGS_PER_TRANSACTION)).map(async (backlog) => ({
+        backlog,
+        policy: await tx.policy(backlog.job, backlog.policyVersion),
+      })),
+    );
+    const taken: Pick<Backlog, 'job' | 'firstWindow'>[] = [];
+    const writes: Promise<void>[] = [];
+    let runCount = 0;
+    for (const { backlog, policy } of candidates) {
+      const { windows, gap } = splitBacklog(backlog, policy);
+      if (gap) tx.put(gaps, gap);
+      writes.push(writeWindows(tx, policy, windows));
+      taken.push({ job: backlog.job, firstWindow: backlog.firstWindow });
+      runCount += windows.length * policy.cohorts.length;
+      if (runCount >= RUNS_PER_BACKLOG) break;
+    }
+    await Promise.all(writes);
+    if (taken.length > 0) await tx.remove<Backlog>(backlogs, { $or: taken });
+  });
+}

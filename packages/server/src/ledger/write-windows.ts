@@ -1,0 +1,27 @@
+import { expectedRun, slotOf } from '../domain/expected-run.ts';
+import type { Instant } from '../domain/instant.ts';
+import type { Policy } from '../domain/job.ts';
+import { runs } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { holdsOf } from './holds.ts';
+
+/** Writes the run of every cohort for each window, except where a report has made it already. */
+export async function writeWindows(
+  tx: Transaction,
+  policy: Policy,
+  windows: readonly Instant[],
+): Promise<void> {
+  if (windows.length === 0) return;
+  const slots = windows.map((window) => slotOf(policy, window));
+  const byCohort = await Promise.all(
+    policy.cohorts.map(async (cohort) => {
+      const holds = await holdsOf(tx, policy.experiment, cohort);
+      return slots.map((slot) => expectedRun(slot, cohort, holds));
+    }),
+  );
+  await Promise.all(
+    byCohort.flat().map(async (run) => {
+      if (!(await tx.get(runs, { id: run.id }))) tx.put(runs, run);
+    }),
+  );
+}

@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { GraphQLError } from 'graphql';
+import type { Logger } from 'pino';
+import { presentError } from './graphql/present-error.ts';
+import { serveWebSockets } from './graphql/websocket.ts';
+import { createApi } from './graphql/yoga.ts';
+import { route } from './http/route.ts';
+import type { Ledger } from './ledger/ledger.ts';
+
+/** Longer than load balancers keep a connection idle, so that they close it first. */
+const KEEP_ALIVE = 75_000;
+const DRAIN = 5000;
+
+export interface Listener {
+  readonly url: string;
+  /** Takes no more requests, answers those under way, and ends the subscriptions. */
+  close(): Promise<void>;
+}
+
+export async function listen(
+  ledger: Ledger,
+  { host, port, log }: { host: string; port: number; log: Logger },
+): Promise<Listener> {
+  const present = (error: unknown): GraphQLError =>
+    presentError(error, (err) => log.error({ err }, 'request failed'));
+  const api = createApi(ledger, present);
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE }, route(ledger, api.requestListener));
+
+  await once(server.listen(port, host), 'listening').catch((cause: unknown) => {
+    const { code } = cause as NodeJS.ErrnoException;
+    const why = code === 'EADDRINUSE' ? 'the port is in use' : String(code);
+    const advice = 'Set RUNLEDGER_PORT or RUNLEDGER_HOST.';
+    throw new Error(`Cannot listen on ${host}:${port}: ${why}. ${advice}`, { cause });
+  });
+  const sockets = serveWebSockets(server, { api, ledger, present });
+  const { address, family, port: bound } = server.address() as AddressInfo;
+  const wildcard = address === '0.0.0.0' || address === '::';
+  const reachable = wildcard ? '127.0.0.1' : family === 'IPv6' ? `[${address}]` : address;
+
+  return {
+    url: `http://${reachable}:${bound}`,
+    async close() {
+      const closed = once(server.close(), 'close');
+      const sweep = setInterval(() => server.closeIdleConnections(), 25);
+      const giveUp = setTimeout(() => server.closeAllConnections(), DRAIN);
+      // WebSockets go first: a client takes a stream that completes for one not to be resumed.
+      const disposed = sockets.dispose();
+      ledger.feed.end();
+      await Promise.all([closed, disposed]);
+      clearInterval(sweep);
+      clearTimeout(giveUp);
+    },
+  };
+}

@@ -1,0 +1,25 @@
+import type { Logger } from 'pino';
+import { expireLeases } from '../ledger/expire-leases.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { planWindows } from '../ledger/plan-windows.ts';
+import { writeBacklog } from '../ledger/write-backlog.ts';
+import { keepTurning, type Loop } from './loop.ts';
+
+/** No deadline lives in a timer: every turn asks the database what is due. */
+const loopsOf = (ledger: Ledger): Loop[] => [
+  { name: 'heartbeat', pause: 400, turn: () => ledger.heartbeat() },
+  { name: 'planner', pause: 250, turn: () => planWindows(ledger) },
+  { name: 'backlog', pause: 1000, turn: () => writeBacklog(ledger) },
+  { name: 'leases', pause: 500, turn: () => expireLeases(ledger) },
+  ...(ledger.isShared ? [{ name: 'feed', pause: 50, turn: () => ledger.feed.poll() }] : []),
+];
+
+/** Starts the ledger's own work, and returns the way to stop it. */
+export function startLoops(ledger: Ledger, log: Logger): () => Promise<void> {
+  const stop = new AbortController();
+  const turning = loopsOf(ledger).map((loop) => keepTurning(loop, log, stop.signal));
+  return async () => {
+    stop.abort();
+    await Promise.all(turning);
+  };
+}

@@ -1,0 +1,124 @@
+import { randomUUID } from 'node:crypto';
+
+export const RUN = `id cohort window deadline state health excuse skipCode version revision snapshot
+  startedAt finishedAt counts errorCode refusedStarts appliedTwice
+  attempts { number state startedAt finishedAt recordedAt duration errorCode revision counts leaseExpiresAt }
+  decision { finding action enforced duringOutage tolerated observedAt policyVersion }`;
+
+/** A job's name is enough where it has one cohort, and the ledger is to pick the window. */
+export type RunName = string | { job: string; cohort?: string; window?: string };
+
+export const newKey = () => randomUUID();
+
+/** Speaks to a ledger as its users do. An error of the API is thrown with its `code`. */
+export function clientOf(url: () => string, key: string) {
+  const post = (query: string, variables?: object) =>
+    fetch(`${url()}/graphql`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', authorization: `Bearer ${key}` },
+      body: JSON.stringify({ query, variables }),
+    });
+
+  async function gql(query: string, variables?: object): Promise<any> {
+    const { data, errors }: any = await (await post(query, variables)).json();
+    if (errors)
+      throw Object.assign(new Error(errors[0].message), { code: errors[0].extensions?.code });
+    return data;
+  }
+
+  const mutation =
+    (name: string, type: string, selection = RUN) =>
+    async (input: object) =>
+      (
+        await gql(`mutation ($input: ${type}!) { ${name}(input: $input) { ${selection} } }`, {
+          input,
+        })
+      )[name];
+
+  const report =
+    (name: string, type: string, selection?: string, defaults = {}) =>
+    (run: RunName, fields: object = {}) =>
+      mutation(
+        name,
+        type,
+        selection,
+      )({
+        run: typeof run === 'string' ? { job: run } : run,
+        attemptKey: newKey(),
+        ...defaults,
+        ...fields,
+      });
+
+  const steer =
+    (name: string) =>
+    async (experiment: string, cohort: string, reason = 'Looked into it.') =>
+      (
+        await gql(
+          `mutation ($experiment: String!, $cohort: String!, $reason: String!) {
+            ${name}(experiment: $experiment, cohort: $cohort, reason: $reason) { signal reason } }`,
+          { experiment, cohort, reason },
+        )
+      )[name];
+
+  const nodes = (connection: any) => connection.edges.map((edge: any) => edge.node);
+
+  return {
+    key,
+    post,
+    gql,
+    define: mutation('defineJob', 'JobInput', 'name version cohorts experiment mode grace'),
+    expect: report('expectRun', 'ExpectRunInput', RUN, { attemptKey: undefined }),
+    start: report('startRun', 'StartRunInput', `status attempt leaseExpiresAt run { ${RUN} }`),
+    renew: report('renewLease', 'AttemptInput', 'held halted expiresAt'),
+    complete: report('completeRun', 'CompleteRunInput'),
+    fail: report('failRun', 'FailRunInput', RUN, { errorCode: 'BROKEN' }),
+    timeOut: report('timeOutRun', 'TimeOutRunInput'),
+    skip: report('skipRun', 'SkipRunInput', RUN, { code: 'HOLIDAY' }),
+    resolve: mutation('resolveRun', 'ResolveRunInput'),
+    createKey: mutation('createApiKey', 'ApiKeyInput', 'secret key { id }'),
+    resume: steer('resumeCohort'),
+    freeze: steer('freezeCohort'),
+    rollBack: steer('rollBackCohort'),
+
+    run: async (id: string) =>
+      (await gql(`query ($id: ID!) { run(id: $id) { ${RUN} } }`, { id })).run,
+    /** Oldest window first. */
+    runs: async (filter: object = {}): Promise<any[]> =>
+      nodes(
+        (
+          await gql(
+            `query ($filter: RunFilter) { runs(filter: $filter, first: 1000) { edges { node { ${RUN} } } } }`,
+            { filter },
+          )
+        ).runs,
+      ).sort((a: any, b: any) => a.window.localeCompare(b.window)),
+    due: async () =>
+      (await gql(`{ dueRuns(first: 1000) { now nextDeadline runs { ${RUN} } } }`)).dueRuns,
+    /** Resolves to the status of each. */
+    record: async (...decisions: object[]): Promise<string[]> =>
+      (
+        await gql(
+          `mutation ($decisions: [DecisionInput!]!) { recordDecisions(decisions: $decisions) { status } }`,
+          { decisions },
+        )
+      ).recordDecisions.map((result: any) => result.status),
+    gate: async (experiment: string, cohort?: string) =>
+      (
+        await gql(
+          `query ($experiment: String!, $cohort: String) { gate(experiment: $experiment, cohort: $cohort) { signal reason } }`,
+          { experiment, cohort },
+        )
+      ).gate,
+    outages: async () =>
+      nodes((await gql('{ outages { edges { node { startedAt endedAt cause } } } }')).outages),
+    events: async (filter: object = {}): Promise<any[]> =>
+      nodes(
+        (
+          await gql(
+            `query ($filter: EventFilter) { events(filter: $filter, first: 1000) { edges { node { cursor at type job cohort actor reason } } } }`,
+            { filter },
+          )
+        ).events,
+      ),
+  };
+}
