@@ -4,177 +4,304 @@ type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
 /** Internal type. DO NOT USE DIRECTLY. */
 export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
 import type { TypedDocumentNode as DocumentNode } from '@graphql-typed-document-node/core';
+/** What a breach leads to, softest first. */
+export type Action =
+  /** People are told, and no rollout is touched. */
+  | 'ALERT'
+  /** The cohort keeps running, but may not advance. */
+  | 'FREEZE'
+  /** The cohort is halted until an operator resumes it. */
+  | 'ROLLBACK';
+
+/** Whether decisions take effect. */
+export type Mode =
+  /** Decisions are recorded, and nothing is frozen or halted. */
+  | 'SHADOW'
+  /** Decisions freeze and roll back cohorts. */
+  | 'ENFORCE';
+
+/** What workers have reported. */
+export type RunState =
+  /** Nothing yet. */
+  | 'SCHEDULED'
+  /** Started, under a live lease. */
+  | 'RUNNING'
+  /** The work has committed. This is final. */
+  | 'SUCCEEDED'
+  /** The work did not commit, and may be started again. */
+  | 'FAILED'
+  /** It timed out or fell silent, so the work may or may not have committed. */
+  | 'UNCERTAIN'
+  /** Its worker had nothing to do, or it was excused and never started. */
+  | 'SKIPPED';
+
+/** The evidence against the deadline. */
+export type Health =
+  /** The deadline is still to come: neither healthy nor unhealthy. */
+  | 'PENDING'
+  /** Succeeded by the deadline. */
+  | 'ON_TIME'
+  /** Succeeded after the deadline. A breach. */
+  | 'LATE'
+  /** The deadline has come without a success. A breach. */
+  | 'OVERDUE'
+  /** Not owed. */
+  | 'EXCUSED';
+
+/** What was observed, never why. */
+export type Finding =
+  /** No attempt was reported. */
+  | 'NOT_STARTED'
+  /** It was running, or uncertain. */
+  | 'UNFINISHED'
+  /** Its newest attempt had failed. */
+  | 'FAILED'
+  /** It succeeded after the deadline. */
+  | 'FINISHED_LATE';
+
+/** What a rollout may do, best first. */
+export type Signal =
+  /** The newest runs were on time, at the current revision. */
+  | 'ADVANCE'
+  /** The evidence is missing, troubled or undecided. */
+  | 'WAIT'
+  /** Keep running, but do not advance. A client that gets no answer reads this. */
+  | 'FREEZE'
+  /** Stop serving this cohort. Its workers are halted. */
+  | 'ROLLBACK';
+
+/** What starts the job. Schedulers disagree at clock changes, and where both day fields are set. */
 export type Scheduler =
+  /** Debian's cron daemon. */
   | 'DEBIAN'
+  /** A Kubernetes CronJob. */
   | 'KUBERNETES'
+  /** The npm package node-cron. */
   | 'NODE_CRON'
+  /** The npm package cron. */
   | 'CRON'
+  /** The npm package croner. */
   | 'CRONER'
+  /** BullMQ or pg-boss. */
   | 'BULLMQ';
 
-export type Mode =
-  | 'SHADOW'
-  | 'ENFORCE';
+/** Whether the work may run. */
+export type StartStatus =
+  /** Go ahead, and renew the lease. */
+  | 'STARTED'
+  /** The work is done. */
+  | 'ALREADY_SUCCEEDED'
+  /** Another attempt has a live lease. */
+  | 'HELD'
+  /** An earlier attempt may have committed. Resolve it first. */
+  | 'UNCERTAIN'
+  /** The cohort is rolled back. */
+  | 'HALTED';
 
 /** `cron` or `every`, not both. */
 export type ScheduleInput = {
-  offset?: string | null | undefined;
+  /** Five fields, or six with the seconds first. */
   cron?: string | null | undefined;
+  /** Multiples of this since 1970. At least 1s. */
   every?: string | null | undefined;
+  /** Shifts the windows of `every`. */
+  offset?: string | null | undefined;
+  /** An IANA zone such as Europe/Berlin. UTC if left out. */
   timezone?: string | null | undefined;
+  /** Whose reading of `cron` applies. */
   scheduler?: Scheduler | null | undefined;
 };
 
-/** Creates the job or changes it. A field left out keeps its value. */
+/** Creates the job or changes it. A field left out keeps its value; null clears it. */
 export type JobInput = {
-  startsAt?: Date | string | null | undefined;
-  onBreach?: Action | null | undefined;
-  tolerance?: number | null | undefined;
-  atLeast?: Record<string, number> | null | undefined;
+  /** 1 to 128 letters, digits and `_ . : -`. */
   name: string;
+  /** When windows open. Without one, only announced or reported runs exist. */
   schedule?: ScheduleInput | null | undefined;
-  /** Required when the job is created. */
+  /** How long after its window a run has to succeed. It may exceed the period. Required for a new job. */
   grace?: string | null | undefined;
+  /** Each owes a run for every window. One, `default`, unless named. */
   cohorts?: Array<string> | null | undefined;
+  /** The rollout whose cohorts its breaches freeze or roll back. */
   experiment?: string | null | undefined;
+  /** The revision that is being rolled out. */
   revision?: string | null | undefined;
+  /** How long an attempt stays live without renewing. 30s unless set, and at least 1s. */
   lease?: string | null | undefined;
+  /** ENFORCE unless set. */
   mode?: Mode | null | undefined;
+  /** The harshest action allowed. ROLLBACK unless set. */
+  onBreach?: Action | null | undefined;
+  /** How many breaches in a row pass as an ALERT first. 0 unless set. */
+  tolerance?: number | null | undefined;
+  /** A completion with lower counts is a failure, with the code INCOMPLETE. */
+  atLeast?: Record<string, number> | null | undefined;
+  /** No window before this is owed. */
+  startsAt?: Date | string | null | undefined;
+  /** Why. It is kept with the version. */
   reason?: string | null | undefined;
 };
 
-export type RunState =
-  | 'SCHEDULED'
-  | 'RUNNING'
-  | 'SUCCEEDED'
-  | 'FAILED'
-  | 'UNCERTAIN'
-  | 'SKIPPED';
-
-export type Health =
-  | 'PENDING'
-  | 'ON_TIME'
-  | 'LATE'
-  | 'OVERDUE'
-  | 'EXCUSED';
-
-export type RunFilter = {
-  job?: string | null | undefined;
-  cohort?: string | null | undefined;
-  window?: Date | string | null | undefined;
-  health?: Array<Health> | null | undefined;
-};
-
-/** `cohort` may be left out when the job has one. Without `window` the ledger picks it. */
+/** Names a run. */
 export type RunKey = {
+  /** The job's name. */
   job: string;
+  /** May be left out when the job has one. */
   cohort?: string | null | undefined;
+  /** If left out, the newest window that had opened when the work started. */
   window?: Date | string | null | undefined;
 };
 
-/** The worker's own clock. The ledger uses only the differences from `sentAt`. */
+/** The worker's own clock. The ledger uses only the distances from `sentAt`. */
 export type WorkerTimes = {
+  /** When this try was sent. */
   sentAt: Date | string;
+  /** When the work started. */
   startedAt?: Date | string | null | undefined;
+  /** When the work ended. */
   finishedAt?: Date | string | null | undefined;
 };
 
+/** A run, and what to pin for it. */
 export type ExpectRunInput = {
-  atLeast?: Record<string, number> | null | undefined;
+  /** The run. */
   run: RunKey;
+  /** The only revision that may run it. */
   revision?: string | null | undefined;
+  /** The only snapshot that it may have. */
   snapshot?: string | null | undefined;
+  /** The counts that a success must reach. */
+  atLeast?: Record<string, number> | null | undefined;
 };
 
-export type StartRunInput = {
-  times?: WorkerTimes | null | undefined;
-  run: RunKey;
-  attemptKey: string;
+/** A window, and what to pin for each of its cohorts. */
+export type ExpectWindowInput = {
+  /** The job's name. */
+  job: string;
+  /** If left out, the newest that has opened. */
+  window?: Date | string | null | undefined;
+  /** The only revision that may run it. */
   revision?: string | null | undefined;
+  /** The only snapshot that it may have. */
+  snapshot?: string | null | undefined;
+  /** The counts that a success must reach. */
+  atLeast?: Record<string, number> | null | undefined;
+};
+
+/** Asks to start an attempt. */
+export type StartRunInput = {
+  /** The run. */
+  run: RunKey;
+  /** 8 to 128 random characters that name one attempt. The API never shows them. */
+  attemptKey: string;
+  /** The code that will run. */
+  revision?: string | null | undefined;
+  /** A reference to its input. All attempts share one. */
   snapshot?: string | null | undefined;
   /** The worker vouches that repeating an uncertain run is harmless. */
   idempotent?: boolean | null | undefined;
   /** Record this start but never refuse it, unless the job has an experiment. */
   plain?: boolean | null | undefined;
+  /** Lets a delayed report keep its true time. */
+  times?: WorkerTimes | null | undefined;
 };
 
-export type StartStatus =
-  | 'STARTED'
-  | 'ALREADY_SUCCEEDED'
-  | 'HELD'
-  | 'UNCERTAIN'
-  | 'HALTED';
-
+/** Names an attempt. */
 export type AttemptInput = {
+  /** The run. */
   run: RunKey;
+  /** 8 to 128 random characters that name one attempt. The API never shows them. */
   attemptKey: string;
 };
 
+/** An attempt whose work has committed. */
 export type CompleteRunInput = {
+  /** The run. */
   run: RunKey;
+  /** 8 to 128 random characters that name one attempt. The API never shows them. */
   attemptKey: string;
+  /** What it did, in numbers. */
   counts?: Record<string, number> | null | undefined;
+  /** Lets a delayed report keep its true time. */
   times?: WorkerTimes | null | undefined;
 };
 
+/** An attempt whose work did not commit. */
 export type FailRunInput = {
+  /** The run. */
   run: RunKey;
+  /** 8 to 128 random characters that name one attempt. The API never shows them. */
   attemptKey: string;
+  /** 1 to 64 of `A-Z a-z 0-9 _ . -`. Never a message. */
   errorCode: string;
+  /** The worker means to try again. */
   willRetry?: boolean | null | undefined;
+  /** Lets a delayed report keep its true time. */
   times?: WorkerTimes | null | undefined;
 };
 
+/** An attempt whose work may or may not have committed. */
 export type TimeOutRunInput = {
+  /** The run. */
   run: RunKey;
+  /** 8 to 128 random characters that name one attempt. The API never shows them. */
   attemptKey: string;
+  /** 1 to 64 of `A-Z a-z 0-9 _ . -`. Never a message. TIMEOUT if left out. */
   errorCode?: string | null | undefined;
+  /** The worker means to try again. */
   willRetry?: boolean | null | undefined;
+  /** Lets a delayed report keep its true time. */
   times?: WorkerTimes | null | undefined;
 };
 
+/** A run that has nothing to do. */
+export type SkipRunInput = {
+  /** The run. */
+  run: RunKey;
+  /** Such as HOLIDAY. */
+  code: string;
+  /** Ends this attempt. Without it, the window may lie ahead. */
+  attemptKey?: string | null | undefined;
+  /** For the audit trail, where there is no attempt. */
+  reason?: string | null | undefined;
+  /** Lets a delayed report keep its true time. */
+  times?: WorkerTimes | null | undefined;
+};
+
+/** What the worker's own store says of an uncertain run. */
 export type ResolveRunInput = {
-  /** CONFLICT unless this is the newest attempt. */
-  attempt?: number | null | undefined;
-  /** The worker's clock now; finishedAt is then read relative to it. */
-  sentAt?: Date | string | null | undefined;
+  /** The run's id. */
   id: string;
+  /** True gives SUCCEEDED, false FAILED. */
   committed: boolean;
+  /** How this is known. */
   reason: string;
+  /** The attempt that was looked into. CONFLICT if a newer exists. */
+  attempt?: number | null | undefined;
+  /** When it committed. Now, if left out. */
   finishedAt?: Date | string | null | undefined;
+  /** Now, on the clock of `finishedAt`. */
+  sentAt?: Date | string | null | undefined;
+  /** The counts that were found. */
   counts?: Record<string, number> | null | undefined;
 };
 
-export type Finding =
-  | 'NOT_STARTED'
-  | 'UNFINISHED'
-  | 'FAILED'
-  | 'FINISHED_LATE';
-
-export type Action =
-  | 'ALERT'
-  | 'FREEZE'
-  | 'ROLLBACK';
-
-export type Signal =
-  | 'ADVANCE'
-  | 'WAIT'
-  | 'FREEZE'
-  | 'ROLLBACK';
-
-export type SkipRunInput = {
-  run: RunKey;
-  code: string;
-  attemptKey?: string | null | undefined;
-  times?: WorkerTimes | null | undefined;
-};
-
-export type ExpectWindowInput = {
-  job: string;
+/** Every field that is given must match. */
+export type RunFilter = {
+  /** The job's name. */
+  job?: string | null | undefined;
+  /** The cohort's name. */
+  cohort?: string | null | undefined;
+  /** Exactly this window. */
   window?: Date | string | null | undefined;
-  revision?: string | null | undefined;
-  snapshot?: string | null | undefined;
-  atLeast?: Record<string, number> | null | undefined;
+  /** Windows from this one on. */
+  from?: Date | string | null | undefined;
+  /** Windows before this one. */
+  to?: Date | string | null | undefined;
+  /** Any of these. */
+  health?: Array<Health> | null | undefined;
+  /** Any of these. */
+  state?: Array<RunState> | null | undefined;
 };
 
 export type JobFragment = { name: string, version: number, grace: string, lease: string, cohorts: Array<string>, experiment: string | null, revision: string | null, mode: Mode };

@@ -1,0 +1,35 @@
+import type { RunningServer } from '@runledger/server';
+import { Command } from 'commander';
+import { createLogger } from '../logger.ts';
+import { stopSignal, untilAborted } from '../stop-signal.ts';
+
+export const SERVER_SETTINGS = `
+Settings:
+  RUNLEDGER_HOST          default 127.0.0.1
+  RUNLEDGER_PORT          default 4680
+  RUNLEDGER_DATA_DIR      default .runledger: the SQLite file and the first admin key
+  RUNLEDGER_DATABASE_URL  a postgres:// URL; SQLite if unset
+  RUNLEDGER_ADMIN_KEY     32 or more characters; made at the first start if unset
+  RUNLEDGER_LOG_LEVEL     debug, info (default), warn, error or silent`;
+
+/** Runs a server for as long as `meanwhile` lasts, and then stops it cleanly. */
+export async function withServer(
+  meanwhile: (server: RunningServer, signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const signal = stopSignal();
+  const log = createLogger('server');
+  const { readSettings, startServer } = await import('@runledger/server');
+
+  const server = await startServer(readSettings(process.env), log);
+  try {
+    await meanwhile(server, signal);
+  } finally {
+    await server.stop();
+    log.info('stopped');
+  }
+}
+
+export const serveCommand = new Command('serve')
+  .description('Run the server: the ledger and its GraphQL API.')
+  .addHelpText('after', `${SERVER_SETTINGS}\n\nExample:\n  RUNLEDGER_PORT=8080 runledger serve`)
+  .action(() => withServer((_, signal) => untilAborted(signal)));
