@@ -97,7 +97,7 @@ export function withAttempt(evidence: Evidence, attempt: Attempt): Evidence {
   };
 }
 
-export const durationOf = ({ startedAt, finishedAt, resolution }: Attempt): number | null =>
-  startedAt === null || finishedAt === null || resolution?.timed === false
-    ? null
-    : finishedAt - startedAt;
+export function durationOf({ startedAt, finishedAt, resolution }: Attempt): number | null {
+  const endIsAssumed = resolution?.timed === false && finishedAt === resolution.at;
+  return startedAt === null || finishedAt === null || endIsAssumed ? null : finishedAt - startedAt;
+}

@@ -64,6 +64,7 @@ export function governedBy(policy: Policy, run: Run, holds: readonly Hold[]): Ru
   const excuse = hasCohort(policy, run.cohort) ? fresh.excuse : 'REMOVED';
   return {
     ...run,
+    opensAt: policy.schedule ? fresh.opensAt : run.opensAt,
     deadline: fresh.deadline,
     policyVersion: policy.version,
     version: run.version + 1,

@@ -5,12 +5,11 @@ import { optionalName } from '../domain/limits.ts';
 import { didYouMean } from '../domain/near-miss.ts';
 import { badInput, conflict, notFound } from '../domain/refusal.ts';
 import { type Run, runId } from '../domain/run.ts';
-import { timetableOf } from '../domain/schedule/index.ts';
 import { openWindowAt } from '../domain/window.ts';
 import { attempts, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { knownJob, requirePresent } from './find-job.ts';
-import { unwrittenRuns } from './unwritten-runs.ts';
+import { requireTimetable, unwrittenRuns } from './unwritten-runs.ts';
 
 export interface RunKeyInput {
   readonly job: string;
@@ -77,9 +76,6 @@ export async function locateWindow(
 async function currentPolicy(tx: Transaction, name: string): Promise<Policy> {
   const job = await knownJob(tx, name);
   requirePresent(job);
-  if (job.scheduleError !== null) {
-    throw conflict(`The schedule of "${name}" no longer evaluates: ${job.scheduleError}`);
-  }
   return tx.policy(name, job.version);
 }
 
@@ -98,11 +94,13 @@ function cohortOf(policy: Policy, given: string | null): string {
 /** The newest window that had opened, on the current schedule or among the runs of earlier ones. */
 async function newestWindow(
   tx: Transaction,
-  { job, schedule, scheduleSince }: Policy,
+  current: Policy,
   cohort: string | null,
   at: Instant,
 ): Promise<Instant> {
-  const scheduled = schedule && openWindowAt(timetableOf(schedule), at);
+  const { job, schedule, scheduleSince } = current;
+  const timetable = await requireTimetable(tx, current);
+  const scheduled = timetable && openWindowAt(timetable, at);
   if (scheduled !== null && scheduled > scheduleSince) return scheduled;
 
   const [newest] = await tx.find(
@@ -117,7 +115,9 @@ async function newestWindow(
   );
   const window = newest?.window ?? scheduled;
   if (window === null) {
-    throw badInput(`window is required: the job "${job}" has no schedule, and no run is open.`);
+    throw badInput(
+      `window is required: the job "${job}" has no scheduled or announced window open.`,
+    );
   }
   return window;
 }

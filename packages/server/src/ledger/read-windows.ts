@@ -5,6 +5,7 @@ import { listWindows, type WindowTally } from '../store/queries/list-windows.ts'
 import type { Call } from './ledger.ts';
 
 export interface Window extends WindowTally {
+  readonly deadline: Instant;
   /** The cohorts that it is meant for, whether or not their runs are written yet. */
   readonly cohorts: readonly string[];
 }
@@ -18,8 +19,8 @@ async function tallied(
   const tallies = await listWindows(ledger.db, { job, through, now: ledger.now() }, limit);
   return Promise.all(
     tallies.map(async (tally) => {
-      const { cohorts } = await ledger.db.policy(job, tally.policyVersion);
-      return { ...tally, cohorts };
+      const { cohorts, grace } = await ledger.db.policy(job, tally.policyVersion);
+      return { ...tally, cohorts, deadline: tally.at + grace };
     }),
   );
 }

@@ -1,10 +1,11 @@
 import { expectedRun, type Slot, slotOf } from '../domain/expected-run.ts';
 import type { Instant } from '../domain/instant.ts';
 import type { Policy } from '../domain/job.ts';
+import { conflict } from '../domain/refusal.ts';
 import type { Run } from '../domain/run.ts';
-import { timetableOf } from '../domain/schedule/index.ts';
+import { type Timetable, timetableOf } from '../domain/schedule/index.ts';
 import { isScheduled, offSchedule } from '../domain/window.ts';
-import { members, policies, runs } from '../store/tables.ts';
+import { jobs, members, policies, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { holdsOf } from './holds.ts';
 
@@ -18,8 +19,8 @@ export async function unwrittenRuns(
   window: Instant,
   cohorts: readonly string[],
 ): Promise<Run[]> {
-  const { job, schedule } = current;
-  const timetable = schedule && timetableOf(schedule);
+  const { job } = current;
+  const timetable = await requireTimetable(tx, current);
   if (timetable && !isScheduled(timetable, window)) {
     const [sibling] = await tx.find(runs, { job, window }, { limit: 1 });
     if (!sibling) throw offSchedule(job, timetable, window);
@@ -44,6 +45,18 @@ export async function unwrittenRuns(
       return run.deadline <= definedAt ? { ...run, excuse: 'PREDATES_JOB' } : run;
     }),
   );
+}
+
+/** A schedule that no longer evaluates refuses only the reports that need it to find their run. */
+export async function requireTimetable(
+  tx: Transaction,
+  { job, schedule }: Policy,
+): Promise<Timetable | null> {
+  const { scheduleError } = await tx.require(jobs, { name: job });
+  if (scheduleError !== null) {
+    throw conflict(`The schedule of "${job}" no longer evaluates: ${scheduleError}`);
+  }
+  return schedule && timetableOf(schedule);
 }
 
 async function policyAsOf(tx: Transaction, current: Policy, at: Instant): Promise<Policy> {

@@ -6,7 +6,7 @@ import { allOf, type Condition, hasHealth } from './conditions.ts';
 export interface WindowTally {
   readonly job: string;
   readonly at: Instant;
-  readonly deadline: Instant;
+  /** The oldest among its runs: a cohort added since may report under a newer one. */
   readonly policyVersion: number;
   readonly succeeded: number;
   readonly health: Record<Health, number>;
@@ -32,7 +32,7 @@ export async function listWindows(
     through !== null && ['window_at <= ?', through],
   );
   const rows = await db.sql<Record<string, unknown>>(
-    `select window_at, max(deadline) as deadline, max(policy_version) as policy_version,
+    `select window_at, min(policy_version) as policy_version,
        ${tallies.map(([sql]) => sql).join()}
      from runs where ${where} group by window_at order by window_at desc limit ${limit}`,
     [...tallies.flatMap(([, ...each]) => each), ...params],
@@ -40,7 +40,6 @@ export async function listWindows(
   return rows.map((row) => ({
     job,
     at: Number(row.window_at),
-    deadline: Number(row.deadline),
     policyVersion: Number(row.policy_version),
     succeeded: Number(row.succeeded),
     health: Object.fromEntries(
