@@ -32,6 +32,7 @@ export async function dueRuns({ ledger, caller }: Call, first?: number | null): 
       return { now, nextDeadline, runs };
     }
     await planWindows(ledger);
-    await writeBacklog(ledger);
+    // Lost windows are older, so they would push a waiting breach off the page, time after time.
+    if (caughtUp) await writeBacklog(ledger);
   }
 }

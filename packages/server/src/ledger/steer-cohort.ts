@@ -60,13 +60,14 @@ export const resumeCohort = (call: Call, input: SteerInput): Promise<Gate> =>
     for (const hold of standing) tx.put(holds, { ...hold, endedAt: tx.now });
     tx.emit({ type: 'COHORT_RESUMED', ...order });
 
-    // Runs written ahead of their window are owed again, unless their worker was turned away.
+    // Runs written ahead of their window are owed again, unless the rollback stopped a worker.
     const owedAgain = await tx.find(runs, {
       job: { $in: namesOf(jobs) },
       cohort: order.cohort,
       window: { $gte: tx.now },
       excuse: 'ROLLED_BACK',
       refusedStarts: 0,
+      attemptCount: 0,
     });
     for (const run of owedAgain) tx.put(runs, withExcuse(run, null));
   });

@@ -5,6 +5,9 @@ import type { Reader } from '../reader.ts';
 import { runs } from '../tables.ts';
 import { allOf, type Condition, inScope, OPEN, select } from './conditions.ts';
 
+/** An expression has no index. With one, SQLite would read the whole history of a key's jobs. */
+const UNINDEXED_JOB = `(job || '')`;
+
 async function least(
   db: Reader,
   table: string,
@@ -27,7 +30,7 @@ export const undecidedBreaches = (
   select(
     db,
     runs,
-    allOf([`${OPEN} and deadline <= ?`, now], inScope('job', scope)),
+    allOf([`${OPEN} and deadline <= ?`, now], inScope(UNINDEXED_JOB, scope)),
     'deadline, id',
     limit,
   );
@@ -37,7 +40,12 @@ export const nextWrittenDeadline = (
   scope: Scope,
   now: Instant,
 ): Promise<Instant | null> =>
-  least(db, 'runs', 'deadline', allOf([`${OPEN} and deadline > ?`, now], inScope('job', scope)));
+  least(
+    db,
+    'runs',
+    'deadline',
+    allOf([`${OPEN} and deadline > ?`, now], inScope(UNINDEXED_JOB, scope)),
+  );
 
 /** Windows move from their job to a backlog to runs. Read in that order, none can slip between. */
 export const firstUnwrittenDeadline = async (db: Reader, scope: Scope): Promise<Instant | null> =>
