@@ -1,0 +1,106 @@
+import { Refusal } from '../src/domain/refusal.ts';
+import { GroupCommit } from '../src/store/group-commit.ts';
+import { outages, silences } from '../src/store/tables.ts';
+import type { Transaction } from '../src/store/transaction.ts';
+import { keyOf, withRewards } from './rollout.ts';
+import { enqueue, stallWrites, statementsDuring } from './store-probes.ts';
+import { describeLedger } from './test-ledger.ts';
+
+const emptyTransaction: any = { changes: 0, flush: () => Promise.resolve() };
+
+describe('the write queue', () => {
+  test('nobody is answered before the commit, and all are refused if it fails', async () => {
+    const log: string[] = [];
+    const queue = new GroupCommit(async (work) => {
+      await work(emptyTransaction);
+      await new Promise(setImmediate);
+      log.push('commit');
+      if (log.length > 1) throw new Error('The disk is full.');
+    });
+    const submit = () =>
+      queue.submit({ apply: () => Promise.resolve() }).then(
+        () => log.push('answer'),
+        () => log.push('refusal'),
+      );
+
+    await Promise.all([submit(), submit()]);
+    await Promise.all([submit(), submit()]);
+    expect(log).toEqual(['commit', 'answer', 'answer', 'commit', 'refusal', 'refusal']);
+  });
+
+  test('it refuses more than 10,000 waiting writes, and commits those in order', async () => {
+    const queue = new GroupCommit((work) => work(emptyTransaction));
+    let applied = 0;
+    const submit = () => queue.submit({ apply: () => Promise.resolve(applied++) });
+    const waiting = Array.from({ length: 10_000 }, submit);
+
+    await expect(submit()).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+    expect(await Promise.all(waiting)).toEqual(waiting.map((_, index) => index));
+    expect(await submit()).toBe(10_000);
+  });
+});
+
+describeLedger('group commit', (open) => {
+  test('a bad write fails alone and leaves nothing behind, however it fails', async () => {
+    const ledger = (await open()).inside();
+    const faults: Record<number, (tx: Transaction) => unknown> = {
+      2: () => Promise.reject(new Error('A bug.')),
+      4: () => Promise.reject(new Refusal('CONFLICT', 'Refused after a write.')),
+      5: (tx) => tx.put(outages, { startedAt: 2, endedAt: 1, cause: 'UNREACHABLE' }),
+      8: (tx) => tx.sql('select * from nowhere').catch(() => 'swallowed'),
+    };
+    const results = await Promise.allSettled(
+      Array.from({ length: 10 }, (_, index) =>
+        ledger.write(async (tx) => {
+          tx.put(silences, { startedAt: index, endedAt: index });
+          await faults[index]?.(tx);
+        }),
+      ),
+    );
+
+    const good = [0, 1, 3, 6, 7, 9];
+    expect(results.flatMap(({ status }, index) => (status === 'fulfilled' ? index : []))).toEqual(
+      good,
+    );
+    const stored = await ledger.db.find(silences, {}, { orderBy: { startedAt: 'asc' } });
+    expect(stored.map(({ startedAt }) => startedAt)).toEqual(good);
+  });
+
+  test('twenty completions in a group take no more statements than two', async () => {
+    const cohorts = Array.from({ length: 23 }, (_, index) => `c${index}`);
+    const ledger = await withRewards(open)({ cohorts });
+    await ledger.advanceTo('12:00');
+
+    async function writesFor(group: string[]) {
+      const release = await stallWrites(ledger);
+      const answers: Promise<unknown>[] = [];
+      for (const cohort of group) {
+        const input = { run: keyOf('12:00', cohort), attemptKey: `attempt-${cohort}` };
+        const mutation =
+          'mutation ($input: CompleteRunInput!) { completeRun(input: $input) { id } }';
+        answers.push((await enqueue(ledger, () => ledger.gql(mutation, { input }))).answer);
+      }
+      return (await statementsDuring(ledger, () => Promise.all([release(), ...answers]))).length;
+    }
+
+    await writesFor(cohorts.slice(0, 1));
+    const forTwo = await writesFor(cohorts.slice(1, 3));
+    expect(forTwo).toBeGreaterThan(0);
+    expect(await writesFor(cohorts.slice(3))).toBe(forTwo);
+    expect(await ledger.runs({ health: ['ON_TIME'] })).toHaveLength(23);
+  });
+
+  test('each write of a group sees those before it', async () => {
+    const ledger = await withRewards(open)();
+    await ledger.advanceTo('12:00');
+    const release = await stallWrites(ledger);
+    const first = await enqueue(ledger, () => ledger.start('rewards'));
+    const second = await enqueue(ledger, () => ledger.start('rewards'));
+    await enqueue(ledger, () => ledger.rollBack('loot', 'a'));
+    const third = await enqueue(ledger, () => ledger.start('rewards'));
+    await release();
+
+    const answers = await Promise.all([first.answer, second.answer, third.answer]);
+    expect(answers.map(({ status }) => status)).toEqual(['STARTED', 'HELD', 'HALTED']);
+  });
+});

@@ -1,0 +1,41 @@
+import { emptySqlite } from './databases.ts';
+import { defineRewards } from './rollout.ts';
+import { statementsDuring } from './store-probes.ts';
+import { openTestLedger } from './test-ledger.ts';
+
+async function planOf(query: string, jobs?: string[]) {
+  const ledger = await openTestLedger(await emptySqlite());
+  await defineRewards(ledger, { cohorts: ['a', 'b'] });
+  await ledger.advanceTo('12:07');
+  const watchdog = await ledger.withKey('WATCHDOG', jobs);
+
+  const steps: string[] = [];
+  for (const { sql, bindings } of await statementsDuring(ledger, () => watchdog.gql(query))) {
+    const plan = await ledger.inside().db.sql<any>(`explain query plan ${sql}`, bindings);
+    steps.push(...plan.map(({ detail }) => detail));
+  }
+  return steps;
+}
+
+const readsOfRuns = (steps: string[]) => steps.filter((step) => /^(SCAN|SEARCH) runs\b/.test(step));
+
+describe('query plans on SQLite', () => {
+  test.each([{ jobs: undefined }, { jobs: ['rewards'] }, { jobs: ['re*', 'mail'] }])(
+    'due runs are found among the open runs alone, for a key limited to $jobs',
+    async ({ jobs }) => {
+      const steps = await planOf('{ dueRuns { runs { id } } }', jobs);
+      expect(readsOfRuns(steps).length).toBeGreaterThanOrEqual(2);
+      for (const step of readsOfRuns(steps)) expect(step).toMatch(/^SEARCH .* INDEX open_runs_by_/);
+    },
+  );
+
+  test("the gate scans no table, and reads only its cohort's open runs and its newest", async () => {
+    const steps = await planOf('{ gate(experiment: "loot", cohort: "a") { signal } }');
+    expect(steps.filter((step) => step.startsWith('SCAN'))).toEqual([]);
+    expect(readsOfRuns(steps)).toEqual([
+      expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline<?)'),
+      expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),
+      expect.stringContaining('(job=? AND cohort=?)'),
+    ]);
+  });
+});
