@@ -23,10 +23,13 @@ export async function listen(
   ledger: Ledger,
   { host, port, log }: { host: string; port: number; log: Logger },
 ): Promise<Listener> {
-  const present = (error: unknown): GraphQLError =>
-    presentError(error, (err) => log.error({ err }, 'request failed'));
+  const onError = (err: unknown): void => log.error({ err }, 'request failed');
+  const present = (error: unknown): GraphQLError => presentError(error, onError);
   const api = createApi(ledger, present);
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE }, route(ledger, api.requestListener));
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE },
+    route(ledger, api.requestListener, onError),
+  );
 
   await once(server.listen(port, host), 'listening').catch((cause: unknown) => {
     const { code } = cause as NodeJS.ErrnoException;

@@ -3,9 +3,11 @@ import { pino } from 'pino';
 import { parseDuration } from '../../duration/src/index.ts';
 import { DueRunsDocument } from '../../watchdog/src/generated/graphql.ts';
 import { print } from 'graphql';
+import { announce } from '../src/ledger/announce.ts';
 import { expireLeases } from '../src/ledger/expire-leases.ts';
 import { type Database, Ledger } from '../src/ledger/ledger.ts';
 import { planWindows } from '../src/ledger/plan-windows.ts';
+import { remind } from '../src/ledger/remind.ts';
 import { writeBacklog } from '../src/ledger/write-backlog.ts';
 import { listen } from '../src/listen.ts';
 import { clientOf } from './client.ts';
@@ -51,6 +53,8 @@ export async function openTestLedger(database: Database, clock = { now: Date.par
     await planWindows(server.ledger);
     await writeBacklog(server.ledger);
     await expireLeases(server.ledger);
+    await announce(server.ledger);
+    await remind(server.ledger);
   }
 
   async function advanceTo(time: string) {

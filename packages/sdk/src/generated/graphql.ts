@@ -234,7 +234,7 @@ export type FailRunInput = {
   attemptKey: string;
   /** 1 to 64 of `A-Z a-z 0-9 _ . -`. Never a message. */
   errorCode: string;
-  /** The worker means to try again. */
+  /** The worker means to try again, so no incident opens yet. */
   willRetry?: boolean | null | undefined;
   /** Lets a delayed report keep its true time. */
   times?: WorkerTimes | null | undefined;
@@ -248,7 +248,7 @@ export type TimeOutRunInput = {
   attemptKey: string;
   /** 1 to 64 of `A-Z a-z 0-9 _ . -`. Never a message. TIMEOUT if left out. */
   errorCode?: string | null | undefined;
-  /** The worker means to try again. */
+  /** The worker means to try again, so no incident opens yet. */
   willRetry?: boolean | null | undefined;
   /** Lets a delayed report keep its true time. */
   times?: WorkerTimes | null | undefined;

@@ -15,6 +15,15 @@ export const EVENT_TYPES = {
   COHORT_FROZEN: 'A cohort was frozen.',
   COHORT_CLEARED: "An outage's freeze ended by itself.",
   COHORT_RESUMED: 'An operator resumed a cohort.',
+  JOBS_PAUSED: 'A pause was made. `job` is its pattern.',
+  PAUSE_ENDED: 'An operator ended a pause, or cancelled a planned one. `job` is its pattern.',
+  INCIDENT_OPENED: 'An incident opened.',
+  INCIDENT_UPDATED: 'A new cohort, or a harsher action, joined an incident.',
+  INCIDENT_ACKNOWLEDGED: 'An operator acknowledged an incident.',
+  INCIDENT_RESOLVED: 'An incident resolved.',
+  CHANNEL_REGISTERED: 'A watchdog brought a new channel. The reason names it.',
+  CHANNEL_REMOVED: 'An operator removed a channel. The reason names it.',
+  DELIVERY_FAILED: 'A delivery was given up. The reason names it, and its last error.',
   OUTAGE_RECORDED: 'An outage of the ledger ended.',
   KEY_CREATED: 'A key was made. The reason names it.',
   KEY_REVOKED: 'A key was revoked. The reason names it.',
@@ -30,6 +39,7 @@ export interface LedgerEvent {
   readonly experiment: string | null;
   readonly cohort: string | null;
   readonly runId: string | null;
+  readonly incidentId: number | null;
   /** The name of the key that caused it; null for the ledger itself. */
   readonly actor: string | null;
   readonly reason: string | null;

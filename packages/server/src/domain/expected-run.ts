@@ -2,6 +2,7 @@ import { type Counts, sameCounts } from './counts.ts';
 import { type Hold, stoodRolledBack } from './hold.ts';
 import type { Instant } from './instant.ts';
 import { hasCohort, type Policy } from './job.ts';
+import { isPausedBetween, type Pause } from './pause.ts';
 import { conflict } from './refusal.ts';
 import { type Excuse, type Run, runId } from './run.ts';
 import { timetableOf } from './schedule/index.ts';
@@ -16,7 +17,12 @@ export interface Slot {
 }
 
 /** @param windowBefore Used only where the job has no schedule that could tell. */
-export function slotOf(policy: Policy, window: Instant, windowBefore: Instant | null = null): Slot {
+export function slotOf(
+  policy: Policy,
+  window: Instant,
+  pauses: readonly Pause[],
+  windowBefore: Instant | null = null,
+): Slot {
   const timetable = policy.schedule && timetableOf(policy.schedule);
   const opensAt = earlyOpening(window, timetable ? timetable.previous(window) : windowBefore);
 
@@ -24,6 +30,7 @@ export function slotOf(policy: Policy, window: Instant, windowBefore: Instant | 
   if (window < (policy.startsAt ?? 0)) excuse = 'PREDATES_JOB';
   else if (timetable && !isScheduled(timetable, window)) excuse = 'RESCHEDULED';
   else if (timetable?.isOptional(window)) excuse = 'OPTIONAL_WINDOW';
+  else if (isPausedBetween(pauses, policy.job, window, window + policy.grace)) excuse = 'PAUSED';
   return { policy, window, opensAt, excuse };
 }
 
@@ -58,8 +65,13 @@ export function expectedRun(slot: Slot, cohort: string, holds: readonly Hold[]):
 }
 
 /** Puts a run that was written ahead of its window under a version made since. */
-export function governedBy(policy: Policy, run: Run, holds: readonly Hold[]): Run {
-  const fresh = expectedRun(slotOf(policy, run.window), run.cohort, holds);
+export function governedBy(
+  policy: Policy,
+  run: Run,
+  holds: readonly Hold[],
+  pauses: readonly Pause[],
+): Run {
+  const fresh = expectedRun(slotOf(policy, run.window, pauses), run.cohort, holds);
   const turnedAway = run.excuse === 'ROLLED_BACK' && run.refusedStarts > 0;
   const excuse = hasCohort(policy, run.cohort) ? fresh.excuse : 'REMOVED';
   return {

@@ -18,6 +18,7 @@ export interface Showing {
   readonly job: string;
   readonly cohort: string;
   readonly scheduleError: string | null;
+  readonly paused: boolean;
   readonly currentRevision: string | null;
   /** A window is due, but its runs are not written yet. */
   readonly behind: boolean;
@@ -35,6 +36,7 @@ function reasonToWait(showing: Showing): string | undefined {
   if (showing.undecided !== null) return `${showing.undecided} is a breach with no decision yet.`;
   if (showing.behind) return `${job} has a due window that is not written yet.`;
   if (showing.troubled !== null) return `${showing.troubled} is failed or uncertain.`;
+  if (showing.paused) return `${job} is paused.`;
   if (!newest) return `${job} has no finished run for ${cohort} yet.`;
   if (!isOnTime(newest)) return `${newest.id} was not on time.`;
   if (currentRevision !== null && newest.revision !== currentRevision) {

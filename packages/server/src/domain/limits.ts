@@ -70,6 +70,13 @@ export function parseCount(field: string, value: number, least: number, most: nu
   return value;
 }
 
+/** The id of an incident or a pause. */
+export function parseId(text: string): number {
+  const digits = /^\s*#?(\d{1,15})\s*$/.exec(text)?.[1];
+  if (digits === undefined) throw badInput('id must be a whole number.');
+  return Number(digits);
+}
+
 export const parsePageSize = (first: number | null | undefined, field = 'first'): number =>
   parseCount(field, first ?? DEFAULT_PAGE, 1, MAX_PAGE);
 

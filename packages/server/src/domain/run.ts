@@ -15,7 +15,13 @@ export type RunState = (typeof RUN_STATES)[number];
 
 /** Why a run is not owed. */
 export type Excuse =
-  'SKIPPED' | 'OPTIONAL_WINDOW' | 'ROLLED_BACK' | 'REMOVED' | 'RESCHEDULED' | 'PREDATES_JOB';
+  | 'SKIPPED'
+  | 'PAUSED'
+  | 'OPTIONAL_WINDOW'
+  | 'ROLLED_BACK'
+  | 'REMOVED'
+  | 'RESCHEDULED'
+  | 'PREDATES_JOB';
 
 export interface RunKey {
   readonly job: string;

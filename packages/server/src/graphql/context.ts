@@ -9,9 +9,6 @@ export interface Context extends LongCall {
   readonly circumstances: DataLoader<Run, Circumstances>;
 }
 
-export const bearerOf = (authorization: unknown): string | undefined =>
-  typeof authorization === 'string' ? /^Bearer +(.+)$/i.exec(authorization.trim())?.[1] : undefined;
-
 export async function contextFor(ledger: Ledger, secret: string | undefined): Promise<Context> {
   const call = { ledger, caller: await ledger.keys.authenticate(secret) };
   return {

@@ -11,8 +11,8 @@ import { useServer } from 'graphql-ws/use/ws';
 import { isAsyncIterable, mapAsyncIterator } from 'graphql-yoga';
 import { WebSocketServer } from 'ws';
 import { Refusal } from '../domain/refusal.ts';
+import { bearerOf } from '../ledger/key-ring.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { bearerOf } from './context.ts';
 import { type Api, MAX_BODY } from './yoga.ts';
 
 type Outcome = ExecutionResult | AsyncIterable<ExecutionResult>;

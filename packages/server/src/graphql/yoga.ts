@@ -1,7 +1,8 @@
 import { createYoga, isAsyncIterable, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import type { GraphQLError } from 'graphql';
+import { bearerOf } from '../ledger/key-ring.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { bearerOf, type Context, contextFor } from './context.ts';
+import { type Context, contextFor } from './context.ts';
 import { parseBounded, requireAffordable } from './limit-queries.ts';
 import { schema } from './schema/index.ts';
 

@@ -15,7 +15,9 @@ import { lookAhead, planFor } from '../domain/plan.ts';
 import { conflict } from '../domain/refusal.ts';
 import { jobs, members, policies, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
+import { allPauses } from './excuses.ts';
 import { holdsOf } from './holds.ts';
+import { noteRollbackLifted } from './leave-incidents.ts';
 import type { Call } from './ledger.ts';
 import { requireLeaveToLoosen } from './loosening.ts';
 import { carryOut } from './plan-windows.ts';
@@ -110,7 +112,9 @@ async function moveCohorts(
   }
   if (!before) return;
   await retireCohorts(tx, before, cohortsOnlyIn(before.cohorts, after.cohorts));
-  if (before.experiment !== after.experiment) await clearOutageFreezes(tx, before, before.cohorts);
+  if (before.experiment === after.experiment) return;
+  await clearOutageFreezes(tx, before, before.cohorts);
+  await noteRollbackLifted(tx, [after.job]);
 }
 
 /** Some runs are written ahead of their window: announced ones, and those of fast clocks. */
@@ -118,7 +122,8 @@ async function governRunsToCome(tx: Transaction, policy: Policy): Promise<void> 
   const toCome = await tx.find(runs, { job: policy.job, window: { $gt: tx.now }, decided: false });
   await Promise.all(
     toCome.map(async (run) => {
-      tx.put(runs, governedBy(policy, run, await holdsOf(tx, policy.experiment, run.cohort)));
+      const holds = await holdsOf(tx, policy.experiment, run.cohort);
+      tx.put(runs, governedBy(policy, run, holds, await allPauses(tx)));
     }),
   );
 }

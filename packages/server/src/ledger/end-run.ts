@@ -2,6 +2,7 @@ import type { Counts } from '../domain/counts.ts';
 import { parseCode } from '../domain/limits.ts';
 import { complete, fail, timeOut } from '../domain/outcome.ts';
 import type { Run } from '../domain/run.ts';
+import { joinFailure } from './join-incidents.ts';
 import type { Call } from './ledger.ts';
 import { hearEnding, type ReportInput } from './report.ts';
 
@@ -13,18 +14,25 @@ export const completeRun = (
     complete(evidence, ending, input.counts ?? null, atLeast),
   );
 
-export function failRun(
-  call: Call,
-  input: ReportInput & { readonly errorCode: string },
-): Promise<Run> {
-  const errorCode = parseCode('errorCode', input.errorCode);
-  return hearEnding(call, input, (evidence, ending) => fail(evidence, ending, errorCode));
+interface FailureInput extends ReportInput {
+  readonly errorCode?: string | null;
+  readonly willRetry?: boolean | null;
 }
 
-export function timeOutRun(
-  call: Call,
-  input: ReportInput & { readonly errorCode?: string | null },
-): Promise<Run> {
+function hearFailure(call: Call, input: FailureInput, transition: typeof fail): Promise<Run> {
   const errorCode = parseCode('errorCode', input.errorCode ?? 'TIMEOUT');
-  return hearEnding(call, input, (evidence, ending) => timeOut(evidence, ending, errorCode));
+  return hearEnding(
+    call,
+    input,
+    (evidence, ending) => transition(evidence, ending, errorCode),
+    input.willRetry ? undefined : joinFailure,
+  );
 }
+
+export const failRun = (
+  call: Call,
+  input: FailureInput & { readonly errorCode: string },
+): Promise<Run> => hearFailure(call, input, fail);
+
+export const timeOutRun = (call: Call, input: FailureInput): Promise<Run> =>
+  hearFailure(call, input, timeOut);

@@ -6,6 +6,7 @@ import type { Reader } from '../store/reader.ts';
 import { attempts, jobs, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { clearOutageFreeze } from './holds.ts';
+import { noteSuccess } from './leave-incidents.ts';
 
 const EVENTS: Record<Attempt['state'], EventType> = {
   RUNNING: 'RUN_STARTED',
@@ -54,6 +55,7 @@ export async function saveEvidence(
     }
   }
   if (isOnTime(run) && !isOnTime(before.run)) await clearOutageFreeze(tx, run);
+  if (run.state === 'SUCCEEDED' && before.run.state !== 'SUCCEEDED') await noteSuccess(tx, run);
 }
 
 /** Applies a transition of the ledger's own to the runs of some attempts. */

@@ -5,6 +5,7 @@ import { pendingRuns } from '../store/queries/pending-runs.ts';
 import type { Reader } from '../store/reader.ts';
 import { holds, jobs, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
+import { notifyCohort } from './notify-cohort.ts';
 
 /** A cohort's holds that stand or were resumed. Those that cleared have no bearing on anything. */
 export const holdsOf = async (
@@ -26,21 +27,27 @@ export const presentJobsOf = async (db: Reader, experiment: string): Promise<Job
  */
 export async function placeHold(tx: Transaction, hold: NewHold): Promise<boolean> {
   const { experiment, cohort, signal, clearsFrom, actor } = hold;
-  const alike = (await holdsOf(tx, experiment, cohort)).find(
-    (other) => isStanding(other) && sameKind(other, hold),
-  );
+  const before = await holdsOf(tx, experiment, cohort);
+  const alike = before.find((other) => isStanding(other) && sameKind(other, hold));
   if (alike) {
     if ((clearsFrom ?? 0) > (alike.clearsFrom ?? 0)) tx.put(holds, { ...alike, ...hold });
     return false;
   }
 
-  // The event names no job, because a key that covers any job of the experiment may see it.
+  // Neither event nor message names a job: a key that covers any in the experiment may see them.
   const id = tx.emit({
     type: signal === 'ROLLBACK' ? 'COHORT_ROLLED_BACK' : 'COHORT_FROZEN',
     ...{ experiment, cohort, actor },
     reason: hold.job === null ? hold.reason : null,
   });
-  tx.put(holds, { ...hold, id, startedAt: tx.now, endedAt: null, cleared: false });
+  const placed = { ...hold, id, startedAt: tx.now, endedAt: null, cleared: false };
+  tx.put(holds, placed);
+  const reason = hold.job === null ? hold.reason : 'A run of this cohort missed its deadline.';
+  await notifyCohort(
+    tx,
+    { before, after: [...before, placed] },
+    { experiment, cohort, reason, actor },
+  );
   return true;
 }
 
@@ -56,15 +63,21 @@ export async function excuseRolledBack(
   }
 }
 
-export function clearHold(tx: Transaction, hold: Hold): void {
+export async function clearHold(tx: Transaction, hold: Hold): Promise<void> {
+  const { experiment, cohort } = hold;
+  const before = await holdsOf(tx, experiment, cohort);
   tx.put(holds, { ...hold, endedAt: tx.now, cleared: true });
-  tx.emit({ type: 'COHORT_CLEARED', experiment: hold.experiment, cohort: hold.cohort });
+  tx.emit({ type: 'COHORT_CLEARED', experiment, cohort });
+
+  const after = before.filter(({ id }) => id !== hold.id);
+  const reason = "The outage's freeze has ended.";
+  await notifyCohort(tx, { before, after }, { experiment, cohort, reason, actor: null });
 }
 
 export async function clearOutageFreeze(tx: Transaction, onTime: Run): Promise<void> {
   const { experiment } = await tx.policy(onTime.job, onTime.policyVersion);
   for (const hold of await holdsOf(tx, experiment, onTime.cohort)) {
     const proven = hold.job === onTime.job && onTime.window >= (hold.clearsFrom ?? Infinity);
-    if (isStanding(hold) && proven) clearHold(tx, hold);
+    if (isStanding(hold) && proven) await clearHold(tx, hold);
   }
 }

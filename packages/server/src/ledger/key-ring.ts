@@ -10,6 +10,9 @@ export const newSecret = (): string => `rl_${randomBytes(32).toString('base64url
 /** A secret is long and random, so a fast hash is enough. */
 export const hashOf = (secret: string): string => createHash('sha256').update(secret).digest('hex');
 
+export const bearerOf = (authorization: unknown): string | undefined =>
+  typeof authorization === 'string' ? /^Bearer +(.+)$/i.exec(authorization.trim())?.[1] : undefined;
+
 /**
  * Tells who holds a secret. A key in use is answered from memory, so a report joins the write queue
  * in the order of its arrival however busy the database is.

@@ -70,6 +70,10 @@ export class Ledger {
     return this.store.shared;
   }
 
+  async watchdogSeenAt(): Promise<Instant | null> {
+    return (await this.store.refresh()).watchdogSeenAt;
+  }
+
   sinceLastCommit(): number {
     return this.now() - this.store.committedAt;
   }

@@ -3,6 +3,7 @@ import { hasCohort, type Policy } from '../domain/job.ts';
 import { badInput, forbidden } from '../domain/refusal.ts';
 import type { Reader } from '../store/reader.ts';
 import { standingHoldsIn } from './holds.ts';
+import { openIncidentOf } from './review-incidents.ts';
 
 /** While a job is in trouble, asking less of it could hide the trouble. That takes a person. */
 export async function requireLeaveToLoosen(
@@ -13,12 +14,17 @@ export async function requireLeaveToLoosen(
   reason: string | null,
 ): Promise<void> {
   if (ways.length === 0) return;
-  const holds = await standingHoldsIn(db, policy.experiment);
-  const hold = holds.find(({ cohort }) => hasCohort(policy, cohort));
-  if (!hold) return;
+  const trouble = await troubleOf(db, policy);
+  if (trouble === undefined) return;
 
-  const state = hold.signal === 'ROLLBACK' ? 'rolled back' : 'frozen';
-  const change = `Loosening "${policy.job}" (${ways.join(', ')}) while "${hold.cohort}" is ${state}`;
+  const change = `Loosening "${policy.job}" (${ways.join(', ')}) while ${trouble}`;
   if (caller.role !== 'ADMIN') throw forbidden(`${change} takes an ADMIN key and a reason.`);
   if (reason === null) throw badInput(`${change} takes a reason.`);
+}
+
+async function troubleOf(db: Reader, policy: Policy): Promise<string | undefined> {
+  const holds = await standingHoldsIn(db, policy.experiment);
+  const hold = holds.find(({ cohort }) => hasCohort(policy, cohort));
+  if (hold) return `"${hold.cohort}" is ${hold.signal === 'ROLLBACK' ? 'rolled back' : 'frozen'}`;
+  return (await openIncidentOf(db, policy.job)) && 'it has an open incident';
 }

@@ -30,6 +30,7 @@ const parseFilter = (caller: Caller, filter: EventFilter): EventFilter => ({
 
 async function maySee(db: Reader, caller: Caller, event: LedgerEvent): Promise<boolean> {
   if (event.type.startsWith('KEY_')) return caller.role === 'ADMIN' && caller.jobs === null;
+  if (event.type.startsWith('CHANNEL_')) return caller.jobs === null;
   if (event.job !== null) return covers(caller.jobs, event.job);
   if (event.experiment === null || caller.jobs === null) return true;
   return (await presentJobsOf(db, event.experiment)).some(({ name }) => covers(caller.jobs, name));

@@ -4,11 +4,13 @@ import { isRolledBack } from '../domain/hold.ts';
 import type { Job } from '../domain/job.ts';
 import { MAX_COHORTS, optionalName, parseName } from '../domain/limits.ts';
 import { didYouMean } from '../domain/near-miss.ts';
+import { pauseAt } from '../domain/pause.ts';
 import { forbidden, notFound, type Refusal } from '../domain/refusal.ts';
 import { cohortShowings } from '../store/queries/cohort-showings.ts';
 import { listCohorts } from '../store/queries/list-jobs.ts';
 import { groupBy, type Reader } from '../store/reader.ts';
 import { backlogs, runs } from '../store/tables.ts';
+import { allPauses } from './excuses.ts';
 import { suggestingNames, UnknownName } from './find-job.ts';
 import { holdsOf, presentJobsOf } from './holds.ts';
 import type { Call } from './ledger.ts';
@@ -62,6 +64,7 @@ export async function cohortGates(
         const lost = await db.all(backlogs, { job: job.name });
         const standing = {
           scheduleError: job.scheduleError,
+          paused: pauseAt(await allPauses(db), job.name, now) !== undefined,
           currentRevision: revision ?? job.reportedRevision,
           behind: lost.length > 0 || (job.nextDeadline ?? Infinity) <= now,
         };

@@ -10,13 +10,14 @@ import {
 } from '../domain/decision.ts';
 import { MAX_PAGE, parseCount } from '../domain/limits.ts';
 import { parseRunId, type Run, runId } from '../domain/run.ts';
-import { followedByOnTime } from '../store/queries/cohort-history.ts';
+import { followedBy } from '../store/queries/cohort-history.ts';
 import { groupBy } from '../store/reader.ts';
 import { decisions, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { circumstancesOf } from './circumstances.ts';
 import { aboutRun } from './evidence.ts';
 import { excuseRolledBack, placeHold } from './holds.ts';
+import { type Breach, joinBreaches } from './join-incidents.ts';
 import type { Call } from './ledger.ts';
 
 export interface DecisionResult {
@@ -44,16 +45,18 @@ export function recordDecisions(
     const around = new Map(found.map(({ id }, index) => [id, circumstances[index]]));
 
     const results: DecisionResult[] = [];
-    const recorded: Decision[] = [];
+    const breaches: Breach[] = [];
     for (const { proposal, id } of asked) {
       const [run, context] = [await tx.get(runs, { id }), around.get(id)];
       const status = run && context ? review(proposal, run, context, receivedAt) : 'NOT_DUE';
       if (run && context && status === 'RECORDED') {
-        recorded.push(await record(tx, proposal, run, context, caller.name));
+        const decision = await record(tx, proposal, run, context, caller.name);
+        breaches.push({ run, decision, circumstances: context });
       }
       results.push({ runId: proposal.runId, status });
     }
-    await enforce(tx, recorded);
+    await enforce(tx, breaches);
+    await joinBreaches(tx, breaches);
     return results;
   });
 }
@@ -72,11 +75,12 @@ async function record(
   return decision;
 }
 
-async function enforce(tx: Transaction, recorded: readonly Decision[]): Promise<void> {
-  const holds = recorded.flatMap((decision) => holdFor(decision) ?? []);
+async function enforce(tx: Transaction, breaches: readonly Breach[]): Promise<void> {
+  const holds = breaches.flatMap(({ decision }) => holdFor(decision) ?? []);
   // A freeze for an outage is over before it begins, if the cohort has been on time since.
-  const proven = await followedByOnTime(
+  const proven = await followedBy(
     tx,
+    'ON_TIME',
     holds.flatMap((hold) => (hold.clearsFrom === null ? [] : (hold.runId ?? []))),
   );
 

@@ -16,6 +16,7 @@ import { suggestingNames } from './find-job.ts';
 import { holdsOf } from './holds.ts';
 import type { Call } from './ledger.ts';
 import { locateRun, parseTarget, type RunKeyInput, runOfAttempt } from './locate-run.ts';
+import { openIncidentOf } from './review-incidents.ts';
 
 export interface ReportInput {
   readonly run: RunKeyInput;
@@ -60,7 +61,10 @@ export function hearReport<Result>(
     }
 
     const stored = await evidenceOf(tx, run);
-    const { experiment } = await tx.require(jobs, { name: run.job });
+    const [{ experiment }] = await Promise.all([
+      tx.require(jobs, { name: run.job }),
+      openIncidentOf(tx, run.job), // For a success to find, without a statement of its own.
+    ]);
     return {
       ...{ key, receivedAt, ...times },
       evidence: lapse(stored, receivedAt),
@@ -85,8 +89,9 @@ export const hearEnding = (
   call: Call,
   input: ReportInput,
   transition: (evidence: Evidence, ending: Ending, policy: Policy) => Evidence,
+  onChange?: (tx: Transaction, run: Run) => Promise<void>,
 ): Promise<Run> =>
-  hearReport(call, input, async (report) => {
+  hearReport(call, input, async (report, tx) => {
     const { key, evidence, policy, startedAt, receivedAt: recordedAt } = report;
     const attempt =
       attemptWithKey(evidence, key) ??
@@ -101,5 +106,6 @@ export const hearEnding = (
 
     const after = transition(evidence, { attempt, finishedAt, recordedAt }, policy);
     await report.save(after);
+    if (after !== evidence) await onChange?.(tx, after.run);
     return after.run;
   });

@@ -4,6 +4,7 @@ import { pendingRuns } from '../store/queries/pending-runs.ts';
 import { members, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { clearHold, standingHoldsIn } from './holds.ts';
+import { noteRemoval } from './leave-incidents.ts';
 
 /** Takes cohorts out of a job. Their history stays, and so does any rollback. */
 export async function retireCohorts(
@@ -19,6 +20,7 @@ export async function retireCohorts(
     tx.put(runs, withExcuse(run, 'REMOVED'));
   }
   await clearOutageFreezes(tx, policy, cohorts);
+  await noteRemoval(tx, job, cohorts);
 }
 
 /** Ends the freezes that wait for an ON_TIME run which the job will no longer bring. */
@@ -30,6 +32,6 @@ export async function clearOutageFreezes(
   const leaving = new Set(cohorts);
   for (const hold of await standingHoldsIn(tx, experiment)) {
     if (hold.clearsFrom !== null && hold.job === job && leaving.has(hold.cohort))
-      clearHold(tx, hold);
+      await clearHold(tx, hold);
   }
 }

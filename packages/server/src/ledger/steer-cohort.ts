@@ -3,12 +3,14 @@ import type { Gate } from '../domain/gate.ts';
 import { type Hold, isStanding } from '../domain/hold.ts';
 import { hasCohort, type Job } from '../domain/job.ts';
 import { parseName, parseReason } from '../domain/limits.ts';
-import { withExcuse } from '../domain/run.ts';
 import { holds, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
+import { reconsiderExcuses } from './excuses.ts';
 import { suggestingNames } from './find-job.ts';
 import { excuseRolledBack, holdsOf, placeHold } from './holds.ts';
+import { noteRollbackLifted } from './leave-incidents.ts';
 import type { Call } from './ledger.ts';
+import { notifyCohort } from './notify-cohort.ts';
 import { cohortGates, jobsOfExperiment, namesOf, unknownCohort } from './read-gate.ts';
 
 export interface SteerInput {
@@ -59,6 +61,7 @@ export const resumeCohort = (call: Call, input: SteerInput): Promise<Gate> =>
     if (standing.length === 0) return;
     for (const hold of standing) tx.put(holds, { ...hold, endedAt: tx.now });
     tx.emit({ type: 'COHORT_RESUMED', ...order });
+    await notifyCohort(tx, { before: standing, after: [] }, order);
 
     // Runs written ahead of their window are owed again, unless the rollback stopped a worker.
     const owedAgain = await tx.find(runs, {
@@ -69,5 +72,6 @@ export const resumeCohort = (call: Call, input: SteerInput): Promise<Gate> =>
       refusedStarts: 0,
       attemptCount: 0,
     });
-    for (const run of owedAgain) tx.put(runs, withExcuse(run, null));
+    await reconsiderExcuses(tx, owedAgain);
+    await noteRollbackLifted(tx, namesOf(jobs));
   });

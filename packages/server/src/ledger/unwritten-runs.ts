@@ -7,6 +7,7 @@ import { type Timetable, timetableOf } from '../domain/schedule/index.ts';
 import { isScheduled, offSchedule } from '../domain/window.ts';
 import { jobs, members, policies, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
+import { allPauses } from './excuses.ts';
 import { holdsOf } from './holds.ts';
 
 /**
@@ -26,12 +27,13 @@ export async function unwrittenRuns(
     if (!sibling) throw offSchedule(job, timetable, window);
   }
   const windowBefore = timetable ? null : await windowOfRunBefore(tx, job, window);
+  const pauses = await allPauses(tx);
 
   const slots = new Map<Instant, Promise<Slot>>();
   const slotAsOf = (at: Instant): Promise<Slot> => {
     const slot =
       slots.get(at) ??
-      policyAsOf(tx, current, at).then((policy) => slotOf(policy, window, windowBefore));
+      policyAsOf(tx, current, at).then((policy) => slotOf(policy, window, pauses, windowBefore));
     slots.set(at, slot);
     return slot;
   };

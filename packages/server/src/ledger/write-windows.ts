@@ -3,6 +3,7 @@ import type { Instant } from '../domain/instant.ts';
 import type { Policy } from '../domain/job.ts';
 import { runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
+import { allPauses } from './excuses.ts';
 import { holdsOf } from './holds.ts';
 
 /** Writes the run of every cohort for each window, except where a report has made it already. */
@@ -12,7 +13,8 @@ export async function writeWindows(
   windows: readonly Instant[],
 ): Promise<void> {
   if (windows.length === 0) return;
-  const slots = windows.map((window) => slotOf(policy, window));
+  const pauses = await allPauses(tx);
+  const slots = windows.map((window) => slotOf(policy, window, pauses));
   const byCohort = await Promise.all(
     policy.cohorts.map(async (cohort) => {
       const holds = await holdsOf(tx, policy.experiment, cohort);

@@ -1,7 +1,9 @@
 import type { Logger } from 'pino';
+import { announce } from '../ledger/announce.ts';
 import { expireLeases } from '../ledger/expire-leases.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { planWindows } from '../ledger/plan-windows.ts';
+import { remind } from '../ledger/remind.ts';
 import { writeBacklog } from '../ledger/write-backlog.ts';
 import { keepTurning, type Loop } from './loop.ts';
 
@@ -11,6 +13,8 @@ const loopsOf = (ledger: Ledger): Loop[] => [
   { name: 'planner', pause: 250, turn: () => planWindows(ledger) },
   { name: 'backlog', pause: 1000, turn: () => writeBacklog(ledger) },
   { name: 'leases', pause: 500, turn: () => expireLeases(ledger) },
+  { name: 'announcer', pause: 500, turn: () => announce(ledger) },
+  { name: 'reminders', pause: 1000, turn: () => remind(ledger) },
   ...(ledger.isShared ? [{ name: 'feed', pause: 50, turn: () => ledger.feed.poll() }] : []),
 ];
 

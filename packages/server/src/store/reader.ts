@@ -19,11 +19,13 @@ export const keyOf = <Row>(columns: readonly (keyof Row)[], row: Partial<Row>): 
 export const columnsOf = <Row>(match: Partial<Row>): (keyof Row)[] =>
   Object.keys(match) as (keyof Row)[];
 
+export type Group<Item> = [Item, ...Item[]];
+
 export function groupBy<Item>(
   items: Iterable<Item>,
   keyFor: (item: Item) => string,
-): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
+): Map<string, Group<Item>> {
+  const groups = new Map<string, Group<Item>>();
   for (const item of items) {
     const key = keyFor(item);
     const group = groups.get(key);
@@ -142,7 +144,7 @@ export class Reader {
     const alternatives = [...groupBy(matches, (match) => keyOf(leading, match)).values()].map(
       (group) => ({ ...group[0], [last]: { $in: [...new Set(group.map((each) => each[last]))] } }),
     );
-    const where = { $or: alternatives } as FilterQuery<Row>;
+    const where = (columns.length > 0 ? { $or: alternatives } : {}) as FilterQuery<Row>;
     const rows = await this.run(() => this.select(table, where, {}));
     const found = groupBy(rows, (row) => keyOf(columns, row));
     return matches.map((match) => found.get(keyOf(columns, match)) ?? []);

@@ -48,6 +48,8 @@ export class Store extends EventEmitter<{ head: [Head] }> {
       heartbeatAt: null,
       watchdogSeenAt: null,
       lastEvent: 0,
+      lastNotification: 0,
+      outageAnnouncedAt: null,
       revocations: 0,
     };
   }

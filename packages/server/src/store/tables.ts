@@ -1,13 +1,18 @@
 import { BigIntType, EntitySchema, type EntitySchemaMetadata } from '@mikro-orm/core';
 import type { ApiKey } from '../domain/access.ts';
 import type { Backlog, Gap } from '../domain/backlog.ts';
+import type { Channel } from '../domain/channel.ts';
 import type { Decision } from '../domain/decision.ts';
+import type { Delivery } from '../domain/delivery.ts';
 import type { LedgerEvent } from '../domain/event.ts';
 import type { Attempt } from '../domain/evidence.ts';
 import type { Hold } from '../domain/hold.ts';
+import type { Affected, Incident } from '../domain/incident.ts';
 import type { Instant } from '../domain/instant.ts';
 import type { Job, Member, Policy } from '../domain/job.ts';
+import type { Notification } from '../domain/notification.ts';
 import type { Outage, Stretch } from '../domain/outage.ts';
+import type { Pause } from '../domain/pause.ts';
 import type { Run } from '../domain/run.ts';
 
 /** The ledger's one row. Every write locks it, so writes are serial even across servers. */
@@ -17,6 +22,9 @@ export interface Head {
   readonly heartbeatAt: Instant | null;
   readonly watchdogSeenAt: Instant | null;
   readonly lastEvent: number;
+  readonly lastNotification: number;
+  /** An outage that began before this has had its one message. */
+  readonly outageAnnouncedAt: Instant | null;
   /** Rises when a key is revoked, which tells every server to forget the keys that it knows. */
   readonly revocations: number;
 }
@@ -55,6 +63,8 @@ export const head = table<Head>('head', ['id'], {
   heartbeatAt: number,
   watchdogSeenAt: number,
   lastEvent: number,
+  lastNotification: number,
+  outageAnnouncedAt: number,
   revocations: number,
 });
 
@@ -223,12 +233,91 @@ export const events = table<LedgerEvent>('events', ['seq'], {
   experiment: text,
   cohort: text,
   runId: text,
+  incidentId: number,
   actor: text,
   reason: text,
+});
+
+export const pauses = table<Pause>('pauses', ['id'], {
+  id: number,
+  jobs: text,
+  startsAt: number,
+  endsAt: number,
+  reason: text,
+  actor: text,
+  cancelled: flag,
+});
+
+export const incidents = table<Incident>('incidents', ['id'], {
+  id: number,
+  job: text,
+  openedAt: number,
+  resolvedAt: number,
+  action: text,
+  cohortCount: number,
+  failingCount: number,
+  breachCount: number,
+  acknowledgement: json,
+  announcedAt: number,
+  hasNews: flag,
+  reviewFrom: number,
+  reviewBy: number,
+  outageAt: number,
+  awaitsOutageNotice: flag,
+});
+
+export const affectedCohorts = table<Affected>('affected_cohorts', ['incident', 'cohort'], {
+  incident: number,
+  cohort: text,
+  status: text,
+  runId: text,
+  window,
+  deadline: number,
+  state: text,
+  finding: text,
+  revision: text,
+  errorCode: text,
+  action: text,
+  heardAction: text,
+  notedAt: number,
+});
+
+export const channels = table<Channel>('channels', ['name'], {
+  name: text,
+  routes: json,
+  remindEvery: number,
+  remindAlways: flag,
+  scope: json,
+  seenAt: number,
+});
+
+export const notifications = table<Notification>('notifications', ['seq'], {
+  seq: number,
+  id: text,
+  type: text,
+  at: number,
+  thread: text,
+  incident: json,
+  outage: json,
+  cohort: json,
+});
+
+export const deliveries = table<Delivery>('deliveries', ['seq', 'channel'], {
+  seq: number,
+  channel: text,
+  thread: text,
+  job: text,
+  createdAt: number,
+  state: text,
+  tries: number,
+  nextTryAt: number,
+  endedAt: number,
+  lastError: text,
 });
 
 /** In the order of writing: a row comes after those that it refers to. */
 export const TABLES = [
   ...[head, jobs, policies, members, runs, attempts, decisions, holds],
   ...[outages, silences, backlogs, gaps, apiKeys, events],
+  ...[pauses, incidents, affectedCohorts, channels, notifications, deliveries],
 ] as readonly Table<object>[];

@@ -7,7 +7,7 @@ import { type PolicyCache, Reader, ROWS_PER_STATEMENT } from './reader.ts';
 import { events, type Head, head, type Table, TABLES } from './tables.ts';
 import { WrittenRows } from './written-rows.ts';
 
-const NO_DETAILS = { job: null, experiment: null, cohort: null, runId: null };
+const NO_DETAILS = { job: null, experiment: null, cohort: null, runId: null, incidentId: null };
 
 /**
  * The working set of the ledger's only writer.

@@ -9,8 +9,8 @@ const FOR_ADMINS = 'Role: ADMIN, with a key that covers every job.';
 const RoleEnum = describedEnum<Role>('Role', 'What a key may do. Every role reads.', {
   READER: 'Nothing more.',
   WORKER: 'Reports, resolves and defines.',
-  WATCHDOG: 'Decides.',
-  ADMIN: 'All of that, and steers cohorts, removes jobs and manages keys.',
+  WATCHDOG: 'Decides and delivers.',
+  ADMIN: 'All of that, and steers cohorts, pauses and removes jobs, and manages keys.',
 });
 
 const ApiKeyRef = builder.objectRef<ApiKey>('ApiKey').implement({

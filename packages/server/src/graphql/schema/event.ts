@@ -5,9 +5,11 @@ import {
   type OverdueRun,
   readEvents,
 } from '../../ledger/read-events.ts';
+import { readIncident } from '../../ledger/read-incidents.ts';
 import { runOf } from '../../ledger/read-runs.ts';
 import { builder, describedEnum } from '../builder.ts';
 import { connectionOf, pageArgs } from '../pages.ts';
+import { IncidentRef } from './incident.ts';
 import { DecisionRef, RunRef } from './refs.ts';
 
 const CURSOR = 'Subscribe `after` it to go on with no gap and no repeat, on any server.';
@@ -35,6 +37,13 @@ const EventRef = builder.objectRef<LedgerEvent>('Event').implement({
       nullable: true,
       description: 'The run that it concerns, as it is now.',
       resolve: ({ runId }, _, call) => (runId === null ? null : runOf(call, runId)),
+    }),
+    incident: t.field({
+      type: IncidentRef,
+      nullable: true,
+      description: 'The incident that it concerns, as it is now.',
+      resolve: ({ incidentId }, _, call) =>
+        incidentId === null ? null : readIncident(call, String(incidentId)),
     }),
     actor: t.exposeString('actor', {
       nullable: true,

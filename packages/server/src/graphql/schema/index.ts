@@ -1,15 +1,20 @@
 import { printSchema } from 'graphql';
 import { builder } from '../builder.ts';
 import './api-key.ts';
+import './channel.ts';
 import './decision.ts';
 import './event.ts';
 import './experiment.ts';
 import './gate.ts';
+import './incident.ts';
 import './job.ts';
 import './lifecycle.ts';
 import './outage.ts';
+import './outbox.ts';
+import './pause.ts';
 import './run.ts';
 import './scalars.ts';
+import './shadow.ts';
 import './watchdog.ts';
 import './window.ts';
 

@@ -34,7 +34,8 @@ const attempt = (t: Fields) => ({
   run: run(t),
   attemptKey: t.string({ required: true, description: ATTEMPT_KEY }),
 });
-const willRetry = (t: Fields) => t.boolean({ description: 'The worker means to try again.' });
+const willRetry = (t: Fields) =>
+  t.boolean({ description: 'The worker means to try again, so no incident opens yet.' });
 const pins = (t: Fields) => ({
   revision: t.string({ description: 'The only revision that may run it.' }),
   snapshot: t.string({ description: 'The only snapshot that it may have.' }),

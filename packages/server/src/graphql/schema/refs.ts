@@ -1,5 +1,6 @@
 // The types that refer to each other, declared ahead of the files that give them their fields.
 import type { Decision } from '../../domain/decision.ts';
+import type { Delivery } from '../../domain/delivery.ts';
 import type { Job, Policy } from '../../domain/job.ts';
 import type { Run } from '../../domain/run.ts';
 import { builder } from '../builder.ts';
@@ -9,6 +10,8 @@ export const JobRef = builder.objectRef<Job>('Job');
 export const JobVersionRef = builder.objectRef<Policy>('JobVersion');
 export const RunRef = builder.objectRef<Run>('Run');
 export const DecisionRef = builder.objectRef<Decision>('Decision');
+export const DeliveryRef = builder.objectRef<Delivery>('Delivery');
 
 export const JobConnection = connectionOf(JobRef);
 export const RunConnection = connectionOf(RunRef);
+export const DeliveryConnection = connectionOf(DeliveryRef);

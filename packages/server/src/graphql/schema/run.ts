@@ -10,6 +10,7 @@ import { DecisionRef, JobRef, JobVersionRef, RunConnection, RunRef } from './ref
 
 const ExcuseEnum = describedEnum<Excuse>('Excuse', 'Why a run is not owed.', {
   SKIPPED: 'Its worker, or an operator, skipped it.',
+  PAUSED: 'Its job was paused at some time between its window and its deadline.',
   OPTIONAL_WINDOW: 'A clock change leaves it open whether the scheduler runs this window.',
   ROLLED_BACK: 'Its cohort stood rolled back at some time between its window and its deadline.',
   REMOVED: 'Its job or cohort was removed before the deadline.',

@@ -5,12 +5,18 @@ import { NOT_ON_TIME, ON_TIME } from './conditions.ts';
 // In a subquery, a column without a table's name is the subquery's own.
 const SAME_COHORT = 'job = r.job and cohort = r.cohort';
 
-/** The ids of those runs whose cohort has an ON_TIME run for their window or a later one. */
-export async function followedByOnTime(db: Reader, ids: readonly string[]): Promise<Set<string>> {
+const PROOFS = { SUCCESS: `state = 'SUCCEEDED'`, ON_TIME };
+
+/** The ids of those runs whose cohort has such a run for their window or a later one. */
+export async function followedBy(
+  db: Reader,
+  proof: keyof typeof PROOFS,
+  ids: readonly string[],
+): Promise<Set<string>> {
   if (ids.length === 0) return new Set();
   const rows = await db.sql<{ id: string }>(
     `select id from runs r where id in (?) and exists
-       (select 1 from runs where ${SAME_COHORT} and window_at >= r.window_at and ${ON_TIME})`,
+       (select 1 from runs where ${SAME_COHORT} and window_at >= r.window_at and ${PROOFS[proof]})`,
     [ids],
   );
   return new Set(rows.map(({ id }) => id));

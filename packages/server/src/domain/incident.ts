@@ -1,0 +1,167 @@
+import { type Action, isHarsher } from './action.ts';
+import type { Finding } from './decision.ts';
+import type { Instant } from './instant.ts';
+import type { Run, RunState } from './run.ts';
+
+/** News waits this long at most for its job's other breaches to be decided. */
+export const GATHER_FOR = 5000;
+/** The incidents of an outage longer than this are announced together. */
+export const LONG_OUTAGE = 60_000;
+/** One of those that is still open after this is announced alone. */
+export const ALONE_AFTER = 60 * 60_000;
+
+/** One job's trouble, from its first breach until all of its cohorts have recovered. */
+export interface Incident {
+  /** The number of the event that opened it. */
+  readonly id: number;
+  readonly job: string;
+  readonly openedAt: Instant;
+  readonly resolvedAt: Instant | null;
+  /** The harshest so far. */
+  readonly action: Action;
+  readonly cohortCount: number;
+  readonly failingCount: number;
+  readonly breachCount: number;
+  readonly acknowledgement: Acknowledgement | null;
+  /** When people last heard of it by itself. */
+  readonly announcedAt: Instant | null;
+  readonly hasNews: boolean;
+  /**
+   * It is to be announced or resolved: from the first instant if its job has no undecided breach,
+   * and by the second in any case.
+   */
+  readonly reviewFrom: Instant | null;
+  readonly reviewBy: Instant | null;
+  /** The start of the long outage that caused it. */
+  readonly outageAt: Instant | null;
+  readonly awaitsOutageNotice: boolean;
+}
+
+export interface Acknowledgement {
+  readonly actor: string;
+  readonly reason: string;
+  readonly at: Instant;
+}
+
+/** A cohort's part in an incident, as of its newest run that was in trouble. */
+export interface Affected {
+  readonly incident: number;
+  readonly cohort: string;
+  readonly status: 'FAILING' | 'RECOVERED' | 'REMOVED';
+  readonly runId: string;
+  readonly window: Instant;
+  readonly deadline: Instant;
+  readonly state: RunState;
+  /** Null for a failure whose deadline has not been decided. */
+  readonly finding: Finding | null;
+  readonly revision: string | null;
+  /** The newest code that any of its runs gave. Later silence does not erase it. */
+  readonly errorCode: string | null;
+  readonly action: Action;
+  /** The harshest action of which people have heard, or are about to. */
+  readonly heardAction: Action | null;
+  /** When it joined, or last made news. */
+  readonly notedAt: Instant;
+}
+
+/** A breach, or a failure that nobody is going to retry. */
+export interface Trouble {
+  readonly run: Run;
+  readonly finding: Finding | null;
+  readonly action: Action;
+  /** The start of the long outage that it is put down to. */
+  readonly outageAt: Instant | null;
+  /** Its cohort already has a success for this window or a later one. */
+  readonly overtaken: boolean;
+}
+
+export const newIncident = (id: number, { run, outageAt }: Trouble, now: Instant): Incident => ({
+  id,
+  job: run.job,
+  openedAt: now,
+  resolvedAt: null,
+  action: 'ALERT',
+  cohortCount: 0,
+  failingCount: 0,
+  breachCount: 0,
+  acknowledgement: null,
+  announcedAt: null,
+  hasNews: false,
+  reviewFrom: null,
+  reviewBy: null,
+  outageAt,
+  awaitsOutageNotice: outageAt !== null,
+});
+
+/** A review that is already waiting is never put off. */
+export const toReview = (incident: Incident, now: Instant, from = now): Incident => ({
+  ...incident,
+  reviewFrom: Math.min(incident.reviewFrom ?? Infinity, from),
+  reviewBy: incident.reviewBy ?? now + GATHER_FOR,
+});
+
+const harsher = (a: Action, b: Action): Action => (isHarsher(a, b) ? a : b);
+const failing = (affected?: Affected): number => (affected?.status === 'FAILING' ? 1 : 0);
+
+export interface Change {
+  readonly incident: Incident;
+  readonly affected: Affected;
+}
+
+export function join(
+  incident: Incident,
+  was: Affected | undefined,
+  trouble: Trouble,
+  now: Instant,
+): Change {
+  const { run, finding, action, outageAt, overtaken } = trouble;
+  const announcedSince = was !== undefined && (incident.announcedAt ?? 0) > was.notedAt;
+  const heard = was?.heardAction ?? (announcedSince ? was.action : null);
+  const isNews = outageAt === null && (heard === null || isHarsher(action, heard));
+
+  const { id: runId, cohort, window, deadline, state, revision } = run;
+  const status = overtaken ? 'RECOVERED' : 'FAILING';
+  const observed = { runId, window, deadline, state, finding, revision, status } as const;
+  const affected: Affected = {
+    ...(was && was.window > window ? was : observed),
+    incident: incident.id,
+    cohort,
+    errorCode: run.errorCode ?? was?.errorCode ?? null,
+    action: harsher(action, was?.action ?? action),
+    heardAction: isNews ? action : heard,
+    notedAt: was && !isNews ? was.notedAt : now,
+  };
+
+  const joined: Incident = {
+    ...incident,
+    action: harsher(action, incident.action),
+    cohortCount: incident.cohortCount + (was ? 0 : 1),
+    failingCount: incident.failingCount - failing(was) + failing(affected),
+    breachCount: incident.breachCount + (finding ? 1 : 0),
+    hasNews: incident.hasNews || isNews,
+  };
+  if (!isNews && joined.failingCount > 0) return { incident: joined, affected };
+
+  // Failures come one at a time, with nothing to show that more will. After the first they gather.
+  const gathers = isNews && finding === null && incident.announcedAt !== null;
+  return { incident: toReview(joined, now, gathers ? now + GATHER_FOR : now), affected };
+}
+
+/** The cohort has succeeded, or has left the job. */
+export function release(
+  incident: Incident,
+  was: Affected,
+  status: 'RECOVERED' | 'REMOVED',
+  now: Instant,
+): Change {
+  const failingCount = incident.failingCount - failing(was);
+  const released = { ...incident, failingCount };
+  return {
+    incident: failingCount === 0 ? toReview(released, now) : released,
+    affected: { ...was, status },
+  };
+}
+
+export function isReadyForReview(incident: Incident, undecided: boolean, now: Instant): boolean {
+  return ((undecided ? incident.reviewBy : incident.reviewFrom) ?? Infinity) <= now;
+}

@@ -1,0 +1,77 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { z } from 'zod';
+import type { Gate, Signal } from '../domain/gate.ts';
+import { badInput, Refusal } from '../domain/refusal.ts';
+import { bearerOf } from '../ledger/key-ring.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { readGate } from '../ledger/read-gate.ts';
+import { readJson } from './read-json.ts';
+
+export interface GateRequest {
+  readonly ledger: Ledger;
+  readonly request: IncomingMessage;
+  readonly response: ServerResponse;
+  /** The segments of the path that name the experiment and, if any, the cohort. */
+  readonly names: readonly string[];
+  readonly onError: (error: unknown) => void;
+}
+
+type Answer = Pick<Gate, 'signal' | 'reason'>;
+
+/** Flagger sends no headers of the user's, only what the hook has under `metadata`. */
+const FlaggerHook = z.object({ metadata: z.object({ key: z.string().trim() }) });
+
+/** Whatever goes wrong reads FREEZE, which neither advances nor rolls back. */
+async function ask({ ledger, names, onError }: GateRequest, secret: string): Promise<Answer> {
+  try {
+    const caller = await ledger.keys.authenticate(secret);
+    const [experiment, cohort, ...rest] = names;
+    if (experiment === undefined || rest.length > 0) {
+      throw badInput('The path must end in an experiment, or in an experiment and a cohort.');
+    }
+    const { signal, reason } = await readGate({ ledger, caller }, { experiment, cohort });
+    return { signal, reason };
+  } catch (error) {
+    if (error instanceof Refusal) return { signal: 'FREEZE', reason: error.message };
+    onError(error);
+    return { signal: 'FREEZE', reason: 'The ledger could not work out the gate just now.' };
+  }
+}
+
+function send(response: ServerResponse, status: number, answer: Answer): void {
+  response.writeHead(status, {
+    'content-type': 'application/json',
+    'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
+  });
+  response.end(`${JSON.stringify(answer)}\n`);
+}
+
+/**
+ * For Argo Rollouts and its like, which abort a rollout after a few answers that are not 2xx. So
+ * even a key that has been revoked is answered 200, with FREEZE and nothing of the ledger's.
+ */
+export async function answerGate(asked: GateRequest): Promise<void> {
+  const secret = bearerOf(asked.request.headers.authorization);
+  if (secret !== undefined) send(asked.response, 200, await ask(asked, secret));
+  else {
+    asked.response.setHeader('www-authenticate', 'Bearer');
+    send(asked.response, 401, {
+      signal: 'FREEZE',
+      reason: 'Send a key, as "Authorization: Bearer <key>".',
+    });
+  }
+}
+
+/** Flagger reads only the status: 200 means "go" to one kind of hook, and "roll back" to another. */
+export async function answerFlagger(asked: GateRequest, yes: Signal): Promise<void> {
+  const { request, response } = asked;
+  const hook = FlaggerHook.safeParse(await readJson(request));
+  const secret = hook.data?.metadata.key ?? bearerOf(request.headers.authorization);
+  if (secret === undefined) {
+    send(response, 401, { signal: 'FREEZE', reason: 'Send a key, as `key` under `metadata`.' });
+    return;
+  }
+  const answer = await ask(asked, secret);
+  send(response, answer.signal === yes ? 200 : 409, answer);
+}

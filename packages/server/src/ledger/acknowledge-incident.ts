@@ -1,0 +1,30 @@
+import { requireRole } from '../domain/access.ts';
+import type { Incident } from '../domain/incident.ts';
+import { parseId, parseReason } from '../domain/limits.ts';
+import { conflict, notFound } from '../domain/refusal.ts';
+import { incidents } from '../store/tables.ts';
+import type { Call } from './ledger.ts';
+import { visibleIncident } from './read-incidents.ts';
+import { aboutIncident } from './review-incidents.ts';
+
+/** Stops an incident's reminders, until it has news. */
+export function acknowledgeIncident(
+  { ledger, caller }: Call,
+  input: { readonly id: string; readonly reason: string },
+): Promise<Incident> {
+  requireRole(caller, 'ADMIN');
+  const id = parseId(input.id);
+  const cause = { actor: caller.name, reason: parseReason(input.reason) };
+
+  return ledger.write(async (tx) => {
+    const incident = await visibleIncident(tx, caller, id);
+    if (!incident) throw notFound(`There is no incident ${id}.`);
+    if (incident.acknowledgement) return incident;
+    if (incident.resolvedAt !== null) throw conflict(`Incident ${id} is already resolved.`);
+
+    const acknowledged = { ...incident, acknowledgement: { ...cause, at: tx.now } };
+    tx.put(incidents, acknowledged);
+    tx.emit({ type: 'INCIDENT_ACKNOWLEDGED', ...(await aboutIncident(tx, incident)), ...cause });
+    return acknowledged;
+  });
+}

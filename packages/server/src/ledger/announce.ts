@@ -1,0 +1,74 @@
+import { wants } from '../domain/channel.ts';
+import { GATHER_FOR, type Incident, toReview } from '../domain/incident.ts';
+import type { Instant } from '../domain/instant.ts';
+import { NAMED_IN_A_MESSAGE } from '../domain/notification.ts';
+import { firstUnwrittenDeadline, undecidedBreaches } from '../store/queries/due-runs.ts';
+import { incidentsToReview } from '../store/queries/incident-facts.ts';
+import type { Reader } from '../store/reader.ts';
+import { incidents, outages } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+import type { Ledger } from './ledger.ts';
+import { allChannels, post } from './outbox.ts';
+import { reviewIncidents } from './review-incidents.ts';
+
+const PER_TRANSACTION = 500;
+
+/** Announces the news that has waited long enough. Most is announced as it is recorded. */
+export async function announce(ledger: Ledger): Promise<void> {
+  const { db } = ledger;
+  if (await outageNoticeIsDue(db, ledger.now())) await ledger.write(announceOutage);
+  if ((await incidentsToReview(db, ledger.now(), 1)).length === 0) return;
+
+  await ledger.write(async (tx) => {
+    const waiting = (await incidentsToReview(tx, tx.now, PER_TRANSACTION)).map((incident) =>
+      incident.reviewFrom === null ? { ...toReview(incident, tx.now), hasNews: true } : incident,
+    );
+    for (const incident of waiting) tx.put(incidents, incident);
+    await reviewIncidents(tx, waiting);
+  });
+}
+
+const awaitingOutageNotice = (db: Reader, limit?: number): Promise<Incident[]> =>
+  db.find(incidents, { awaitsOutageNotice: true }, { orderBy: { id: 'asc' }, limit });
+
+async function outageNoticeIsDue(db: Reader, now: Instant): Promise<boolean> {
+  const [first] = await awaitingOutageNotice(db, 1);
+  if (!first) return false;
+  if (first.openedAt + GATHER_FOR <= now) return true;
+  const unwritten = (await firstUnwrittenDeadline(db, null)) ?? Infinity;
+  return unwritten > now && (await undecidedBreaches(db, null, now, 1)).length === 0;
+}
+
+/** One message for all the incidents of a long outage. Those that come later join it in silence. */
+async function announceOutage(tx: Transaction): Promise<void> {
+  const waiting = await awaitingOutageNotice(tx);
+  await tx.update(
+    'update incidents set awaits_outage_notice = false where awaits_outage_notice',
+    [],
+  );
+
+  const unheard = waiting.filter(
+    ({ outageAt }) => (outageAt ?? 0) >= (tx.head.outageAnnouncedAt ?? 0),
+  );
+  const at = unheard.at(-1)?.outageAt;
+  if (at == null) return;
+  const [outage] = await tx.find(outages, { startedAt: { $lte: at }, endedAt: { $gte: at } });
+  if (!outage) return;
+  tx.updateHead({ outageAnnouncedAt: tx.now });
+
+  const names = [...new Set(unheard.map(({ job }) => job))].sort();
+  for (const channel of await allChannels(tx)) {
+    const jobs = names.filter((job) => wants(channel, 'ledger.outage', job));
+    if (jobs[0] === undefined) continue;
+    const { startedAt, endedAt } = outage;
+    const summary = {
+      startedAt,
+      endedAt,
+      jobCount: jobs.length,
+      jobs: jobs.slice(0, NAMED_IN_A_MESSAGE),
+    };
+    post(tx, { type: 'ledger.outage', thread: 'ledger', outage: summary }, [
+      { channel: channel.name, job: jobs[0] },
+    ]);
+  }
+}

@@ -1,0 +1,31 @@
+import { expectedRun, slotOf } from '../domain/expected-run.ts';
+import { hasCohort } from '../domain/job.ts';
+import type { Pause } from '../domain/pause.ts';
+import { type Run, withExcuse } from '../domain/run.ts';
+import type { Reader } from '../store/reader.ts';
+import { jobs, pauses, runs } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { holdsOf } from './holds.ts';
+
+export const allPauses = (db: Reader): Promise<readonly Pause[]> =>
+  db.all(pauses, { cancelled: false });
+
+/** For runs whose excuse has lapsed: each is owed again, unless it has another. */
+export async function reconsiderExcuses(tx: Transaction, some: readonly Run[]): Promise<void> {
+  await Promise.all(
+    some.map(async (run) => {
+      const job = await tx.require(jobs, { name: run.job });
+      const policy = await tx.policy(run.job, run.policyVersion);
+      const present =
+        job.removedAt === null && hasCohort(await tx.policy(run.job, job.version), run.cohort);
+      const slot = slotOf(policy, run.window, await allPauses(tx));
+      const { excuse } = expectedRun(
+        slot,
+        run.cohort,
+        await holdsOf(tx, job.experiment, run.cohort),
+      );
+      const reconsidered = withExcuse(run, present ? excuse : 'REMOVED');
+      if (reconsidered !== run) tx.put(runs, reconsidered);
+    }),
+  );
+}

@@ -1,0 +1,101 @@
+import type { Circumstances, Decision } from '../domain/decision.ts';
+import {
+  type Affected,
+  type Incident,
+  join,
+  LONG_OUTAGE,
+  newIncident,
+  type Trouble,
+} from '../domain/incident.ts';
+import { lengthOf, overlaps } from '../domain/outage.ts';
+import { pauseAt } from '../domain/pause.ts';
+import type { Excuse, Run } from '../domain/run.ts';
+import { followedBy } from '../store/queries/cohort-history.ts';
+import { type Group, groupBy } from '../store/reader.ts';
+import { affectedCohorts, incidents, jobs, outages } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { circumstancesOf } from './circumstances.ts';
+import { allPauses } from './excuses.ts';
+import { openIncidentOf, reviewIncidents } from './review-incidents.ts';
+
+/** Whoever paused, halted, skipped or removed the work does not need to hear that it failed. */
+const QUIET_EXCUSES: readonly (Excuse | null)[] = ['PAUSED', 'ROLLED_BACK', 'SKIPPED', 'REMOVED'];
+
+const isQuiet = ({ policy, removed, earlierBreaches }: Circumstances): boolean =>
+  policy.mode === 'SHADOW' || removed || earlierBreaches < policy.tolerance;
+
+export interface Breach {
+  readonly run: Run;
+  readonly decision: Decision;
+  readonly circumstances: Circumstances;
+}
+
+export async function joinBreaches(tx: Transaction, breaches: readonly Breach[]): Promise<void> {
+  const loud = breaches.filter(({ circumstances }) => !isQuiet(circumstances));
+  const inOutages = loud.filter(
+    ({ decision }) => decision.duringOutage && decision.finding !== 'FAILED',
+  );
+  const since = Math.min(...inOutages.map(({ run }) => run.opensAt));
+  const nearby =
+    inOutages.length > 0
+      ? await tx.find(outages, { endedAt: { $gt: since } }, { orderBy: { startedAt: 'desc' } })
+      : [];
+  const long = nearby.filter((outage) => lengthOf(outage) > LONG_OUTAGE);
+
+  await joinAll(
+    tx,
+    loud.map(({ run, decision: { finding, action } }) => {
+      const outage = long.find((each) => overlaps(each, run.opensAt, run.deadline));
+      return {
+        run,
+        finding,
+        action,
+        outageAt: finding === 'FAILED' ? null : (outage?.startedAt ?? null),
+      };
+    }),
+  );
+}
+
+/** A failure that nobody will retry is told of at once. Any rollback still waits for the deadline. */
+export async function joinFailure(tx: Transaction, run: Run): Promise<void> {
+  if (run.state !== 'FAILED' && run.state !== 'UNCERTAIN') return;
+  if (QUIET_EXCUSES.includes(run.excuse) || pauseAt(await allPauses(tx), run.job, tx.now)) return;
+  if ((await circumstancesOf(tx, [run])).some(isQuiet)) return;
+  await joinAll(tx, [{ run, finding: null, action: 'ALERT', outageAt: null }]);
+}
+
+async function joinAll(
+  tx: Transaction,
+  found: readonly Omit<Trouble, 'overtaken'>[],
+): Promise<void> {
+  const overtaken = await followedBy(
+    tx,
+    'SUCCESS',
+    found.map(({ run }) => run.id),
+  );
+  const troubles = found.map((each) => ({ ...each, overtaken: overtaken.has(each.run.id) }));
+  const byJob = [...groupBy(troubles, ({ run }) => run.job).values()];
+  await reviewIncidents(tx, await Promise.all(byJob.map((ofOneJob) => joinJob(tx, ofOneJob))));
+}
+
+async function joinJob(tx: Transaction, troubles: Group<Trouble>): Promise<Incident> {
+  let incident = (await openIncidentOf(tx, troubles[0].run.job)) ?? (await open(tx, troubles[0]));
+  const affectedBy = ({ run }: Trouble): Promise<Affected | undefined> =>
+    tx.get(affectedCohorts, { incident: incident.id, cohort: run.cohort });
+  await Promise.all(troubles.map(affectedBy)); // Looked up together, they share a statement.
+
+  for (const trouble of troubles) {
+    const change = join(incident, await affectedBy(trouble), trouble, tx.now);
+    incident = change.incident;
+    tx.put(incidents, incident);
+    tx.put(affectedCohorts, change.affected);
+  }
+  return incident;
+}
+
+async function open(tx: Transaction, trouble: Trouble): Promise<Incident> {
+  const { name: job, experiment } = await tx.require(jobs, { name: trouble.run.job });
+  const incidentId = tx.head.lastEvent + 1;
+  tx.emit({ type: 'INCIDENT_OPENED', job, experiment, incidentId });
+  return newIncident(incidentId, trouble, tx.now);
+}

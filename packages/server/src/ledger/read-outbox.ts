@@ -1,0 +1,73 @@
+import { covers, jobInScope } from '../domain/access.ts';
+import type { Channel } from '../domain/channel.ts';
+import type { Delivery } from '../domain/delivery.ts';
+import type { Instant } from '../domain/instant.ts';
+import { optional, optionalName } from '../domain/limits.ts';
+import type { Notification } from '../domain/notification.ts';
+import { type Page, type PageRequest, readPage } from '../domain/page.ts';
+import { countPending } from '../store/queries/due-deliveries.ts';
+import { type DeliveryFilter, listDeliveries } from '../store/queries/list-deliveries.ts';
+import { notifications } from '../store/tables.ts';
+import { mayUse } from './channels.ts';
+import type { Call } from './ledger.ts';
+import { allChannels } from './outbox.ts';
+
+/** A watchdog checks in every second, and registers its channels every ten. */
+const WATCHDOG_SILENCE = 10_000;
+const CHANNEL_SILENCE = 60_000;
+
+export interface Status {
+  readonly watchdogSeenAt: Instant | null;
+  readonly watchdogAlive: boolean;
+  readonly hasChannel: boolean;
+}
+
+export const isAlive = ({ ledger }: Call, channel: Channel): boolean =>
+  ledger.now() - channel.seenAt <= CHANNEL_SILENCE;
+
+export async function readStatus(call: Call): Promise<Status> {
+  const { ledger } = call;
+  const watchdogSeenAt = await ledger.watchdogSeenAt();
+  return {
+    watchdogSeenAt,
+    watchdogAlive: watchdogSeenAt !== null && ledger.now() - watchdogSeenAt <= WATCHDOG_SILENCE,
+    hasChannel: (await allChannels(ledger.db)).length > 0,
+  };
+}
+
+/** Routes name jobs, so a limited key sees only the channels that its like registered. */
+export const readChannels = async ({ ledger, caller }: Call): Promise<Channel[]> =>
+  (await allChannels(ledger.db))
+    .filter((channel) => mayUse(caller, channel))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+
+export const readPendingCount = ({ ledger }: Call, { name }: Channel): Promise<number> =>
+  countPending(ledger.db, name);
+
+/** Newest first. */
+export function readDeliveries(
+  { ledger, caller }: Call,
+  filter: DeliveryFilter,
+  page: PageRequest,
+): Promise<Page<Delivery>> {
+  const parsed = {
+    ...filter,
+    job: optional(filter.job, (name) => jobInScope(caller, name)),
+    channel: optionalName('channel', filter.channel),
+    scope: caller.jobs,
+  };
+  return readPage(
+    page,
+    ({ seq, channel }) => ({ number: seq, name: channel }),
+    (limit, after) => listDeliveries(ledger.db, parsed, limit, after),
+  );
+}
+
+export async function notificationOf(
+  { ledger, caller }: Call,
+  { seq }: Delivery,
+): Promise<Notification> {
+  const { outage, ...notification } = await ledger.db.require(notifications, { seq });
+  const jobs = outage?.jobs.filter((job) => covers(caller.jobs, job)) ?? [];
+  return { ...notification, outage: outage && { ...outage, jobs } };
+}

@@ -1,0 +1,45 @@
+import type { Channel } from '../domain/channel.ts';
+import type { Incident } from '../domain/incident.ts';
+import type { Instant } from '../domain/instant.ts';
+import { threadOfIncident } from '../domain/notification.ts';
+import { isInForce } from '../domain/pause.ts';
+import { incidentsToRemindOf } from '../store/queries/incident-facts.ts';
+import type { Reader } from '../store/reader.ts';
+import { allPauses } from './excuses.ts';
+import type { Ledger } from './ledger.ts';
+import { allChannels, post } from './outbox.ts';
+import { summarise } from './summarise-incident.ts';
+
+const PER_TRANSACTION = 500;
+
+async function dueFor(db: Reader, channel: Channel, now: Instant): Promise<Incident[]> {
+  const paused = channel.remindAlways
+    ? []
+    : (await allPauses(db)).filter((pause) => isInForce(pause, now));
+  return incidentsToRemindOf(
+    db,
+    channel,
+    { now, except: paused.map(({ jobs }) => jobs) },
+    PER_TRANSACTION,
+  );
+}
+
+/** Tells the channels that ask for it again of the incidents that are still open. */
+export async function remind(ledger: Ledger): Promise<void> {
+  for (const channel of await allChannels(ledger.db)) {
+    if (channel.remindEvery === null) continue;
+    if ((await dueFor(ledger.db, channel, ledger.now())).length === 0) continue;
+
+    await ledger.write(async (tx) => {
+      const due = await dueFor(tx, channel, tx.now);
+      for (const incident of await Promise.all(due.map((each) => summarise(tx, each)))) {
+        const news = {
+          type: 'incident.reminder',
+          thread: threadOfIncident(incident.id),
+          incident,
+        } as const;
+        post(tx, news, [{ channel: channel.name, job: incident.job }]);
+      }
+    });
+  }
+}

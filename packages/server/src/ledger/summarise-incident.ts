@@ -1,0 +1,49 @@
+import type { Affected, Incident } from '../domain/incident.ts';
+import type { Job } from '../domain/job.ts';
+import { type IncidentSummary, NAMED_IN_A_MESSAGE } from '../domain/notification.ts';
+import { runId } from '../domain/run.ts';
+import { timetableOf } from '../domain/schedule/index.ts';
+import { type SteadyOffset, steadyOffset } from '../domain/steady-offset.ts';
+import { newestWindows } from '../domain/window.ts';
+import type { Reader } from '../store/reader.ts';
+import { affectedCohorts, jobs, runs } from '../store/tables.ts';
+
+const WINDOWS_TO_COMPARE = 4;
+
+const newsFirst = (a: Affected, b: Affected): number =>
+  b.notedAt - a.notedAt || (a.cohort < b.cohort ? -1 : 1);
+
+export async function summarise(db: Reader, incident: Incident): Promise<IncidentSummary> {
+  const { id, openedAt, resolvedAt, action, cohortCount, failingCount, breachCount } = incident;
+  const job = await db.require(jobs, { name: incident.job });
+  const affected = await db.all(affectedCohorts, { incident: id });
+  const cohorts = affected.toSorted(newsFirst).slice(0, NAMED_IN_A_MESSAGE);
+  return {
+    ...{ id, openedAt, resolvedAt, action, cohortCount, failingCount, breachCount, cohorts },
+    job: job.name,
+    experiment: job.experiment,
+    steadyOffset: cohorts[0] ? await steadyOffsetOf(db, job, cohorts[0]) : null,
+  };
+}
+
+async function steadyOffsetOf(
+  db: Reader,
+  job: Job,
+  { cohort, window }: Affected,
+): Promise<SteadyOffset | null> {
+  const { schedule } = await db.policy(job.name, job.version);
+  if (schedule?.kind !== 'cron' || job.scheduleError !== null) return null;
+
+  const windows = newestWindows(
+    timetableOf(schedule),
+    { after: 0, through: window },
+    WINDOWS_TO_COMPARE,
+  );
+  const latest = await Promise.all(
+    windows.map((each) => db.get(runs, { id: runId({ job: job.name, cohort, window: each }) })),
+  );
+  return steadyOffset(
+    schedule,
+    latest.flatMap((run) => run?.startedAt ?? run?.finishedAt ?? []),
+  );
+}

@@ -1,0 +1,30 @@
+import type { Scope } from '../../domain/access.ts';
+import type { Incident } from '../../domain/incident.ts';
+import type { Position } from '../../domain/page.ts';
+import type { Reader } from '../reader.ts';
+import { incidents } from '../tables.ts';
+import { allOf, equals, inScope, select } from './conditions.ts';
+
+export interface IncidentFilter {
+  readonly job?: string | null;
+  readonly open?: boolean | null;
+}
+
+export const listIncidents = (
+  db: Reader,
+  filter: IncidentFilter & { readonly scope: Scope },
+  limit: number,
+  after: Position | null,
+): Promise<Incident[]> =>
+  select(
+    db,
+    incidents,
+    allOf(
+      inScope('job', filter.scope),
+      equals('job', filter.job),
+      filter.open != null && [filter.open ? 'resolved_at is null' : 'resolved_at is not null'],
+      after && ['id < ?', after.number],
+    ),
+    'id desc',
+    limit,
+  );
