@@ -1,0 +1,76 @@
+// Three cohorts report on a cadence. One worker is killed, and its cohort alone is rolled back.
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startProcess, startSandbox } from '../sandbox.ts';
+import { COHORTS, EXPERIMENT, GRACE, JOB, PERIOD } from './rollout.ts';
+
+const WORKER = new URL('worker.js', import.meta.url);
+const VICTIM = 'treatment-b';
+const HEALTHY_WINDOWS = 3;
+
+const timeOf = (instant: number | string): string => new Date(instant).toISOString().slice(11, 19);
+const printRow = (...cells: string[]): void =>
+  console.log(`  ${cells.map((cell) => cell.padEnd(13)).join('')}`.trimEnd());
+
+console.log('Starting a ledger, a watchdog and three workers, each as a process of its own.');
+const { url, admin: ledger, workerKey } = await startSandbox();
+const settings = { RUNLEDGER_URL: url, RUNLEDGER_KEY: workerKey };
+const workers = new Map(COHORTS.map((name) => [name, startProcess(WORKER, [name], settings)]));
+await Promise.all([...workers.values()].map((worker) => once(worker, 'message')));
+
+// From `startsAt` on, every cohort owes a run for every window, whether or not its worker calls.
+let window = Math.ceil((Date.now() + 1000) / PERIOD) * PERIOD;
+await ledger.defineJob({
+  name: JOB,
+  experiment: EXPERIMENT,
+  cohorts: COHORTS,
+  schedule: { every: `${PERIOD}ms` },
+  grace: `${GRACE}ms`,
+  startsAt: new Date(window),
+});
+for (const worker of workers.values()) worker.send(window);
+
+/** Prints what the ledger holds for the next window, once the living workers have reported. */
+async function showNextWindow(): Promise<void> {
+  const health = new Map<string, string>();
+  const isAwaited = (cohort: string): boolean =>
+    !workers.get(cohort)?.killed && (health.get(cohort) ?? 'PENDING') === 'PENDING';
+
+  while (COHORTS.some(isAwaited)) {
+    await sleep(Math.max(250, window - Date.now()));
+    const { runs } = await ledger.runs({ job: JOB, window: new Date(window) });
+    for (const run of runs) health.set(run.cohort, run.health);
+  }
+  printRow(timeOf(window), ...COHORTS.map((cohort) => health.get(cohort) ?? 'PENDING'));
+  window += PERIOD;
+}
+
+/** Follows the live subscription, as a feature-flag service would, until a cohort is rolled back. */
+async function followDecisions(): Promise<void> {
+  for await (const { run, decision } of ledger.overdueRuns({ job: JOB })) {
+    const { action, finding, duringOutage } = decision;
+    console.log(
+      `\noverdueRuns: ${action} ${run.cohort}. Its ${timeOf(run.window)} run was ${finding} ` +
+        `at the deadline, ${timeOf(run.deadline)}${duringOutage ? ', across an outage' : ''}.\n`,
+    );
+    if (action === 'ROLLBACK') return;
+  }
+}
+
+const feed = { ended: false };
+void followDecisions().then(() => (feed.ended = true));
+
+console.log(`Each cohort owes a run every ${PERIOD / 1000} s, with ${GRACE / 1000} s of grace.\n`);
+printRow('window (UTC)', ...COHORTS);
+for (let shown = 0; shown < HEALTHY_WINDOWS; shown++) await showNextWindow();
+
+console.log(`\nKilling the ${VICTIM} worker. It reports no error: it only falls silent.\n`);
+workers.get(VICTIM)?.kill('SIGKILL');
+while (!feed.ended) await showNextWindow();
+
+console.log('\nThe gate, which a deployment asks before it widens a rollout:\n');
+for (const cohort of COHORTS) {
+  const { signal, reason } = await ledger.gate(EXPERIMENT, cohort);
+  printRow(cohort, signal, reason);
+}
+process.exit(0);
