@@ -43,10 +43,17 @@ export class Contact {
 
   /** Must precede every decision, so that none is made in ignorance of an outage. */
   async checkIn(): Promise<void> {
+    const recently = this.clock.monotonic() - this.checkedInAt < CHECK_IN_EVERY;
+    if (recently && this.brokenSince === undefined) return;
+
+    await this.report();
+    // A slow check-in is itself a break. One more will do, or a slow ledger would get no decisions.
+    if (this.brokenSince !== undefined) await this.report();
+  }
+
+  private async report(): Promise<void> {
     const { brokenSince } = this;
     const askedAt = this.clock.monotonic();
-    if (brokenSince === undefined && askedAt - this.checkedInAt < CHECK_IN_EVERY) return;
-
     const unreachableFor =
       brokenSince === undefined ? null : `${Math.ceil(askedAt - brokenSince)}ms`;
     await this.request(CheckInDocument, { unreachableFor }, { timeout: CHECK_IN_TIMEOUT });

@@ -42,7 +42,7 @@ export async function watch(options: WatchOptions = {}): Promise<void> {
       [hasWorked, trouble] = [true, undefined];
     } catch (error) {
       if (stopped()) return;
-      const refused = error instanceof LedgerRefusedError;
+      const refused = error instanceof LedgerRefusedError && error.code !== 'INTERNAL_SERVER_ERROR';
       if (refused && !hasWorked) throw error;
       const kind = refused ? 'ledger refuses this watchdog' : 'ledger unreachable';
       if (trouble !== kind) log.error({ cause: (error as Error).message }, kind);
