@@ -4,6 +4,8 @@ import { once } from 'node:events';
 export function stopSignal(): AbortSignal {
   const stop = new AbortController();
   for (const event of ['SIGTERM', 'SIGINT', 'disconnect']) process.on(event, () => stop.abort());
+  // The parent may have gone while this process was still loading, with nobody listening yet.
+  if (process.send && !process.connected) stop.abort();
   process.channel?.unref();
   return stop.signal;
 }
