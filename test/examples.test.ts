@@ -1,0 +1,74 @@
+import { readdirSync } from 'node:fs';
+import { temporaryFolder } from '../packages/server/test/databases.ts';
+import { launch } from './processes.ts';
+import { startProxy } from './proxy.ts';
+import { until } from './until.ts';
+
+/** Runs it for a user whose own settings, if it heeded them, would break it. */
+async function runExample(name: string) {
+  const folder = temporaryFolder();
+  const { url, port } = await startProxy();
+  const example = launch(`examples/dist/${name}/demo.js`, [], {
+    TMPDIR: folder,
+    RUNLEDGER_URL: url,
+    RUNLEDGER_KEY: 'the-key-of-another-ledger',
+    RUNLEDGER_PORT: String(port),
+    RUNLEDGER_DATA_DIR: folder,
+    RUNLEDGER_DATABASE_URL: `postgres://127.0.0.1:${port}/another`,
+    RUNLEDGER_LOG_LEVEL: 'silent',
+  });
+
+  async function expectNothingLeft() {
+    await until(() => example.group().length === 0);
+    expect(readdirSync(folder)).toEqual([]);
+  }
+  return { ...example, expectNothingLeft };
+}
+
+describe('gaming-rollout', () => {
+  it('shows the killed cohort alone rolled back, and then each gate', async () => {
+    const demo = await runExample('gaming-rollout');
+    const { code, stdout, stderr } = await demo.ended;
+
+    expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+    expect(stdout).toMatch(/(ON_TIME\s+){3}[^]*Killing[^]*overdueRuns: ROLLBACK/);
+    expect(stdout.match(/overdueRuns: ROLLBACK [\w-]+/g)).toEqual([
+      'overdueRuns: ROLLBACK treatment-b',
+    ]);
+    expect(stdout).toMatch(/control +ADVANCE.*\n +treatment-a +ADVANCE.*\n +treatment-b +ROLLBACK/);
+    await demo.expectNothingLeft();
+  }, 120_000);
+
+  it('runs as six processes, and leaves none of them and no folder on Ctrl-C', async () => {
+    const demo = await runExample('gaming-rollout');
+    await demo.printed('Each cohort owes');
+    expect(demo.group()).toHaveLength(6);
+
+    expect(await demo.signalGroup('SIGINT')).toMatchObject({ code: 130, stderr: '' });
+    await demo.expectNothingLeft();
+  });
+
+  it('leaves nothing when it is stopped while the server starts', async () => {
+    const demo = await runExample('gaming-rollout');
+    await until(() => demo.group().length > 1);
+
+    expect(await demo.kill('SIGTERM')).toMatchObject({ code: 143, stderr: '' });
+    await demo.expectNothingLeft();
+  });
+});
+
+describe('rent-reminder', () => {
+  it('settles the uncertain run with verify, and reminds nobody twice', async () => {
+    const demo = await runExample('rent-reminder');
+    const { code, stdout, stderr } = await demo.ended;
+    const [before, after] = stdout.split('tries again');
+
+    expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+    expect(before).toMatch(/one-day-ahead +SUCCEEDED +ON_TIME/);
+    expect(before).toMatch(/three-days-ahead +UNCERTAIN .* ETIMEDOUT/);
+    expect(after).toMatch(/three-days-ahead +SUCCEEDED +ON_TIME +v14 +tenancies-.*"treated":90/);
+    expect(after).toContain('"heldOut":10');
+    expect(after).toContain('180 reminders went to 180 tenants');
+    await demo.expectNothingLeft();
+  });
+});

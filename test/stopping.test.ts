@@ -1,0 +1,100 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { WebSocket } from 'ws';
+import { newKey } from '../packages/server/test/client.ts';
+import { describeOnBothDatabases, temporaryFolder } from '../packages/server/test/databases.ts';
+import type { EmptyDatabase } from '../packages/server/test/databases.ts';
+import { ADMIN_KEY, startServer } from './runledger.ts';
+import { until } from './until.ts';
+
+const headers = { 'content-type': 'application/json', authorization: `Bearer ${ADMIN_KEY}` };
+
+async function settingsFor(empty: EmptyDatabase) {
+  const database = await empty();
+  return {
+    RUNLEDGER_DATA_DIR: temporaryFolder(),
+    RUNLEDGER_DATABASE_URL: 'url' in database ? database.url : undefined,
+  };
+}
+
+/** Resolves once the server has taken the request's head. The body follows when it is told to. */
+async function beginCompletion(url: string, run: object) {
+  const query = 'mutation ($input: CompleteRunInput!) { completeRun(input: $input) { state } }';
+  const outgoing = request(`${url}/graphql`, {
+    method: 'POST',
+    headers: { ...headers, expect: '100-continue' },
+  });
+  await once(outgoing, 'continue');
+
+  return async () => {
+    outgoing.end(JSON.stringify({ query, variables: { input: { run, attemptKey: newKey() } } }));
+    const [response] = await once(outgoing, 'response');
+    return json(response);
+  };
+}
+
+async function subscribeOverSse(url: string) {
+  const response = await fetch(`${url}/graphql`, {
+    method: 'POST',
+    headers: { ...headers, accept: 'text/event-stream' },
+    body: JSON.stringify({ query: 'subscription { overdueRuns { cursor } }' }),
+  });
+  expect(response.headers.get('content-type')).toContain('text/event-stream');
+  return { ended: Promise.allSettled([response.text()]) };
+}
+
+async function subscribeOverWebSocket(url: string) {
+  const socket = new WebSocket(`${url.replace('http', 'ws')}/graphql`, 'graphql-transport-ws');
+  await once(socket, 'open');
+  const { authorization } = headers;
+  socket.send(JSON.stringify({ type: 'connection_init', payload: { authorization } }));
+  await once(socket, 'message');
+  const payload = { query: 'subscription { overdueRuns { cursor } }' };
+  socket.send(JSON.stringify({ type: 'subscribe', id: '1', payload }));
+  return { closeCode: once(socket, 'close').then(([code]) => code) };
+}
+
+describeOnBothDatabases('a server that ends', (empty) => {
+  it('lets its subscribers go on SIGTERM, and answers and keeps a report in flight', async () => {
+    const settings = await settingsFor(empty);
+    const server = await startServer(settings);
+    await server.admin.define({ name: 'backup', grace: '1h' });
+    const socket = await subscribeOverWebSocket(server.url);
+    const stream = await subscribeOverSse(server.url);
+    const finish = await beginCompletion(server.url, { job: 'backup', window: new Date() });
+
+    const ended = server.kill('SIGTERM');
+    await stream.ended;
+
+    expect(await finish()).toEqual({ data: { completeRun: { state: 'SUCCEEDED' } } });
+    expect(await socket.closeCode).toBe(1001);
+    expect(await ended).toMatchObject({ code: 0, stderr: '' });
+    expect(server.output.stdout).not.toContain('"level":"error"');
+    const { admin } = await startServer(settings);
+    expect(await admin.runs()).toMatchObject([{ state: 'SUCCEEDED' }]);
+  });
+
+  it('keeps every report that it acknowledged before kill -9', async () => {
+    const settings = await settingsFor(empty);
+    const server = await startServer(settings);
+    await server.admin.define({ name: 'backup', grace: '1h' });
+
+    const acknowledged: string[] = [];
+    let window = Date.now();
+    const reportUntilCutOff = async () => {
+      for (;;) {
+        const run = { job: 'backup', window: new Date(window--).toISOString() };
+        const { id } = await server.admin.complete(run);
+        if (acknowledged.push(id) === 100) void server.kill('SIGKILL');
+      }
+    };
+    await Promise.allSettled(Array.from({ length: 16 }, reportUntilCutOff));
+    expect(acknowledged.length).toBeGreaterThanOrEqual(100);
+    await until(() => !server.isRunning());
+
+    const { admin } = await startServer(settings);
+    const kept = await admin.runs({ state: ['SUCCEEDED'] });
+    expect(kept.map(({ id }) => id)).toEqual(expect.arrayContaining(acknowledged));
+  });
+});

@@ -1,0 +1,100 @@
+import { createLedger } from '@runledger/sdk';
+import { temporaryFolder } from '../packages/server/test/databases.ts';
+import { startProxy } from './proxy.ts';
+import { ADMIN_KEY, startServer, startWatchdog, startWorker } from './runledger.ts';
+import { until } from './until.ts';
+
+const ROLLOUT = { name: 'match', experiment: 'skill', schedule: { every: '1s' }, grace: '4s' };
+
+describe('two watchdogs', () => {
+  it('give each breach one decision', async () => {
+    const { url, admin, keyFor } = await startServer();
+    const key = await keyFor('WATCHDOG');
+    const watchdogs = await Promise.all([startWatchdog(url, key), startWatchdog(url, key)]);
+    const cohorts = Array.from({ length: 40 }, (_, index) => `shard-${index}`);
+    await admin.define({ name: 'export', cohorts, grace: '1s' });
+
+    const ledger = createLedger({ url, key: ADMIN_KEY });
+    for (const offset of [0, 300, 600]) {
+      await ledger.expectWindow({ job: 'export', window: new Date(Date.now() + offset) });
+    }
+    const recorded = () => watchdogs.flatMap(({ logs }) => logs('decision recorded'));
+    await until(() => recorded().length >= 120);
+    await Promise.all(watchdogs.map((watchdog) => watchdog.kill('SIGTERM')));
+
+    const breaches = (await admin.runs()).map(({ id }) => id).sort();
+    const logged = recorded().map(({ run }) => run);
+    expect(logged.sort()).toEqual(breaches);
+    expect(await admin.events({ types: ['DECISION_RECORDED'] })).toHaveLength(120);
+  });
+});
+
+describe('a ledger that comes and goes', () => {
+  it('keeps its watchdog and its subscriber, and freezes the windows across the restart', async () => {
+    const settings = { RUNLEDGER_DATA_DIR: temporaryFolder() };
+    const first = await startServer(settings);
+    const proxy = await startProxy(first.url);
+    const watchdog = await startWatchdog(proxy.url, await first.keyFor('WATCHDOG'));
+    const { latestCursor: after } = await first.admin.gql('{ latestCursor }');
+    const ledger = createLedger({ url: proxy.url, key: ADMIN_KEY, onWarning: () => undefined });
+    const feed = ledger.overdueRuns({ after, signal: AbortSignal.timeout(50_000) });
+    const heard = (async () => {
+      const items = [];
+      for await (const item of feed) {
+        items.push(item);
+        if (item.decision.action === 'ROLLBACK') break;
+      }
+      return items;
+    })();
+    await first.admin.define(ROLLOUT);
+
+    proxy.cut();
+    await first.kill('SIGKILL');
+    const firstDeadline = Date.now() + 5000;
+    await watchdog.logged('ledger unreachable');
+    await until(() => Date.now() > firstDeadline);
+    const stillDownAt = Date.now();
+    proxy.leadTo((await startServer(settings)).url);
+
+    const items = await heard;
+    const across = items.filter(({ run }) => Date.parse(run.window) < stillDownAt);
+    expect(across.length).toBeGreaterThanOrEqual(4);
+    for (const { decision } of across) {
+      expect(decision).toMatchObject({ action: 'FREEZE', duringOutage: true });
+    }
+    // The worker is silent in earnest, and the first window that is clear of the outage shows it.
+    expect(items.at(-1)!.decision).toMatchObject({ action: 'ROLLBACK', duringOutage: false });
+    const windows = items.map(({ run }) => Date.parse(run.window)).sort();
+    expect(windows).toEqual(windows.map((_, index) => windows[0]! + index * 1000));
+    expect(watchdog.logs('ledger is back')).not.toEqual([]);
+    expect(await watchdog.kill('SIGTERM')).toMatchObject({ code: 0 });
+  });
+});
+
+describe('a watchdog and workers that are cut off together', () => {
+  it.each([
+    ['broken', 'cut'],
+    ['silent', 'stall'],
+  ] as const)('by %s connections cause an outage, and no rollback', async (_, sever) => {
+    const { url, admin, keyFor } = await startServer();
+    const proxy = await startProxy(url);
+    const workerKey = await keyFor('WORKER');
+    const cohorts = ['control', 'treatment'];
+    await Promise.all([
+      startWatchdog(proxy.url, await keyFor('WATCHDOG')),
+      ...cohorts.map((cohort) => startWorker(proxy.url, workerKey, 'match', cohort)),
+    ]);
+    await admin.define({ ...ROLLOUT, cohorts });
+    await until(async () => (await admin.gate('skill')).signal === 'ADVANCE');
+
+    proxy[sever]();
+    const breach = await until(async () => (await admin.runs({ health: ['OVERDUE'] }))[0]);
+    proxy.leadTo(url);
+
+    const decision = await until(async () => (await admin.run(breach.id)).decision);
+    expect(decision).toMatchObject({ action: 'FREEZE', duringOutage: true });
+    expect(await admin.outages()).not.toEqual([]);
+    await until(async () => (await admin.gate('skill')).signal === 'ADVANCE');
+    expect(await admin.events({ types: ['COHORT_ROLLED_BACK'] })).toEqual([]);
+  });
+});
