@@ -69,7 +69,8 @@ export async function watch(options: WatchOptions = {}): Promise<void> {
         ping?.();
       } catch (error) {
         if (stopped()) break;
-        const refused = error instanceof LedgerRefusedError;
+        const refused =
+          error instanceof LedgerRefusedError && error.code !== 'INTERNAL_SERVER_ERROR';
         if (refused && !delivering) throw error;
         const kind = refused ? 'ledger refuses this watchdog' : 'ledger unreachable';
         if (trouble !== kind) log.error({ cause: (error as Error).message }, kind);
