@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Logger } from 'pino';
 import { adminKeyFile, readAdminKey, saveAdminKey } from './admin-key-file.ts';
-import { describeError } from './describe-error.ts';
+import { describingErrors } from './describe-error.ts';
 import { ensureAdminKey } from './ledger/api-keys.ts';
 import { newSecret } from './ledger/key-ring.ts';
 import { Ledger } from './ledger/ledger.ts';
@@ -40,7 +40,7 @@ async function admitAdmin(
 
 /** Migrates the database, and resolves once the server takes requests. */
 export async function startServer(settings: Settings, logger: Logger): Promise<RunningServer> {
-  const log = logger.child({}, { serializers: { err: describeError } });
+  const log = describingErrors(logger);
   const { database, host, port } = settings;
   const ledger = await Ledger.open({ database, onWarning: (text) => log.warn(text) });
   const steps = [(): Promise<void> => ledger.close()];

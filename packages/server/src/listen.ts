@@ -3,9 +3,12 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { GraphQLError } from 'graphql';
 import type { Logger } from 'pino';
+import { describingErrors } from './describe-error.ts';
 import { presentError } from './graphql/present-error.ts';
 import { serveWebSockets } from './graphql/websocket.ts';
 import { createApi } from './graphql/yoga.ts';
+import { trackConnections } from './http/connections.ts';
+import { Incoming } from './http/incoming.ts';
 import { route } from './http/route.ts';
 import type { Ledger } from './ledger/ledger.ts';
 
@@ -15,7 +18,7 @@ const DRAIN = 5000;
 
 export interface Listener {
   readonly url: string;
-  /** Takes no more requests, answers those under way, and ends the subscriptions. */
+  /** Takes no more requests, answers those under way, and breaks off the subscriptions. */
   close(): Promise<void>;
 }
 
@@ -24,9 +27,13 @@ export async function listen(
   { host, port, log }: { host: string; port: number; log: Logger },
 ): Promise<Listener> {
   const present = (error: unknown): GraphQLError =>
-    presentError(error, (err) => log.error({ err }, 'request failed'));
+    presentError(error, (err) => describingErrors(log).error({ err }, 'request failed'));
   const api = createApi(ledger, present);
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE }, route(ledger, api.requestListener));
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE, IncomingMessage: Incoming },
+    route(ledger, api.requestListener),
+  );
+  const letGo = trackConnections(server);
 
   await once(server.listen(port, host), 'listening').catch((cause: unknown) => {
     const { code } = cause as NodeJS.ErrnoException;
@@ -43,12 +50,9 @@ export async function listen(
     url: `http://${reachable}:${bound}`,
     async close() {
       const closed = once(server.close(), 'close');
-      const sweep = setInterval(() => server.closeIdleConnections(), 25);
+      const sweep = setInterval(letGo, 25);
       const giveUp = setTimeout(() => server.closeAllConnections(), DRAIN);
-      // WebSockets go first: a client takes a stream that completes for one not to be resumed.
-      const disposed = sockets.dispose();
-      ledger.feed.end();
-      await Promise.all([closed, disposed]);
+      await Promise.all([closed, sockets.dispose()]);
       clearInterval(sweep);
       clearTimeout(giveUp);
     },

@@ -13,21 +13,28 @@ export interface Settings {
 const PORT = 'must be a whole number from 0 to 65535';
 
 const Environment = z.object({
-  RUNLEDGER_HOST: z.string().default('127.0.0.1'),
-  RUNLEDGER_PORT: z
+  RUNLEDGER_HOST: z
     .string()
-    .regex(/^\d+$/, PORT)
-    .transform(Number)
-    .pipe(z.number().max(65_535, PORT))
-    .default(4680),
+    .transform((host) => host.replace(/^\[(.*)\]$/, '$1'))
+    .default('127.0.0.1'),
+  RUNLEDGER_PORT: z.preprocess(
+    // Kubernetes sets this to tcp://address:port in every pod beside a service named runledger.
+    (port) => (typeof port === 'string' && port.startsWith('tcp://') ? undefined : port),
+    z
+      .string()
+      .regex(/^\d+$/, PORT)
+      .transform(Number)
+      .pipe(z.number().max(65_535, PORT))
+      .default(4680),
+  ),
   RUNLEDGER_DATA_DIR: z.string().default('.runledger'),
   RUNLEDGER_DATABASE_URL: z
-    .url({
-      protocol: /^postgres(ql)?$/,
-      error:
-        'must look like postgres://user:password@host:5432/database, with any of / ? # @ in the ' +
+    .string()
+    .refine(
+      (url) => /^postgres(ql)?:\/\//.test(url) && URL.canParse(url),
+      'must look like postgres://user:password@host:5432/database, with any of / ? # @ in the ' +
         'password percent-encoded. Leave it unset for SQLite',
-    })
+    )
     .optional(),
   RUNLEDGER_ADMIN_KEY: z
     .string()

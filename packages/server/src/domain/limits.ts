@@ -5,6 +5,7 @@ export const MAX_ATTEMPTS = 100;
 export const MAX_TOLERANCE = 100;
 export const MAX_PAGE = 1000;
 export const DEFAULT_PAGE = 100;
+export const MAX_BODY = 1024 * 1024;
 
 const NOT_IN_NAME = /[^\p{L}\p{M}\p{Nd}_.:-]/u;
 const NOT_IN_CODE = /[^\w.-]/u;
@@ -21,7 +22,7 @@ function check(
   [shortest, longest]: [number, number],
   [forbidden, rule]: [RegExp, string],
 ): string {
-  if (text.length < shortest || isLongerThan(text, longest)) {
+  if (!isLongerThan(text, shortest - 1) || isLongerThan(text, longest)) {
     throw badInput(`${field} must have ${shortest} to ${longest} characters.`);
   }
   const stray = forbidden.exec(text)?.[0];
@@ -34,11 +35,14 @@ function check(
 
 const ONE_LINE: [RegExp, string] = [NOT_IN_LINE, 'may hold no control characters'];
 
+/** Normalising can take quadratic time, and a name of this length is too long after it too. */
+const LONGEST_TO_NORMALISE = 2048;
+
 /** The name of a job, cohort or experiment. */
 export const parseName = (field: string, text: string): string =>
   check(
     field,
-    text.normalize('NFC'),
+    text.slice(0, LONGEST_TO_NORMALISE).normalize('NFC'),
     [1, 128],
     [NOT_IN_NAME, 'may hold only letters, digits and _ . : -'],
   );

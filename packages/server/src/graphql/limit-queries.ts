@@ -25,7 +25,7 @@ import { badInput } from '../domain/refusal.ts';
 const MAX_TOKENS = 30_000;
 const MAX_SELECTIONS = 500;
 const MAX_DEPTH = 20;
-const MAX_COST = 300_000;
+const MAX_COST = 500_000;
 
 /** The price of a field that needs a statement of its own. Any other costs 1. */
 const PAGE_COST = 100;
@@ -63,7 +63,9 @@ export function requireAffordable(args: ExecutionArgs): void {
 
   const variables: Record<string, unknown> = { ...args.variableValues };
   for (const { variable, defaultValue } of operation.variableDefinitions ?? []) {
-    if (defaultValue) variables[variable.name.value] ??= valueFromASTUntyped(defaultValue);
+    const name = variable.name.value;
+    if (defaultValue && variables[name] === undefined)
+      variables[name] = valueFromASTUntyped(defaultValue);
   }
   const fragments = new Map<string, FragmentDefinitionNode>(
     document.definitions.flatMap((node) =>
@@ -96,12 +98,12 @@ export function requireAffordable(args: ExecutionArgs): void {
 
     const sizeArg = field.args.find(({ name }) => name === 'first' || name === 'count');
     const given = node.arguments?.find(({ name }) => name.value === sizeArg?.name)?.value;
-    const asked = Number(
-      (given && valueFromASTUntyped(given, variables)) ?? sizeArg?.defaultValue ?? DEFAULT_PAGE,
-    );
+    const asked: unknown =
+      (given && valueFromASTUntyped(given, variables)) ?? sizeArg?.defaultValue ?? DEFAULT_PAGE;
     const listed = isListType(getNullableType(field.type)) ? (items ?? LIST_ITEMS) : 1;
     // A size out of range is refused later, by a message that names it.
-    const times = sizeArg ? (asked >= 1 && asked <= MAX_PAGE ? asked : 1) : listed;
+    const inRange = typeof asked === 'number' && asked >= 1 && asked <= MAX_PAGE;
+    const times = sizeArg ? (inRange ? asked : 1) : listed;
     const own = cost ?? (sizeArg?.name === 'first' ? PAGE_COST : 1);
     return { cost: own + times * Math.max(inner.cost, sizeArg ? 1 : 0), depth: inner.depth + 1 };
   }

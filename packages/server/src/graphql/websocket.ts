@@ -10,10 +10,15 @@ import type { Disposable } from 'graphql-ws';
 import { useServer } from 'graphql-ws/use/ws';
 import { isAsyncIterable, mapAsyncIterator } from 'graphql-yoga';
 import { WebSocketServer } from 'ws';
-import { Refusal } from '../domain/refusal.ts';
+import { MAX_BODY } from '../domain/limits.ts';
+import { badInput } from '../domain/refusal.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { bearerOf } from './context.ts';
-import { type Api, MAX_BODY } from './yoga.ts';
+import type { Api } from './yoga.ts';
+
+const TRY_AGAIN_LATER = 1013;
+/** How long a peer has to answer a close. One that has gone silent would hold up a stop. */
+const CLOSE_TIMEOUT = 2000;
 
 type Outcome = ExecutionResult | AsyncIterable<ExecutionResult>;
 
@@ -34,7 +39,14 @@ export function serveWebSockets(
     }
   };
 
-  return useServer<Record<string, unknown>, { secret: string }>(
+  const options = {
+    server,
+    path: api.graphqlEndpoint,
+    maxPayload: MAX_BODY,
+    closeTimeout: CLOSE_TIMEOUT,
+  };
+  const sockets = new WebSocketServer(options);
+  const served = useServer<Record<string, unknown>, { secret: string }>(
     {
       async onConnect({ connectionParams: params, extra }) {
         const { authorization } = extra.request.headers;
@@ -42,8 +54,9 @@ export function serveWebSockets(
         try {
           return Boolean(await ledger.keys.authenticate(extra.secret));
         } catch (error) {
-          if (error instanceof Refusal) return false;
-          throw present(error);
+          // graphql-ws would close with a code after which its clients give up for good.
+          if (present(error).extensions.code === 'UNAVAILABLE') extra.socket.close(TRY_AGAIN_LATER);
+          return false;
         }
       },
       async onSubscribe({ extra: { secret } }, _id, { query, variables, operationName }) {
@@ -54,8 +67,10 @@ export function serveWebSockets(
           const errors = enveloped.validate(schema, document) as GraphQLError[];
           if (errors.length > 0) return errors.map(present);
 
-          const streams =
-            getOperationAST(document, operationName)?.operation === OperationTypeNode.SUBSCRIPTION;
+          const operation = getOperationAST(document, operationName)?.operation;
+          if (!operation) throw badInput('operationName must name one operation of the query.');
+
+          const streams = operation === OperationTypeNode.SUBSCRIPTION;
           return {
             ...{ schema, document, operationName, variableValues: variables },
             contextValue: await enveloped.contextFactory(),
@@ -68,8 +83,11 @@ export function serveWebSockets(
       execute: run,
       subscribe: run,
     },
-    new WebSocketServer({ server, path: api.graphqlEndpoint, maxPayload: MAX_BODY }),
+    sockets,
   );
+  // A bad frame is the peer's fault, and ws closes for it. graphql-ws would print it as ours.
+  sockets.on('connection', (socket) => socket.removeAllListeners('error').on('error', () => null));
+  return served;
 }
 
 /** A stream that throws would close the socket, and every other subscription on it. */

@@ -1,16 +1,17 @@
 import { createYoga, isAsyncIterable, type Plugin, type YogaServerInstance } from 'graphql-yoga';
-import type { GraphQLError } from 'graphql';
+import { GraphQLError } from 'graphql';
+import { MAX_BODY } from '../domain/limits.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { bearerOf, type Context, contextFor } from './context.ts';
 import { parseBounded, requireAffordable } from './limit-queries.ts';
 import { schema } from './schema/index.ts';
 
-export const MAX_BODY = 1024 * 1024;
-
 /** A WebSocket brings the secret that it connected with. A request has its header. */
 export type Api = YogaServerInstance<{ secret?: string }, Context>;
 
-const WELCOME = `# Put your key under "Headers", below. The first one is in .runledger/admin.key.
+const WELCOME = `# Put your key under "Headers", below. The first
+# one is in .runledger/admin.key. For docs and
+# completion, then re-fetch the schema, at left.
 {
   jobs {
     edges { node { name cohorts grace nextWindows } }
@@ -18,14 +19,29 @@ const WELCOME = `# Put your key under "Headers", below. The first one is in .run
 }
 `;
 
+const malformed = (message: string, status: number): GraphQLError =>
+  new GraphQLError(message, { extensions: { http: { status } } });
+
 export function createApi(ledger: Ledger, present: (error: unknown) => GraphQLError): Api {
   const secretOf = (request: Request): string | undefined =>
     bearerOf(request.headers.get('authorization'));
 
   const rules: Plugin = {
     // Before the body is read, so that a caller without a key costs next to nothing.
-    async onRequestParse({ request }) {
+    async onRequestParse({ request, requestParser, setRequestParser }) {
       await ledger.keys.authenticate(secretOf(request));
+      if (!requestParser) {
+        if (request.method !== 'POST') return;
+        throw malformed('Send the body with "Content-Type: application/json".', 415);
+      }
+      setRequestParser(async (bounded) => {
+        try {
+          return await requestParser(bounded);
+        } catch (error) {
+          if (!(error instanceof SyntaxError)) throw error;
+          throw malformed('variables and extensions must be JSON.', 400);
+        }
+      });
     },
     onParse: ({ setParseFn }) => setParseFn(parseBounded),
     onExecute: ({ args }) => requireAffordable(args),

@@ -25,7 +25,11 @@ const parseFilter = (caller: Caller, filter: EventFilter): EventFilter => ({
   types: filter.types,
   job: optional(filter.job, (job) => jobInScope(caller, job)),
   experiment: optionalName('experiment', filter.experiment),
-  runId: optional(filter.runId, (id) => runId(parseRunId(id))),
+  runId: optional(filter.runId, (id) => {
+    const key = parseRunId(id);
+    jobInScope(caller, key.job);
+    return runId(key);
+  }),
 });
 
 async function maySee(db: Reader, caller: Caller, event: LedgerEvent): Promise<boolean> {
