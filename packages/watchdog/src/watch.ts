@@ -40,7 +40,6 @@ export async function watch(options: WatchOptions = {}): Promise<void> {
   const { fetch = globalThis.fetch } = options;
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, ...(options.signal ? [options.signal] : [])]);
-  const stopped = (): boolean => signal.aborted;
 
   const ledger = createLedger({ url, key, fetch });
   const around = { clock, log, site: siteOf(options.publicUrl ?? url) };
@@ -48,35 +47,45 @@ export async function watch(options: WatchOptions = {}): Promise<void> {
   const courier = new Courier(ledger, channels, around);
   const alarm = new Alarm(channels, around, signal);
   const ping = options.deadman && deadman(options.deadman, { clock, log, fetch, signal });
-  if (channels.length === 0) log.warn({}, 'no channel is set up, so this watchdog tells nobody');
 
   let delivering: Promise<void> | undefined;
+  let hasWorked = false;
   let trouble: string | undefined;
-  try {
-    while (!stopped()) {
-      const beganAt = clock.monotonic();
-      let pause = RETRY_AFTER;
-      try {
-        if (!delivering) await courier.register(contact.request);
-        const untilDue = await decide(contact, log);
-        pause = Math.min(untilDue, beganAt + PASS_EVERY - clock.monotonic());
 
-        if (!delivering || trouble) log.info({}, delivering ? 'ledger is back' : 'watching');
-        trouble = undefined;
-        delivering ??= courier.run(signal);
-        if (untilDue === 0) courier.wake();
-        alarm.passWorked();
-        ping?.();
-      } catch (error) {
-        if (stopped()) break;
-        const refused =
-          error instanceof LedgerRefusedError && error.code !== 'INTERNAL_SERVER_ERROR';
-        if (refused && !delivering) throw error;
-        const kind = refused ? 'ledger refuses this watchdog' : 'ledger unreachable';
-        if (trouble !== kind) log.error({ cause: (error as Error).message }, kind);
-        trouble = kind;
-        alarm.passFailed((error as Error).message);
-      }
+  /** Resolves to the pause before the next. */
+  async function pass(beganAt: number): Promise<number> {
+    if (!delivering) {
+      await courier.register(contact.request);
+      delivering = courier.run(signal);
+    }
+    const untilDue = await decide(contact, log);
+    if (untilDue === 0) courier.wake();
+
+    if (!hasWorked) log.info({ channels: channels.map(({ name }) => name) }, 'watching');
+    else if (trouble) log.info({}, 'ledger is back');
+    [hasWorked, trouble] = [true, undefined];
+    alarm.passWorked();
+    ping?.();
+    return Math.min(untilDue, beganAt + PASS_EVERY - clock.monotonic());
+  }
+
+  function failed(beganAt: number, error: unknown): number {
+    if (signal.aborted) return 0;
+    const refused = error instanceof LedgerRefusedError && error.code !== 'INTERNAL_SERVER_ERROR';
+    if (refused && !hasWorked) throw error;
+
+    const { message: cause } = error as Error;
+    const kind = refused ? 'ledger refuses this watchdog' : 'ledger unreachable';
+    if (trouble !== kind) log.error({ cause }, kind);
+    trouble = kind;
+    alarm.passFailed(beganAt, cause);
+    return RETRY_AFTER;
+  }
+
+  try {
+    while (!signal.aborted) {
+      const beganAt = clock.monotonic();
+      const pause = await pass(beganAt).catch((error: unknown) => failed(beganAt, error));
       await clock.sleep(pause, signal);
     }
   } finally {

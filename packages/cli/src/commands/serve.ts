@@ -5,12 +5,12 @@ import { stopSignal, untilAborted } from '../stop-signal.ts';
 
 export const SERVER_SETTINGS = `
 Settings:
-  RUNLEDGER_HOST          default 127.0.0.1
-  RUNLEDGER_PORT          default 4680
-  RUNLEDGER_DATA_DIR      default .runledger: the SQLite file and the first admin key
-  RUNLEDGER_DATABASE_URL  a postgres:// URL; SQLite if unset
-  RUNLEDGER_ADMIN_KEY     32 or more characters; made at the first start if unset
-  RUNLEDGER_LOG_LEVEL     debug, info (default), warn, error or silent`;
+  RUNLEDGER_HOST            default 127.0.0.1
+  RUNLEDGER_PORT            default 4680
+  RUNLEDGER_DATA_DIR        default .runledger: the SQLite file and the first admin key
+  RUNLEDGER_DATABASE_URL    a postgres:// URL; SQLite if unset
+  RUNLEDGER_ADMIN_KEY       32 or more characters; made at the first start if unset
+  RUNLEDGER_LOG_LEVEL       debug, info (default), warn, error or silent`;
 
 /** Runs a server for as long as `meanwhile` lasts, and then stops it cleanly. */
 export async function withServer(

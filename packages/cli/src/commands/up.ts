@@ -5,14 +5,24 @@ import type { RunningServer } from '@runledger/server';
 import { Command } from 'commander';
 import { createLogger } from '../logger.ts';
 import { SERVER_SETTINGS, withServer } from './serve.ts';
+import { CHANNEL_SETTINGS, configOption } from './watch.ts';
 
 const RESTART_AFTER = 1000;
 
 /** Keeps a watchdog running as a process of its own, which holds none of the server's secrets. */
-async function superviseWatchdog(server: RunningServer, signal: AbortSignal): Promise<void> {
+async function superviseWatchdog(
+  server: RunningServer,
+  config: string | undefined,
+  signal: AbortSignal,
+): Promise<void> {
   const log = createLogger('up');
   const { RUNLEDGER_DATABASE_URL, RUNLEDGER_ADMIN_KEY, ...inherited } = process.env;
-  const env = { ...inherited, RUNLEDGER_URL: server.url, RUNLEDGER_KEY: server.lendWatchdogKey() };
+  const env = {
+    ...inherited,
+    RUNLEDGER_CONFIG: config,
+    RUNLEDGER_URL: server.url,
+    RUNLEDGER_KEY: server.lendWatchdogKey(),
+  };
   const stopped = (): boolean => signal.aborted;
 
   while (!stopped()) {
@@ -27,21 +37,30 @@ async function superviseWatchdog(server: RunningServer, signal: AbortSignal): Pr
   }
 }
 
-function greet({ url, adminKeyFile }: RunningServer): void {
-  const key = adminKeyFile
-    ? `export RUNLEDGER_KEY="$(cat '${adminKeyFile}')"`
-    : 'the one that you set';
-  console.error(
-    `\nRunledger is up.\n  API and GraphiQL  ${url}/graphql\n  Admin key         ${key}\n`,
-  );
+function greet({ url, adminKeyFile }: RunningServer, channels: string[]): void {
+  const key = adminKeyFile && `export RUNLEDGER_KEY="$(cat '${adminKeyFile}')"`;
+  console.error(`
+Runledger is up.
+  API and GraphiQL  ${url}/graphql
+  Admin key         ${key ?? 'the one that you set'}
+  Channels          ${channels.join(', ') || 'none, so nobody is alerted. Set RUNLEDGER_WEBHOOK_URL, or use --config'}
+`);
 }
 
 export const upCommand = new Command('up')
   .description('Run the server and a watchdog, as two processes.')
-  .addHelpText('after', `${SERVER_SETTINGS}\n\nExample:\n  runledger up`)
-  .action(() =>
-    withServer((server, signal) => {
-      greet(server);
-      return superviseWatchdog(server, signal);
-    }),
-  );
+  .addOption(configOption())
+  .addHelpText('after', `${SERVER_SETTINGS}${CHANNEL_SETTINGS}\n\nExample:\n  runledger up`)
+  .action(async ({ config }: { config?: string }) => {
+    // A mistake here must stop the start, not leave a ledger running with nobody watching it.
+    const { loadConfig } = await import('@runledger/watchdog');
+    const { channels = [] } = await loadConfig(config, process.env);
+
+    await withServer((server, signal) => {
+      greet(
+        server,
+        channels.map(({ name }) => name),
+      );
+      return superviseWatchdog(server, config, signal);
+    });
+  });

@@ -1,24 +1,37 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { clientSettings } from '../client-settings.ts';
 import { createLogger } from '../logger.ts';
 import { stopSignal } from '../stop-signal.ts';
 
+export const configOption = (): Option =>
+  new Option('--config <file>', "the watchdog's YAML file: channels and routes").env(
+    'RUNLEDGER_CONFIG',
+  );
+
+export const CHANNEL_SETTINGS = `
+  RUNLEDGER_WEBHOOK_URL     a channel that needs no file
+  RUNLEDGER_WEBHOOK_SECRET  signs what is sent there
+  RUNLEDGER_DEADMAN_URL     pinged after each good pass
+  RUNLEDGER_PUBLIC_URL      where people reach the ledger, for the links in messages`;
+
 const HELP = `
 Settings:
-  RUNLEDGER_URL  default http://127.0.0.1:4680
-  RUNLEDGER_KEY  a WATCHDOG key; for a ledger on this machine, the admin key in the data folder
+  RUNLEDGER_URL             default http://127.0.0.1:4680
+  RUNLEDGER_KEY             a WATCHDOG key; on the ledger's machine, default its admin key${CHANNEL_SETTINGS}
 
 Example:
-  RUNLEDGER_URL=https://ledger.example.com RUNLEDGER_KEY=rl_… runledger watch`;
+  RUNLEDGER_URL=https://ledger.example.com RUNLEDGER_KEY=rl_… runledger watch --config runledger.yaml`;
 
 export const watchCommand = new Command('watch')
-  .description('Run a watchdog, which decides what each missed deadline leads to.')
+  .description('Run a watchdog, which decides each missed deadline and tells people of it.')
+  .addOption(configOption())
   .addHelpText('after', HELP)
-  .action(async () => {
+  .action(async ({ config }: { config?: string }) => {
     const signal = stopSignal();
     const log = createLogger('watchdog');
-    const { watch } = await import('@runledger/watchdog');
+    const { loadConfig, watch } = await import('@runledger/watchdog');
 
-    await watch({ ...(await clientSettings()), signal, log });
+    const settings = { ...(await loadConfig(config, process.env)), ...(await clientSettings()) };
+    await watch({ ...settings, signal, log });
     log.info('stopped');
   });

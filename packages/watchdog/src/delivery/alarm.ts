@@ -15,18 +15,17 @@ const PAUSES = { first: 1000, longest: 60_000 };
  */
 export class Alarm {
   private readonly queues = new Map<RoutedChannel, Promise<void>>();
-  private workedAt: number;
+  private failingSince: number | undefined;
   private raised: string | undefined;
 
   constructor(
     private readonly channels: readonly RoutedChannel[],
     private readonly around: { readonly clock: Clock; readonly log: Log; readonly site: string },
     private readonly signal: AbortSignal,
-  ) {
-    this.workedAt = around.clock.monotonic();
-  }
+  ) {}
 
-  passFailed(cause: string): void {
+  passFailed(beganAt: number, cause: string): void {
+    this.failingSince ??= beganAt;
     if (this.raised !== undefined || this.silence() < RAISE_AFTER) return;
     this.raised = randomUUID();
     this.broadcast(this.raised, {
@@ -52,11 +51,12 @@ export class Alarm {
       });
     }
     this.raised = undefined;
-    this.workedAt = this.around.clock.monotonic();
+    this.failingSince = undefined;
   }
 
   private silence(): number {
-    return this.around.clock.monotonic() - this.workedAt;
+    const now = this.around.clock.monotonic();
+    return now - (this.failingSince ?? now);
   }
 
   private silenceInWords(): string {

@@ -68,12 +68,13 @@ export class Courier {
   }
 
   async run(signal: AbortSignal): Promise<void> {
+    if (this.lanes.size === 0) return;
     const { clock, log } = this.around;
     const request: Ledger['request'] = (document, variables, options) =>
       this.ledger.request(document, variables, { timeout: REQUEST_TIMEOUT, ...options, signal });
     signal.addEventListener('abort', () => this.wake());
 
-    for (let failing = false; this.lanes.size > 0 && !signal.aborted;) {
+    for (let failing = false; !signal.aborted;) {
       const nap = (this.nap = new AbortController());
       try {
         await this.takeOnMore(request);

@@ -1,0 +1,118 @@
+import { compose } from './compose.ts';
+
+const SITE = 'https://ledger.example.com';
+
+const aCohort = (fields = {}) => ({
+  cohort: 'treatment-b',
+  status: 'FAILING',
+  runId: 'rewards/treatment-b/2026-06-01T12:00:00.000Z',
+  window: '2026-06-01T12:00:00.000Z',
+  deadline: '2026-06-01T12:07:00.000Z',
+  state: 'SCHEDULED',
+  finding: 'NOT_STARTED',
+  revision: 'v7',
+  errorCode: null,
+  action: 'ROLLBACK',
+  ...fields,
+});
+
+const messageOf = (type: string, subject: object) =>
+  compose(
+    {
+      id: 'msg_1',
+      type,
+      at: '2026-06-01T12:07:00.040Z',
+      incident: null,
+      outage: null,
+      cohort: null,
+      ...subject,
+    },
+    SITE,
+  );
+
+const aboutIncident = (type: string, fields = {}) =>
+  messageOf(type, {
+    incident: {
+      id: '12',
+      job: 'rewards',
+      experiment: 'loot',
+      openedAt: '2026-06-01T12:02:00.000Z',
+      resolvedAt: null,
+      action: 'ROLLBACK',
+      cohortCount: 1,
+      failingCount: 1,
+      breachCount: 1,
+      cohorts: [aCohort()],
+      steadyOffset: null,
+      ...fields,
+    },
+  });
+
+test('a message gives job, cohort, window, state, age, revision, action and a link', () => {
+  expect(aboutIncident('incident.opened')).toMatchObject({
+    id: 'msg_1',
+    phase: 'firing',
+    severity: 'critical',
+    title: 'rewards: treatment-b had not started by its deadline (rolled back)',
+    lines: [
+      'treatment-b had not started by its deadline: window 2026-06-01T12:00:00.000Z, state SCHEDULED, age 7m, revision v7, action ROLLBACK',
+    ],
+    link: `${SITE}/incidents/12`,
+  });
+});
+
+test('many cohorts are counted, and the first of them named', () => {
+  const { title, lines } = aboutIncident('incident.opened', { cohortCount: 1000 });
+
+  expect(title).toBe('rewards: 1,000 cohorts missed a run, with the action ROLLBACK');
+  expect(lines.at(-1)).toBe('… and 999 more cohorts.');
+});
+
+test('a reported failure keeps its code, and is not called silent', () => {
+  const failed = aCohort({
+    cohort: 'default',
+    state: 'FAILED',
+    finding: null,
+    errorCode: 'ENOSPC',
+    action: 'ALERT',
+  });
+  const { title, lines } = aboutIncident('incident.opened', { action: 'ALERT', cohorts: [failed] });
+
+  expect(title).toBe('rewards failed');
+  expect(lines[0]).toMatch(/state FAILED.*error code ENOSPC/);
+});
+
+test('runs that arrive a steady offset from the schedule bring a time zone with them', () => {
+  const steadyOffset = { minutes: -240, utcOffsetMinutes: 240, timezones: ['Asia/Dubai'] };
+
+  expect(aboutIncident('incident.opened', { steadyOffset }).lines.at(-1)).toMatch(
+    /steady 4h early.*time zone.*UTC\+04:00, as in Asia\/Dubai/,
+  );
+});
+
+test('every message of an incident has one thread and the same labels, and the last resolves it', () => {
+  const messages = ['opened', 'updated', 'reminder', 'resolved'].map((type) =>
+    aboutIncident(`incident.${type}`),
+  );
+
+  expect(new Set(messages.map(({ thread, labels }) => JSON.stringify([thread, labels]))).size).toBe(
+    1,
+  );
+  expect(messages.map(({ phase }) => phase)).toEqual(['firing', 'firing', 'firing', 'resolved']);
+  expect(messages[3]!.title).toBe('Resolved: rewards, after 5m and 1 missed deadline');
+});
+
+test('an outage is one notice, with its length and its jobs', () => {
+  const outage = {
+    startedAt: '2026-06-01T10:00:00.000Z',
+    endedAt: '2026-06-01T10:32:00.200Z',
+    jobCount: 200,
+    jobs: ['a', 'b'],
+  };
+
+  expect(messageOf('ledger.outage', { outage })).toMatchObject({
+    phase: 'notice',
+    title: 'The ledger was out for 32m, and lacks runs of 200 jobs',
+    lines: expect.arrayContaining(['Jobs: a, b, and 198 more.']),
+  });
+});
