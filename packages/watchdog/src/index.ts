@@ -1,3 +1,4 @@
+export { alertmanager, type AlertmanagerOptions } from './channels/alertmanager.ts';
 export {
   type Channel,
   DeliveryError,
@@ -6,6 +7,13 @@ export {
   type Route,
   type RoutedChannel,
 } from './channels/channel.ts';
+export { email, type EmailOptions } from './channels/email.ts';
+export { pagerduty, type PagerDutyOptions } from './channels/pagerduty.ts';
+export { slack, type SlackOptions } from './channels/slack.ts';
+export { sendTrial } from './channels/trial.ts';
+export { webhook, type WebhookOptions } from './channels/webhook.ts';
+export { ConfigError } from './config/config-error.ts';
+export { type Config, loadConfig } from './config/load-config.ts';
 export type { DeadmanOptions } from './deadman.ts';
 export { type DueRun, evaluate, type Verdict } from './evaluate.ts';
 export type { Clock, Log } from './surroundings.ts';

@@ -1,0 +1,45 @@
+import { Command, Option } from 'commander';
+
+const HELP = `
+It needs no ledger, and ignores routes. It exits with 1 if a channel fails, or none is set up.
+The trial opens a real alert in PagerDuty and Alertmanager, which closes without your help.
+
+Examples:
+  RUNLEDGER_WEBHOOK_URL=https://example.com/hook runledger channels test
+  runledger channels test chat pager --config runledger.yaml`;
+
+const testCommand = new Command('test')
+  .description('Send a trial message to each channel.')
+  .argument('[name...]', 'the channels to try (default: all)')
+  .addOption(new Option('--config <file>', "the watchdog's YAML file").env('RUNLEDGER_CONFIG'))
+  .showHelpAfterError('See --help.')
+  .addHelpText('after', HELP)
+  .action(async (names: string[], { config }: { config?: string }) => {
+    const { loadConfig, sendTrial } = await import('@runledger/watchdog');
+    const { channels = [], publicUrl } = await loadConfig(config, process.env);
+
+    const known = channels.map(({ name }) => name);
+    if (known.length === 0) {
+      throw new Error('No channel is set up. Set RUNLEDGER_WEBHOOK_URL, or use --config.');
+    }
+    const stranger = names.find((name) => !known.includes(name));
+    if (stranger !== undefined) {
+      throw new Error(`There is no channel "${stranger}". Choose from ${known.join(', ')}.`);
+    }
+
+    const chosen = channels.filter(({ name }) => names.length === 0 || names.includes(name));
+    const width = Math.max(...chosen.map(({ name }) => name.length));
+    await Promise.all(
+      chosen.map(async (each) => {
+        const failure = await sendTrial(each, publicUrl);
+        console.log(
+          `${each.name.padEnd(width)}  ${failure ? `failed: ${failure.message}` : 'sent'}`,
+        );
+        if (failure) process.exitCode = 1;
+      }),
+    );
+  });
+
+export const channelsCommand = new Command('channels')
+  .description('Work with the channels that notifications are sent to.')
+  .addCommand(testCommand);

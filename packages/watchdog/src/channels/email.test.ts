@@ -1,0 +1,156 @@
+import type { AddressInfo } from 'node:net';
+import { jest } from '@jest/globals';
+import { type ParsedMail, simpleParser } from 'mailparser';
+import { createTransport } from 'nodemailer';
+import { SMTPServer, type SMTPServerOptions } from 'smtp-server';
+import {
+  HOSTILE,
+  HOSTILE_ON_ONE_LINE,
+  OPENED,
+  RESOLVED,
+  send,
+} from '../../test/sample-messages.ts';
+import { email } from './email.ts';
+import { smtpSettings } from './smtp-settings.ts';
+
+// smtp-server warns that its built-in certificate is public.
+jest.spyOn(console, 'error').mockImplementation(() => undefined);
+
+const servers: SMTPServer[] = [];
+afterEach(() =>
+  Promise.all(servers.splice(0).map((it) => new Promise<void>((ok) => it.close(ok)))),
+);
+
+const reply = (responseCode: number, text: string) =>
+  Object.assign(new Error(text), { responseCode });
+
+async function mailServer(options: SMTPServerOptions = {}) {
+  const mails: (ParsedMail & { recipients: string[] })[] = [];
+  const logins: { password?: string; secure: boolean }[] = [];
+  const server = new SMTPServer({
+    authOptional: true,
+    allowInsecureAuth: true,
+    disableReverseLookup: true,
+    onAuth({ username, password }, { secure }, done) {
+      logins.push({ password, secure });
+      done(password === 'p@ss' ? null : reply(535, `5.7.8 Not ${password}`), { user: username });
+    },
+    onData(stream, { envelope }, done) {
+      void simpleParser(stream).then((mail) => {
+        mails.push({ ...mail, recipients: envelope.rcptTo.map(({ address }) => address) });
+        done();
+      });
+    },
+    ...options,
+  });
+  servers.push(server);
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const { port } = server.server.address() as AddressInfo;
+  const settings = {
+    url: `smtp://127.0.0.1:${port}`,
+    from: 'Runledger <ledger@example.com>',
+    to: ['ops@example.com'],
+  };
+  return { port, settings, mails, logins };
+}
+
+test('a mail keeps its id on every try, and the mails of a thread share a reference', async () => {
+  const { settings, mails } = await mailServer();
+  for (const each of [{}, {}, RESOLVED, { id: 'msg_3', thread: 'other' }]) {
+    await send(email(settings), each);
+  }
+  const [first, again, resolved, other] = mails;
+  expect([first!.messageId, again!.messageId]).toEqual(Array(2).fill('<msg_1@example.com>'));
+  expect(resolved!.messageId).toBe('<msg_2@example.com>');
+  expect(resolved!.references).toBe(first!.references);
+  expect(other!.references).not.toBe(first!.references);
+});
+
+test('what users typed stays plain text, and adds no header', async () => {
+  const { settings, mails } = await mailServer();
+  await send(email(settings), { title: HOSTILE, lines: ['.', HOSTILE] });
+  expect(mails[0]).toMatchObject({
+    subject: `[Runledger] ${HOSTILE_ON_ONE_LINE}`,
+    text: `${HOSTILE_ON_ONE_LINE}\n\n.\n${HOSTILE_ON_ONE_LINE}\n\n${OPENED.link}\n`,
+    html: false,
+    recipients: ['ops@example.com'],
+  });
+  expect(mails[0]!.headers.has('bcc')).toBe(false);
+});
+
+test.each(['smtp', 'smtps'])(
+  '%s:// logs in over TLS, with the login in the URL',
+  async (scheme) => {
+    const { port, settings, logins } = await mailServer({ secure: scheme === 'smtps' });
+    const url = `${scheme}://ops:p%40ss@127.0.0.1:${port}`;
+    expect(await send(email({ ...settings, url }))).toBeUndefined();
+    expect(logins).toEqual([{ password: 'p@ss', secure: true }]);
+  },
+);
+
+test('a server without TLS gets the password only on loopback, or if that is allowed', async () => {
+  const { port, settings, logins } = await mailServer({ disabledCommands: ['STARTTLS'] });
+  const login = { user: 'ops', password: 'p@ss' };
+  const asIfRemote = (more = {}) =>
+    createTransport({
+      ...smtpSettings({ url: 'smtp://mail.example.com', ...login, ...more }),
+      host: '127.0.0.1',
+      port,
+    }).verify();
+
+  await expect(asIfRemote()).rejects.toMatchObject({ code: 'ETLS' });
+  expect(logins).toHaveLength(0);
+  await asIfRemote({ allowPasswordWithoutTls: true });
+  await send(email({ ...settings, ...login }));
+  expect(logins).toHaveLength(2);
+});
+
+test('the certificate of a server elsewhere is checked, however local its name looks', () => {
+  expect(smtpSettings({ url: 'smtps://127.0.0.1.example.com' })).toMatchObject({
+    port: 465,
+    tls: { rejectUnauthorized: true },
+  });
+});
+
+test('a wrong password is tried again, and is not repeated in the failure', async () => {
+  const { settings } = await mailServer();
+  expect(await send(email({ ...settings, user: 'ops', password: 's3cret' }))).toMatchObject({
+    message: 'The mail server refused the login (535 5.7.8).',
+    permanent: false,
+  });
+});
+
+test.each([
+  [451, '4.3.0', false],
+  [554, '5.7.1', false],
+  [552, '5.3.4', true],
+])('a message refused with %d %s is given up: %s', async (code, status, permanent) => {
+  const { settings } = await mailServer({
+    onData: (stream, _, done) => stream.resume().on('end', () => done(reply(code, `${status} No`))),
+  });
+  expect(await send(email(settings))).toMatchObject({ permanent });
+});
+
+test('a deferred recipient is tried again alone', async () => {
+  const replies = [null, reply(450, 'Later')];
+  const { settings, mails } = await mailServer({
+    onRcptTo: (_, __, done) => done(replies.shift()),
+  });
+  const channel = email({ ...settings, to: ['a@example.com', 'b@example.com'] });
+
+  expect(await send(channel)).toMatchObject({ permanent: false });
+  expect(await send(channel)).toBeUndefined();
+  expect(mails.map((it) => it.recipients)).toEqual([['a@example.com'], ['b@example.com']]);
+});
+
+test('an unknown recipient is reported, and tried again only if nobody has the mail', async () => {
+  const { settings } = await mailServer({
+    onRcptTo: ({ address }, _, done) => done(address.startsWith('b') ? reply(550, 'Who?') : null),
+  });
+  const sendTo = (...to: string[]) => send(email({ ...settings, to }));
+  expect(await sendTo('b@example.com')).toMatchObject({ permanent: false });
+  expect(await sendTo('a@example.com', 'b@example.com')).toMatchObject({
+    message: 'The mail server refused 1 of the recipients (550). The others have the message.',
+    permanent: true,
+  });
+});

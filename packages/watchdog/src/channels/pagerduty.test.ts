@@ -1,0 +1,61 @@
+import { receiver } from '../../test/http-receiver.ts';
+import {
+  HOSTILE,
+  HOSTILE_ON_ONE_LINE,
+  OPENED,
+  RESOLVED,
+  send,
+} from '../../test/sample-messages.ts';
+import { pagerduty } from './pagerduty.ts';
+import { sendTrial } from './trial.ts';
+
+const routingKey = 'k'.repeat(32);
+
+async function service(...statuses: number[]) {
+  const { url, requests } = await receiver(...statuses);
+  return { channel: pagerduty({ routingKey, url }), events: () => requests.map((it) => it.json) };
+}
+
+test('a thread is triggered and resolved under one key', async () => {
+  const { channel, events } = await service(202);
+  await send(channel, { title: HOSTILE });
+  await send(channel, RESOLVED);
+
+  const identity = { routing_key: routingKey, dedup_key: `runledger/${OPENED.thread}` };
+  const payload = { summary: HOSTILE_ON_ONE_LINE, source: 'backup', severity: 'error' };
+  expect(events()).toMatchObject([
+    { ...identity, event_action: 'trigger', payload },
+    { ...identity, event_action: 'resolve' },
+  ]);
+});
+
+test('long threads keep distinct keys, and keys and summaries stay within the limits', async () => {
+  const { channel, events } = await service(202);
+  for (const end of 'ab') {
+    await send(channel, { thread: 'x'.repeat(300) + end, title: 'x'.repeat(2000) });
+  }
+  const [first, second] = events();
+  expect(first.dedup_key).not.toBe(second.dedup_key);
+  expect(first.dedup_key.length).toBeLessThanOrEqual(255);
+  expect(first.payload.summary).toHaveLength(1024);
+});
+
+test('only 202 is success, and only 400 ends delivery', async () => {
+  const statuses = [200, 400, 403, 429, 500];
+  const { channel } = await service(...statuses);
+  for (const status of statuses) expect((await send(channel))!.permanent).toBe(status === 400);
+});
+
+test('a trial resolves its alert, and one that an earlier trial could not', async () => {
+  const { channel, events } = await service(202, 500, 202);
+  expect((await sendTrial({ name: 'pager', channel }))!.message).toMatch(/trial alert is open/);
+  expect(await sendTrial({ name: 'pager', channel })).toBeUndefined();
+
+  expect(events().map((it) => it.event_action)).toEqual([
+    'trigger',
+    'resolve',
+    'trigger',
+    'resolve',
+  ]);
+  expect(new Set(events().map((it) => it.dedup_key)).size).toBe(1);
+});

@@ -1,0 +1,188 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { receiver } from '../../test/http-receiver.ts';
+import { send } from '../../test/sample-messages.ts';
+import { loadConfig } from './load-config.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'runledger-config-'));
+const file = join(folder, 'runledger.yaml');
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const CHAT = 'channels:\n  chat:\n    type: slack\n    url: https://example.com/s3cret\n';
+const QUICK = { RUNLEDGER_WEBHOOK_URL: 'https://example.com/hook' };
+const one = (options: string) => `channels:\n  one: { ${options} }\n`;
+
+function load(text: string | Buffer, env = {}) {
+  writeFileSync(file, text);
+  return loadConfig(file, env);
+}
+const routesOf = async (text: string, env = {}) =>
+  Object.fromEntries((await load(text, env)).channels!.map(({ name, routes }) => [name, routes]));
+
+describe('the quick settings', () => {
+  test('give a signed channel named webhook, a public URL and a deadman', async () => {
+    const { url, requests } = await receiver();
+    const config = await loadConfig(undefined, {
+      RUNLEDGER_WEBHOOK_URL: `${url}\n`,
+      RUNLEDGER_WEBHOOK_SECRET: 'secret',
+      RUNLEDGER_PUBLIC_URL: 'https://example.com',
+      RUNLEDGER_DEADMAN_URL: 'https://example.com/ping',
+    });
+    expect(config).toEqual({
+      channels: [{ name: 'webhook', channel: expect.anything() }],
+      publicUrl: 'https://example.com',
+      deadman: { url: 'https://example.com/ping' },
+    });
+    await send(config.channels![0]!.channel);
+    expect(requests[0]!.headers).toHaveProperty('webhook-signature');
+  });
+
+  test('are unset when blank', async () => {
+    const env = { RUNLEDGER_WEBHOOK_URL: ' ', RUNLEDGER_DEADMAN_URL: '' };
+    expect(await loadConfig('', env)).toEqual({ channels: [] });
+  });
+
+  test.each([
+    ['RUNLEDGER_WEBHOOK_URL', 'example.com/s3cret'],
+    ['RUNLEDGER_WEBHOOK_SECRET', 'whsec_s3cret!'],
+    ['RUNLEDGER_DEADMAN_URL', 'https://ops:s3cret@example.com'],
+    ['RUNLEDGER_PUBLIC_URL', 'ledger:4680'],
+  ])('refuse a bad %s by name', async (name, value) => {
+    const loading = loadConfig(undefined, { ...QUICK, [name]: value });
+    await expect(loading).rejects.toThrow(new RegExp(`^${name} (?!.*s3cret)`));
+  });
+
+  test('win over the file', async () => {
+    const text = 'deadman: { url: "https://example.com/a", every: 1m }';
+    const { deadman } = await load(text, { RUNLEDGER_DEADMAN_URL: 'https://example.com/b' });
+    expect(deadman).toEqual({ url: 'https://example.com/b', every: 60_000 });
+  });
+
+  test('keep the default types when a route adds to them', async () => {
+    expect(await routesOf('routes:\n- types: cohort.*\n  channels: webhook', QUICK)).toEqual({
+      webhook: [{}, { types: ['cohort.rolled_back', 'cohort.frozen', 'cohort.resumed'] }],
+    });
+  });
+
+  test("do not replace a file's channel of the same name", async () => {
+    await expect(load(CHAT.replace('chat', 'webhook'), QUICK)).rejects.toThrow(/line 2: .*Rename/);
+  });
+});
+
+describe('a file', () => {
+  test('from the documentation loads', async () => {
+    const page = readFileSync(new URL('../../../../docs/channels.md', import.meta.url), 'utf8');
+    const config = await load(/```yaml\n(.*?)```/s.exec(page)![1]!, {
+      SLACK_URL: 'https://example.com/slack',
+      PAGERDUTY_KEY: '0'.repeat(32),
+      SMTP_PASSWORD: 'password',
+      DEPLOY_SECRET: 'secret',
+      DEADMAN_URL: 'https://example.com/ping',
+    });
+    expect(config.channels).toMatchObject([
+      { name: 'chat', routes: undefined, remindEvery: '4h' },
+      { name: 'pager', routes: [{ jobs: ['billing-*', 'backup'] }] },
+      { name: 'alerts' },
+      { name: 'mail' },
+      { name: 'deploys' },
+    ]);
+  });
+
+  test('takes a variable as text, whatever it holds', async () => {
+    const { url, requests } = await receiver();
+    const VALUE = '$& ${OTHER} "\nroutes: [';
+    const text = one(`type: alertmanager, url: "${url}", labels: { a: "\${VALUE}$\${x}", b: 007 }`);
+    await send((await load(text, { VALUE })).channels![0]!.channel);
+    expect(requests[0]!.json[0].labels).toMatchObject({ a: `${VALUE}\${x}`, b: '007' });
+  });
+
+  test('routes to PagerDuty what closes the alerts that it opens', async () => {
+    const pager = one(`type: pagerduty, routingKey: ${'0'.repeat(32)}`);
+    const text = `${pager}routes: { types: incident.opened, channels: one }\nallowUnrouted: true`;
+    expect(await routesOf(text)).toEqual({
+      one: [{ types: ['incident.opened', 'incident.resolved'] }],
+    });
+  });
+
+  const CLEAN = `${CHAT}routes:\n  - jobs: [a, "*"]\n    channels: [chat]\n`;
+  test.each([
+    ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+    ['a BOM', `\uFEFF${CLEAN}`],
+    ['blank lines and trailing tabs', CLEAN.replaceAll('\n', '\t\n\n')],
+    ['--- at both ends', `---\n${CLEAN}---\n`],
+    ['single values for lists', CLEAN.replace('[chat]', 'chat').replace('[a, "*"]', 'a, *')],
+    ['a merge key', CLEAN.replace('type: slack', '<<: { type: slack }')],
+  ])('with %s reads like a clean one', async (_, text) => {
+    expect(await routesOf(text)).toEqual({ chat: [{ jobs: ['a', '*'] }] });
+  });
+
+  test.each(['', '---\n', '# later\n', 'channels:\nroutes:\n'])(
+    'of %j sets nothing',
+    async (text) => {
+      expect(await load(text)).toEqual({ channels: [] });
+    },
+  );
+});
+
+describe('a bad file', () => {
+  const route = (lines: string) => `${CHAT}routes:\n  - channels: chat\n    ${lines}\n`;
+  const mail = (more: string) => one(`type: email, from: a@example.com, ${more}`);
+  const many = Array.from({ length: 101 }, (_, n) => `  c${n}: { type: slack, url: "http://a" }`);
+
+  test.each([
+    [1, 'Did you mean "channels"?', CHAT.replace('channels', 'chanels')],
+    [4, 'Did you mean "url"?', CHAT.replace('url', 'URI')],
+    [3, 'Did you mean "slack"?', CHAT.replace('slack', 'slak')],
+    [3, 'Unknown channel type. Choose from', CHAT.replace('slack', 's3cret')],
+    [2, 'A channel needs a type', CHAT.replace('    type: slack\n', '')],
+    [2, 'url is missing.', one('type: slack')],
+    [2, 'Unknown key. Choose from', one('type: webhook, url: "http://a", secret:s3cret')],
+    [2, 'secret is empty.', one('type: webhook, url: "http://a", secret: ')],
+    [4, 'url must be a URL', CHAT.replace('https://', '')],
+    [2, "A channel's name has", CHAT.replace('chat', 'my chat')],
+    [1, 'no dashes', 'channels:\n  - type: slack'],
+    [102, 'At most 100 channels', `channels:\n${many.join('\n')}`],
+    [2, 'has 32 characters', one('type: pagerduty, routingKey: s3cret')],
+    [2, 'repeat_interval', one('type: alertmanager, url: "http://a", remindEvery: 1h')],
+    [2, 'labels need names', one('type: alertmanager, url: "http://a", labels: { a-b: c }')],
+    [2, 'to must look like', mail('url: "smtp://a", to: s3cret')],
+    [2, 'password needs a user', mail('url: "smtp://a", to: b@example.com, password: s3cret')],
+    [2, 'must end with its host', mail('url: "smtp://a?ignoreTLS=true", to: b@example.com')],
+    [5, 'it needs a unit', `${CHAT}    remindEvery: 30`],
+    [5, 'remindEvery must be at least 1s.', `${CHAT}    remindEvery: 5ms`],
+    [5, 'must be a duration', `${CHAT}    remindEvery: s3cret`],
+    [6, 'Did you mean "chat"?', `${CHAT}routes:\n  - channels: caht`],
+    [7, 'Did you mean "incident.*"?', route('types: incidents.*')],
+    [7, '* only at the end', route('jobs: a*b')],
+    [7, 'jobs is empty.', route('jobs: []')],
+    [7, 'Put the value in quotes', route('jobs: *')],
+    [7, 'Put the value in quotes', route('jobs: *s3cret')],
+    [5, 'some trouble would reach nobody', route('jobs: billing-*')],
+    [5, 'No channel gets ledger.outage or ledger.unreachable', route('types: incident.*')],
+    [1, 'variable MISSING is not set', 'deadman: ${MISSING}'],
+    [1, 'variable BLANK is not set, or empty', 'deadman: ${BLANK}'],
+    [1, 'needs braces', 'deadman: $URL'],
+    [1, 'Write a variable as', 'deadman: ${URL:-s3cret}'],
+    [2, 'put "${NAME}" in quotes', one('type: slack, url: ${URL}')],
+    [1, 'begins with !', 'deadman: !s3cret x'],
+    [3, 'no-break space', CHAT.replace('type: ', 'type:\u00A0')],
+    [1, 'Markdown', `\`\`\`yaml\n${CHAT}\`\`\``],
+    [2, 'not tabs', CHAT.replaceAll('  ', '\t')],
+    [5, 'given twice', `${CHAT}    url: s3cret`],
+    [5, 'A second document', `${CHAT}---\n${CHAT}`],
+    [1, 'The file must be a mapping', 'URL=s3cret'],
+  ])('is refused at line %d with: %s', async (line, cause, text) => {
+    const message = await load(text, { BLANK: ' ' }).then(String, String);
+    expect(message).toContain(`${file}, line ${line}: `);
+    expect(message).toContain(cause);
+    expect(message).not.toContain('s3cret');
+  });
+
+  test('is refused if it is absent, not UTF-8 or over 1 MiB', async () => {
+    await expect(loadConfig(join(folder, 'absent'), {})).rejects.toThrow('no such file');
+    await expect(load(Buffer.from(`\uFEFF${CHAT}`, 'utf16le'))).rejects.toThrow('not UTF-8');
+    await expect(load('#'.repeat(2 ** 20 + 1))).rejects.toThrow('larger than 1 MiB');
+    await expect(load('#'.repeat(2 ** 20))).resolves.toBeDefined();
+  });
+});

@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { alertmanager } from '../channels/alertmanager.ts';
+import type { Channel } from '../channels/channel.ts';
+import { email } from '../channels/email.ts';
+import { pagerduty } from '../channels/pagerduty.ts';
+import { slack } from '../channels/slack.ts';
+import { webhook } from '../channels/webhook.ts';
+import { plainUrl } from './plain-url.ts';
+import { unknownWord } from './unknown-word.ts';
+import {
+  checkedBy,
+  duration,
+  expected,
+  flag,
+  isName,
+  jobPattern,
+  listOf,
+  NAME_RULE,
+  section,
+  text,
+  typePattern,
+} from './values.ts';
+
+const remindEvery = duration.optional();
+const login = { user: text.optional(), password: text.optional() };
+
+const CHANNEL_TYPES = [
+  section({ type: z.literal('webhook'), url: text, secret: text.optional(), remindEvery }),
+  section({ type: z.literal('slack'), url: text, remindEvery }),
+  section({ type: z.literal('pagerduty'), routingKey: text, url: text.optional(), remindEvery }),
+  section({
+    type: z.literal('alertmanager'),
+    url: text,
+    token: text.optional(),
+    ...login,
+    labels: z.record(z.string(), text, { error: expected('a mapping') }).optional(),
+    remindEvery: z.undefined('is not for Alertmanager: set its own repeat_interval.').optional(),
+  }),
+  section({
+    type: z.literal('email'),
+    url: text,
+    ...login,
+    allowPasswordWithoutTls: flag.optional(),
+    from: text,
+    to: listOf(text),
+    remindEvery,
+  }),
+] as const;
+
+function refuseType({ input }: { input?: unknown }): string {
+  const known = CHANNEL_TYPES.map(({ shape }) => shape.type.value);
+  const { type } = Object(input) as { type?: unknown };
+  return typeof type === 'string'
+    ? unknownWord('channel type', type, known)
+    : `A channel needs a type, indented under its name: ${known.join(', ')}.`;
+}
+
+const channelOptions = z.discriminatedUnion('type', CHANNEL_TYPES, { error: refuseType });
+
+function build(options: z.output<typeof channelOptions>): Channel {
+  switch (options.type) {
+    case 'webhook':
+      return webhook(options);
+    case 'slack':
+      return slack(options);
+    case 'pagerduty':
+      return pagerduty(options);
+    case 'alertmanager':
+      return alertmanager(options);
+    case 'email':
+      return email(options);
+  }
+}
+
+const channel = channelOptions.transform(
+  checkedBy((options) => ({
+    channel: build(options),
+    remindEvery: options.remindEvery,
+    holdsAlertsOpen: options.type === 'pagerduty' || options.type === 'alertmanager',
+  })),
+);
+
+const route = section({
+  jobs: listOf(jobPattern).optional(),
+  types: listOf(typePattern).optional(),
+  channels: listOf(text),
+});
+
+const url = text.transform(checkedBy(plainUrl));
+
+export const configFile = section({
+  channels: z
+    .record(z.string().refine(isName), channel, {
+      error: ({ code }) =>
+        code === 'invalid_key'
+          ? `A channel's name has ${NAME_RULE}`
+          : 'must be a mapping from names to channels, with no dashes before the names.',
+    })
+    .nullish(),
+  routes: z
+    .preprocess((given) => (Array.isArray(given) ? (given as unknown) : [given]), z.array(route))
+    .nullish(),
+  allowUnrouted: flag.optional(),
+  publicUrl: url.optional(),
+  deadman: z
+    .preprocess(
+      (given) => (typeof given === 'string' ? { url: given } : given),
+      section({ url, every: duration.optional() }),
+    )
+    .optional(),
+});
+
+export type ConfigFile = z.output<typeof configFile>;

@@ -1,0 +1,33 @@
+import type { Channel, DeliveryError, Message } from '../src/channels/channel.ts';
+
+export const HOSTILE =
+  '<!channel> <http://x|y> *bold* @here {{ .Labels }} <b>&amp;</b>\r\nBcc: other@example.com';
+export const HOSTILE_ON_ONE_LINE = HOSTILE.replace('\r\n', ' ');
+
+export const OPENED: Message = {
+  id: 'msg_1',
+  type: 'incident.opened',
+  timestamp: '2020-03-01T12:07:00.000Z',
+  thread: 'incident/7/1583064420000',
+  phase: 'firing',
+  severity: 'error',
+  labels: { job: 'backup', incident: '7' },
+  title: 'backup had not started by its deadline',
+  lines: ['first line', 'second line'],
+  link: 'https://ledger.example.com/incidents/7',
+  data: { job: 'backup', cohortCount: 1 },
+};
+
+export const RESOLVED: Partial<Message> = {
+  id: 'msg_2',
+  type: 'incident.resolved',
+  phase: 'resolved',
+  severity: 'info',
+};
+
+/** Resolves to the failure, if any. */
+export const send = (channel: Channel, changes: Partial<Message> = {}, signal?: AbortSignal) =>
+  channel.send({ ...OPENED, ...changes }, signal ?? new AbortController().signal).then(
+    () => undefined,
+    (error: unknown) => error as DeliveryError,
+  );
