@@ -1,22 +1,73 @@
 import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { examples } from './client-command.ts';
+import { ackCommand } from './commands/ack.ts';
+import { auditCommand } from './commands/audit.ts';
+import { channelsListCommand } from './commands/channels-list.ts';
+import { channelsRemoveCommand } from './commands/channels-remove.ts';
+import { channelsCommand } from './commands/channels.ts';
+import { defineCommand } from './commands/define.ts';
+import { freezeCommand } from './commands/freeze.ts';
+import { gateCommand } from './commands/gate.ts';
+import { incidentsCommand } from './commands/incidents.ts';
+import { keysCommand } from './commands/keys.ts';
+import { pauseCommand } from './commands/pause.ts';
+import { pausesCommand } from './commands/pauses.ts';
+import { resolveCommand } from './commands/resolve.ts';
+import { resumeCommand } from './commands/resume.ts';
+import { rollbackCommand } from './commands/rollback.ts';
 import { serveCommand } from './commands/serve.ts';
+import { shadowCommand } from './commands/shadow.ts';
+import { unpauseCommand } from './commands/unpause.ts';
 import { upCommand } from './commands/up.ts';
 import { watchCommand } from './commands/watch.ts';
+import { reportFailure } from './failure.ts';
+import { tolerateClosedPipes } from './output/print.ts';
+
+const SETTINGS = `
+Settings:
+  RUNLEDGER_URL  default http://127.0.0.1:4680
+  RUNLEDGER_KEY  an API key; for a ledger on this machine, the admin key in the data folder`;
+
+channelsCommand
+  .addCommand(channelsListCommand)
+  .addCommand(channelsRemoveCommand)
+  .addHelpText('after', examples('channels list'));
+
+// Each command imports what it runs only once it is chosen, so that the others start quickly.
+const GROUPS = {
+  'Processes:': [upCommand, serveCommand, watchCommand],
+  'Rollouts:': [gateCommand, freezeCommand, rollbackCommand, resumeCommand, shadowCommand],
+  'Jobs:': [defineCommand, pauseCommand, unpauseCommand, pausesCommand],
+  'Incidents:': [incidentsCommand, ackCommand, resolveCommand],
+  'Administration:': [channelsCommand, keysCommand, auditCommand],
+};
+
+/** Commander would print a mistake its own way and exit with 1, which is the code for a failure. */
+function throwOnMistakes(command: Command): void {
+  command
+    .exitOverride()
+    .showHelpAfterError(false)
+    .configureOutput({ outputError: () => undefined });
+  command.commands.forEach(throwOnMistakes);
+}
 
 const program = new Command('runledger')
   .description('Knows which scheduled runs ought to exist, and acts on the cohorts that miss one.')
   .version(manifest.version)
-  .showHelpAfterError('See --help.');
+  // Or a value such as `--reason -V` would print the version and exit with 0.
+  .enablePositionalOptions()
+  .configureHelp({ subcommandTerm: (command) => command.name() })
+  .addHelpText('after', `${SETTINGS}\n${examples('define backup --every 1h --grace 10m')}`);
 
-// Each command imports what it runs only once it is chosen, so that the others start quickly.
-for (const command of [upCommand, serveCommand, watchCommand]) {
-  program.addCommand(command.copyInheritedSettings(program));
+for (const [heading, commands] of Object.entries(GROUPS)) {
+  for (const command of commands) program.addCommand(command.helpGroup(heading));
 }
+throwOnMistakes(program);
+tolerateClosedPipes();
 
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`runledger: ${error instanceof Error ? error.message : String(error)}`);
-  process.exit(1);
+  process.exit(reportFailure(error, process.argv.slice(2)));
 }

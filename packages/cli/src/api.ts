@@ -1,0 +1,49 @@
+import type { TypedDocumentNode } from '@graphql-typed-document-node/core';
+import type { RequestOptions } from '@runledger/sdk';
+import { clientSettings } from './client-settings.ts';
+import type { PageEndFragment } from './generated/graphql.ts';
+
+interface Page<Node> {
+  edges: { node: Node }[];
+  pageInfo: PageEndFragment;
+}
+
+/** Tries once unless told otherwise: someone at a terminal wants to hear at once that it is down. */
+export async function ask<Result, Variables>(
+  document: TypedDocumentNode<Result, Variables>,
+  variables: NoInfer<Variables>,
+  options?: RequestOptions,
+): Promise<Result> {
+  const { createLedger } = await import('@runledger/sdk');
+  return createLedger(await clientSettings()).request(document, variables, options);
+}
+
+/** Sends a mutation exactly once, since a repeat could undo what someone else did in between. */
+export async function change<Result, Variables>(
+  document: TypedDocumentNode<Result, Variables>,
+  variables: NoInfer<Variables>,
+): Promise<Result> {
+  const { LedgerUnavailableError } = await import('@runledger/sdk');
+  try {
+    return await ask(document, variables);
+  } catch (error) {
+    if (!(error instanceof LedgerUnavailableError)) throw error;
+    const advice = 'The change is unconfirmed: see "runledger audit" before repeating it.';
+    throw new Error(`${error.message} ${advice}`, { cause: error });
+  }
+}
+
+/** The items of all the pages of a list, or those of them that are wanted. */
+export async function allPages<Node>(
+  askPage: (after: string | null) => Promise<{ page: Page<Node> } | null>,
+  wanted: (node: Node) => boolean = () => true,
+): Promise<Node[]> {
+  const nodes: Node[] = [];
+  let answer = await askPage(null);
+  while (answer) {
+    const { edges, pageInfo } = answer.page;
+    nodes.push(...edges.map(({ node }) => node).filter(wanted));
+    answer = pageInfo.hasNextPage ? await askPage(pageInfo.endCursor) : null;
+  }
+  return nodes;
+}

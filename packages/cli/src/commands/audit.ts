@@ -1,0 +1,73 @@
+import { allPages, ask } from '../api.ts';
+import { clientCommand, type Printing } from '../client-command.ts';
+import { AuditDocument, type EntryFragment, type EventType } from '../generated/graphql.ts';
+import { time } from '../input/time.ts';
+import { print } from '../output/print.ts';
+import { table } from '../output/table.ts';
+import { inUtc } from '../output/time.ts';
+
+interface Options extends Printing {
+  job?: string;
+  experiment?: string;
+  actor?: string;
+  since?: Date;
+}
+
+const ACTIONS: Partial<Record<EventType, string>> = {
+  JOB_DEFINED: 'defined',
+  JOB_REMOVED: 'removed',
+  JOBS_PAUSED: 'paused',
+  PAUSE_ENDED: 'unpaused',
+  COHORT_FROZEN: 'froze',
+  COHORT_ROLLED_BACK: 'rolled back',
+  COHORT_RESUMED: 'resumed',
+  RUN_SUCCEEDED: 'resolved as succeeded',
+  RUN_FAILED: 'resolved as failed',
+  RUN_SKIPPED: 'skipped',
+  INCIDENT_ACKNOWLEDGED: 'acknowledged',
+  CHANNEL_REMOVED: 'removed a channel',
+  KEY_CREATED: 'created a key',
+  KEY_REVOKED: 'revoked a key',
+};
+
+/** Workers and watchdogs cause the events of runs and cohorts too, but they give no reason. */
+const byOperator = ({ type, reason }: EntryFragment): boolean =>
+  reason !== null || !/^(RUN|COHORT)_/.test(type);
+
+function subjectOf({ type, incident, run, job, experiment, cohort }: EntryFragment): string | null {
+  if (type === 'INCIDENT_ACKNOWLEDGED' && incident) return `incident ${incident.id}`;
+  return run?.id ?? job ?? (experiment && cohort && `${experiment}/${cohort}`);
+}
+
+export const auditCommand = clientCommand(
+  'audit',
+  'List what operators did, oldest first, with who and why.',
+  'audit --experiment loyalty --since 2027-06-01T00:00Z',
+)
+  .option('--job <name>', 'only what names this job')
+  .option('--experiment <name>', 'only what names this experiment')
+  .option('--actor <name>', 'only what was done with a key of this name')
+  .option('--since <time>', 'only from this time on', time)
+  .action(async (options: Options) => {
+    const { job, experiment, actor, since = new Date(0) } = options;
+    const filter = { job, experiment, types: Object.keys(ACTIONS) as EventType[] };
+    const entries = await allPages(
+      (after) => ask(AuditDocument, { filter, after }),
+      (entry) =>
+        byOperator(entry) &&
+        new Date(entry.at) >= since &&
+        (actor === undefined || entry.actor === actor),
+    );
+    const lines = table(
+      entries,
+      {
+        TIME: ({ at }) => inUtc(at),
+        ACTOR: (entry) => entry.actor,
+        ACTION: ({ type }) => ACTIONS[type],
+        SUBJECT: subjectOf,
+        REASON: ({ reason }) => reason,
+      },
+      'The audit trail has no such entry.',
+    );
+    print(options, entries, lines);
+  });

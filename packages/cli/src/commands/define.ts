@@ -1,0 +1,132 @@
+import { type Command, Option } from 'commander';
+import { ask, change } from '../api.ts';
+import { clientCommand, type Printing } from '../client-command.ts';
+import {
+  DefineDocument,
+  type DefinitionFragment,
+  JobByNameDocument,
+  type JobInput,
+  type ScheduleInput,
+} from '../generated/graphql.ts';
+import { time } from '../input/time.ts';
+import { asTyped, counts, durationText, names, oneOf, wholeNumber } from '../input/values.ts';
+import { definitionLines } from '../output/definition.ts';
+import { note, print } from '../output/print.ts';
+
+const SCHEDULERS = ['DEBIAN', 'KUBERNETES', 'NODE_CRON', 'CRON', 'CRONER', 'BULLMQ'] as const;
+const CLEARABLE = [
+  'schedule',
+  'cohorts',
+  'experiment',
+  'revision',
+  'lease',
+  'mode',
+  'onBreach',
+  'tolerance',
+  'atLeast',
+  'startsAt',
+] as const;
+const NAMES_ITS_ZONE = /^[\s"']*(CRON_)?TZ=/i;
+
+type Clearable = (typeof CLEARABLE)[number];
+
+interface Options extends Printing, ScheduleInput, Omit<JobInput, 'name' | 'schedule'> {
+  clear?: Clearable[];
+}
+
+const clearable = (text: string, earlier: Clearable[] = []): Clearable[] => [
+  ...earlier,
+  ...names(text).map(oneOf(CLEARABLE)),
+];
+
+function machineZone(): string | undefined {
+  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+  return timeZone === 'Etc/Unknown' ? undefined : timeZone;
+}
+
+/** `--cron` and `--every` begin a new schedule. The other parts, alone, amend the one that stands. */
+function scheduleFrom(
+  given: ScheduleInput,
+  before: DefinitionFragment | null,
+): ScheduleInput | undefined {
+  const parts = Object.entries<unknown>(given).filter(([, value]) => value !== undefined);
+  if (parts.length === 0) return undefined;
+
+  const { cron, every, timezone } = given;
+  if (cron == null && every == null) return { ...before?.schedule, ...Object.fromEntries(parts) };
+  const needsZone = cron != null && timezone == null && !NAMES_ITS_ZONE.test(cron);
+  return needsZone ? { ...given, timezone: machineZone() } : given;
+}
+
+async function define(name: string, options: Options, command: Command): Promise<void> {
+  const { json, clear = [], cron, every, offset, timezone, scheduler, ...fields } = options;
+  if (Object.keys(options).every((option) => option === 'json' || option === 'reason')) {
+    command.error('give at least one option to set or clear');
+  }
+
+  const { job: before } = await ask(JobByNameDocument, { name });
+  const schedule = scheduleFrom({ cron, every, offset, timezone, scheduler }, before);
+  const input: JobInput = { name, schedule, ...fields };
+  for (const field of clear) {
+    if (input[field] != null) command.error(`${asTyped(field)} cannot be both set and cleared`);
+    input[field] = null;
+  }
+
+  const { job } = await change(DefineDocument, { input });
+  print(options, job, definitionLines(job, before));
+  if (before?.inline) note(`The definition in the reports of ${job.name} no longer changes it.`);
+}
+
+export const defineCommand = clientCommand(
+  'define',
+  'Create a job or change it. A field that is left out keeps its value.',
+  "define backup --cron '0 2 * * *' --timezone Europe/Berlin --grace 25m",
+  "define loyalty-points --mode shadow --at-least treated=400 --reason 'Trying a floor.'",
+  'define loyalty-points --clear at-least',
+)
+  .argument('<job>', "the job's name")
+  .option('--reason <text>', 'why; required to loosen a job that is in trouble')
+  .option(
+    '--clear <fields>',
+    `back to the default: ${CLEARABLE.map(asTyped).join(', ')}`,
+    clearable,
+  )
+  .optionsGroup('When runs are owed:')
+  .addOption(
+    new Option('--cron <expression>', 'five fields, or six with the seconds first').conflicts(
+      'every',
+    ),
+  )
+  .option('--timezone <zone>', "the zone of --cron (default: this machine's)")
+  .option(
+    '--scheduler <name>',
+    `whose reading of --cron applies: ${SCHEDULERS.map(asTyped).join(', ')}`,
+    oneOf(SCHEDULERS),
+  )
+  .option('--every <duration>', 'multiples of this since 1970', durationText)
+  .option('--offset <duration>', 'shifts the windows of --every', durationText)
+  .option('--grace <duration>', 'from window to deadline; required for a new job', durationText)
+  .option('--starts-at <time>', 'no window before this is owed', time)
+  .optionsGroup('What is owed:')
+  .option('--cohorts <names>', 'all of them, parted by commas', names)
+  .option('--revision <text>', 'the revision that is being rolled out')
+  .option('--lease <duration>', 'how long an attempt stays live without renewing', durationText)
+  .option(
+    '--at-least <name=n>',
+    'a success with a lower count is a failure; may be repeated',
+    counts,
+  )
+  .optionsGroup('What a breach leads to:')
+  .option('--experiment <name>', 'the rollout whose cohorts it freezes or rolls back')
+  .option(
+    '--mode <mode>',
+    'enforce, or shadow to only record decisions',
+    oneOf(['ENFORCE', 'SHADOW']),
+  )
+  .option(
+    '--on-breach <action>',
+    'the harshest allowed: alert, freeze or rollback',
+    oneOf(['ALERT', 'FREEZE', 'ROLLBACK']),
+  )
+  .option('--tolerance <number>', 'how many breaches in a row pass quietly first', wholeNumber)
+  .action(define);

@@ -1,0 +1,100 @@
+import { allPages, ask } from '../api.ts';
+import { clientCommand, type Printing } from '../client-command.ts';
+import {
+  IncidentByIdDocument,
+  IncidentCohortsDocument,
+  IncidentDeliveriesDocument,
+  type IncidentFragment,
+  IncidentsDocument,
+} from '../generated/graphql.ts';
+import { deliveryTable } from '../output/deliveries.ts';
+import { print } from '../output/print.ts';
+import { aligned, table } from '../output/table.ts';
+import { inUtc } from '../output/time.ts';
+
+interface Options extends Printing {
+  all?: true;
+  job?: string;
+}
+
+function stateOf({ resolvedAt, acknowledgement }: IncidentFragment): string {
+  if (resolvedAt) return 'resolved';
+  return acknowledgement ? 'acknowledged' : 'open';
+}
+
+async function list(options: Options): Promise<void> {
+  const filter = { job: options.job, open: options.all ? undefined : true };
+  const incidents = await allPages((after) => ask(IncidentsDocument, { filter, after }));
+  const lines = table(
+    incidents,
+    {
+      ID: ({ id }) => id,
+      JOB: ({ job }) => job.name,
+      STATE: stateOf,
+      ACTION: ({ action }) => action,
+      'COHORTS FAILING': ({ failingCount, cohortCount }) => `${failingCount} of ${cohortCount}`,
+      BREACHES: ({ breachCount }) => breachCount,
+      OPENED: ({ openedAt }) => inUtc(openedAt),
+    },
+    options.all ? 'There are no incidents.' : 'No incident is open.',
+  );
+  print(options, incidents, lines);
+}
+
+function summary(incident: IncidentFragment): string[] {
+  const { acknowledgement: ack } = incident;
+  const fields = aligned([
+    ['opened', inUtc(incident.openedAt) + (incident.causedByOutage ? ', after an outage' : '')],
+    ['resolved', inUtc(incident.resolvedAt)],
+    ['action', incident.action],
+    ['breaches', incident.breachCount],
+    ['acknowledged', ack && `${inUtc(ack.at)} by ${ack.actor}: ${ack.reason}`],
+  ]);
+  return [
+    `Incident ${incident.id} of ${incident.job.name} is ${stateOf(incident)}.`,
+    ...fields.map((line) => `  ${line}`),
+  ];
+}
+
+async function show(id: string, options: Printing): Promise<void> {
+  const { incident } = await ask(IncidentByIdDocument, { id });
+  if (!incident) throw new Error(`There is no incident ${id}.`);
+  const [cohorts, deliveries] = await Promise.all([
+    allPages(async (after) => (await ask(IncidentCohortsDocument, { id, after })).incident),
+    allPages(async (after) => (await ask(IncidentDeliveriesDocument, { id, after })).incident),
+  ]);
+
+  const affected = table(
+    cohorts,
+    {
+      RUN: ({ runId }) => runId,
+      STATUS: ({ status }) => status,
+      OBSERVED: ({ state }) => state,
+      FINDING: ({ finding }) => finding,
+      ACTION: ({ action }) => action,
+      CODE: ({ errorCode }) => errorCode,
+      REVISION: ({ revision }) => revision,
+    },
+    'No cohort is affected.',
+  );
+  print(options, { ...incident, cohorts, deliveries }, [
+    ...summary(incident),
+    '',
+    ...affected,
+    '',
+    ...deliveryTable(deliveries, 'No message about it has been queued for any channel.'),
+  ]);
+}
+
+export const incidentsCommand = clientCommand(
+  'incidents',
+  'List the open incidents, newest first, or show one with its cohorts and deliveries.',
+  'incidents --all --job backup',
+  'incidents 87',
+)
+  .argument('[id]', 'the incident to show')
+  .option('--all', 'list resolved ones too')
+  .option('--job <name>', "list only this job's")
+  .action((id: string | undefined, options: Options) =>
+    id === undefined ? list(options) : show(id, options),
+  );

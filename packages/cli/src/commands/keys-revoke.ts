@@ -1,0 +1,15 @@
+import { change } from '../api.ts';
+import { clientCommand, type Printing } from '../client-command.ts';
+import { RevokeKeyDocument } from '../generated/graphql.ts';
+import { print } from '../output/print.ts';
+
+export const keysRevokeCommand = clientCommand(
+  'revoke',
+  'End a key and its subscriptions, for good.',
+  'keys revoke "$KEY_ID"',
+)
+  .argument('<id>', 'as "runledger keys list" shows it')
+  .action(async (id: string, options: Printing) => {
+    const { key } = await change(RevokeKeyDocument, { id });
+    print(options, key, [`Revoked key ${key.id} (${key.name}).`]);
+  });

@@ -1,0 +1,52 @@
+import { type Command, Option } from 'commander';
+import { change } from '../api.ts';
+import { clientCommand, type Reasoned, reasonOption } from '../client-command.ts';
+import { ResolveDocument, type ResolveMutation } from '../generated/graphql.ts';
+import { time } from '../input/time.ts';
+import { counts, wholeNumber } from '../input/values.ts';
+import { print } from '../output/print.ts';
+
+interface Options extends Reasoned {
+  committed?: true;
+  notCommitted?: true;
+  finishedAt?: Date;
+  count?: Record<string, number>;
+  attempt?: number;
+}
+
+function outcome({ id, state, health, errorCode }: ResolveMutation['run']): string {
+  if (state !== 'FAILED') return `${id} is ${state} and ${health}.`;
+  const why = errorCode === 'INCOMPLETE' ? ', because its counts are too low,' : '';
+  return `${id} is FAILED${why} and may be started again.`;
+}
+
+export const resolveCommand = clientCommand(
+  'resolve',
+  'Settle an UNCERTAIN run, once you know whether its work committed.',
+  "resolve backup/default/2027-06-01T02:00:00Z --committed --reason 'The archive is whole.'",
+)
+  .argument('<run-id>', 'job/cohort/window, as "runledger incidents <id>" shows it')
+  .option('--committed', 'the work took effect, so the run has succeeded')
+  .addOption(
+    new Option('--not-committed', 'it did not, so the run may be started again').conflicts([
+      'committed',
+      'finishedAt',
+      'count',
+    ]),
+  )
+  .addOption(reasonOption('how you know'))
+  .option('--finished-at <time>', 'when it committed (default: now, which may be late)', time)
+  .option('--count <name=n>', 'a count that you found; may be repeated', counts)
+  .option(
+    '--attempt <number>',
+    'the attempt you looked into; refused if there is a newer',
+    wholeNumber,
+  )
+  .action(async (id: string, options: Options, command: Command) => {
+    const { committed = false, notCommitted, reason, finishedAt, count, attempt } = options;
+    if (!committed && !notCommitted) command.error('give --committed or --not-committed');
+
+    const input = { id, committed, reason, finishedAt, counts: count, attempt };
+    const { run } = await change(ResolveDocument, { input });
+    print(options, run, [outcome(run)]);
+  });

@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+import { change } from '../api.ts';
+import { clientCommand, type Reasoned, reasonOption } from '../client-command.ts';
+import { EndPausesDocument } from '../generated/graphql.ts';
+import { suspectingExpansion } from '../input/quoting.ts';
+import { print } from '../output/print.ts';
+
+interface Options extends Reasoned {
+  id?: string;
+}
+
+export const unpauseCommand = clientCommand(
+  'unpause',
+  'End a pause, or cancel a planned one. The windows that open afterwards are owed.',
+  "unpause backup --reason 'The new disk is in.'",
+  "unpause --id 412 --reason 'The upgrade is off.'",
+)
+  .argument('[jobs]', 'the name or pattern that a pause in force was made with')
+  .option('--id <id>', 'one pause, in force or planned, as "runledger pauses" shows it')
+  .addOption(reasonOption())
+  .action(async (jobs: string | undefined, options: Options, command: Command) => {
+    const { id, reason } = options;
+    if ((id === undefined) === (jobs === undefined)) command.error('give either the jobs or --id');
+
+    const { ended } = await change(EndPausesDocument, { id, jobs, reason }).catch(
+      suspectingExpansion(jobs),
+    );
+    const lines = ended.map((pause) => `Ended pause ${pause.id} of ${pause.jobs}.`);
+    print(options, ended, lines.length > 0 ? lines : ['That pause was already over.']);
+  });

@@ -1,0 +1,36 @@
+import type { Printing } from '../client-command.ts';
+
+/** What could move the cursor, begin a line or reorder one. */
+const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+
+const escaped = (character: string): string =>
+  `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** Text that stays on its line, whatever it holds. */
+export const printable = (text: string): string =>
+  text.replace(/\r?\n/g, '\\n').replace(UNSAFE, escaped);
+
+/** JSON.stringify escapes only the controls of ASCII. */
+const asJson = (data: unknown): string[] =>
+  JSON.stringify(data, null, 2)
+    .split('\n')
+    .map((line) => line.replace(UNSAFE, escaped));
+
+/** The answer, on standard output. All of it passes through here, so none can drive the terminal. */
+export function print({ json }: Printing, data: unknown, lines: string[]): void {
+  process.stdout.write(`${(json ? asJson(data) : lines.map(printable)).join('\n')}\n`);
+}
+
+/** A line for the person and not the script, on standard error. */
+export function note(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
+
+/** A reader that has seen enough, as `head` has, changes neither the work nor the exit code. */
+export function tolerateClosedPipes(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') throw error;
+    });
+  }
+}

@@ -1,0 +1,21 @@
+/** An instant of the API to the second, in a form that the commands read back. */
+export function inUtc(instant: string): string;
+export function inUtc(instant: string | null): string | null;
+export function inUtc(instant: string | null): string | null {
+  return instant?.replace(/\.\d+Z$/, 'Z') ?? null;
+}
+
+/** RFC 3339 on the clocks of a zone, by default this machine's. */
+export function inZone(instant: Date, timeZone?: string): string {
+  const parts = new Intl.DateTimeFormat('en', {
+    ...{ timeZone, timeZoneName: 'longOffset', hourCycle: 'h23' },
+    ...{ year: 'numeric', month: '2-digit', day: '2-digit' },
+    ...{ hour: '2-digit', minute: '2-digit', second: '2-digit' },
+  }).formatToParts(instant);
+  const part = (name: Intl.DateTimeFormatPartTypes): string =>
+    parts.find(({ type }) => type === name)?.value ?? '';
+
+  const date = `${part('year')}-${part('month')}-${part('day')}`;
+  const clock = `${part('hour')}:${part('minute')}:${part('second')}`;
+  return `${date}T${clock}${part('timeZoneName').replace('GMT', '') || '+00:00'}`;
+}
