@@ -72,7 +72,8 @@ export class Alarm {
       ...content,
       id: `msg_${episode}_${content.phase}`,
       timestamp: new Date().toISOString(),
-      thread: `unreachable/${episode}`,
+      // Not the episode's, so that a watchdog which is restarted meanwhile closes the same alert.
+      thread: `unreachable/${watchdog}`,
       labels: { watchdog },
       link: `${this.around.site}/`,
       data: { watchdog, unreachableForMs: Math.round(this.silence()) },
