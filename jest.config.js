@@ -8,6 +8,7 @@ export default {
   },
   moduleNameMapper: {
     '^@runledger/(sdk|watchdog)$': '<rootDir>/packages/$1/src/index.ts',
+    '^@runledger/sdk/openfeature$': '<rootDir>/packages/sdk/src/openfeature.ts',
   },
   globalSetup: '<rootDir>/test/announce-skips.js',
   testTimeout: 60_000,

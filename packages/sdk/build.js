@@ -1,12 +1,26 @@
-// Builds dist/esm and dist/cjs: one bundle each, with the declarations beside it.
+// Builds dist/esm and dist/cjs: a bundle for each entry, with the declarations beside it.
 import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
 const declarationsOnly = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly'];
+
+/**
+ * The entries share one file of error classes, so that `instanceof` holds across them.
+ * @type {import('esbuild').Plugin}
+ */
+const sharedErrors = {
+  name: 'shared-errors',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[./]+\/errors\.ts$/ }, () => ({
+      path: './errors.js',
+      external: true,
+    }));
+  },
+};
 
 rmSync('dist', { recursive: true, force: true });
 
@@ -20,12 +34,13 @@ writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 
 for (const format of /** @type {const} */ (['esm', 'cjs'])) {
   await build({
-    entryPoints: ['src/index.ts'],
-    outfile: `dist/${format}/index.js`,
+    entryPoints: ['src/index.ts', 'src/openfeature.ts', 'src/errors.ts'],
+    outdir: `dist/${format}`,
     format,
     bundle: true,
     platform: 'node',
     target: 'node20.19',
-    external: Object.keys(dependencies),
+    external: Object.keys({ ...dependencies, ...peerDependencies }),
+    plugins: [sharedErrors],
   });
 }

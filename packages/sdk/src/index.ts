@@ -11,11 +11,13 @@ export {
 } from './errors.ts';
 
 export type { Job, Run, RunPage } from './bind-api.ts';
+export type { EventsOptions, LedgerEvent } from './feed/events.ts';
 export type { FeedOptions, OverdueRun } from './feed/overdue-runs.ts';
 export type { Gate } from './gate.ts';
 export type {
   Action,
   DecisionFragment as Decision,
+  EventType,
   Finding,
   Health,
   JobInput,
@@ -62,3 +64,6 @@ export const gate: Ledger['gate'] = (experiment, cohort) => createLedger().gate(
 
 /** One item for each decision. It resumes by itself after a break. */
 export const overdueRuns: Ledger['overdueRuns'] = (options) => createLedger().overdueRuns(options);
+
+/** The ledger's events, in order. It resumes by itself after a break. */
+export const events: Ledger['events'] = (options) => createLedger().events(options);

@@ -1,4 +1,5 @@
 import { bindApi, type Api } from './bind-api.ts';
+import { events, type EventsOptions, type LedgerEvent } from './feed/events.ts';
 import { overdueRuns, type FeedOptions, type OverdueRun } from './feed/overdue-runs.ts';
 import { gate, type Gate } from './gate.ts';
 import type {
@@ -28,6 +29,8 @@ export interface Ledger extends Api {
   gate: (experiment: string, cohort?: string) => Promise<Gate>;
   /** One item for each decision. It resumes by itself after a break. */
   overdueRuns: (options?: FeedOptions) => AsyncGenerator<OverdueRun, void>;
+  /** The ledger's events, in order. It resumes by itself after a break. */
+  events: (options?: EventsOptions) => AsyncGenerator<LedgerEvent, void>;
 }
 
 /** The one place where the SDK is given its time, randomness and network. */
@@ -40,5 +43,6 @@ export function openLedger(options: LedgerOptions, runtime: Runtime): Ledger {
     reportCohorts: (job, work) => reportCohorts(connection, job, work),
     gate: (experiment, cohort) => gate(connection, experiment, cohort),
     overdueRuns: (feed) => overdueRuns(connection, feed),
+    events: (feed) => events(connection, feed),
   };
 }

@@ -45,6 +45,7 @@ const USUAL: Record<string, (input: any) => object | string> = {
   runs: () => ({ edges: [], pageInfo: { hasNextPage: false } }),
   previewSchedule: () => [WINDOW],
   gate: () => ({ signal: 'ADVANCE', reason: 'On time.' }),
+  experiment: ({ name }) => ({ name }),
   resumeCohort: () => ({ signal: 'WAIT', reason: 'Resumed.' }),
   defineJob: () => aJob(),
   expectRun: (input) => runOf(input, 'SCHEDULED'),

@@ -2,11 +2,24 @@
 // A child that something keeps alive never exits, and its test runs out of time.
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { answerOperation } from './answer-operation.ts';
+
+const CHANGES = {
+  startRun: { lease: '1h' },
+  experiment: {
+    cohorts: {
+      edges: [{ node: { name: 'b', gate: { signal: 'ROLLBACK', reason: 'Overdue.' } } }],
+      pageInfo: { hasNextPage: false },
+    },
+  },
+};
+
+const built = (path: string) => readFileSync(new URL(`../dist/${path}`, import.meta.url), 'utf8');
 
 let operations: string[];
 let unanswered: string[];
@@ -15,7 +28,10 @@ const server = createServer((request, response) => {
   void json(request).then(async (body: any) => {
     if (request.headers.accept === 'text/event-stream') {
       response.writeHead(200, { 'content-type': 'text/event-stream' });
-      response.write(':\n\nevent: next\ndata: {"data":{"overdueRuns":{"cursor":"8"}}}\n\n');
+      response.write(':\n\n');
+      if (body.query.includes('overdueRuns')) {
+        response.write('event: next\ndata: {"data":{"overdueRuns":{"cursor":"8"}}}\n\n');
+      }
       return;
     }
     operations.push(body.operationName);
@@ -24,7 +40,7 @@ const server = createServer((request, response) => {
       return;
     }
     response.setHeader('content-type', 'application/json');
-    response.end(JSON.stringify(await answerOperation(body, { startRun: { lease: '1h' } })));
+    response.end(JSON.stringify(await answerOperation(body, CHANGES)));
   });
 });
 server.keepAliveTimeout = 600_000;
@@ -58,7 +74,7 @@ test('importing sends nothing, prints nothing and starts nothing', async () => {
   expect(output).toEqual({
     stdout:
       'LedgerRefusedError LedgerUnavailableError RunTimeoutError RunUncertainError ' +
-      'createLedger gate overdueRuns report reportCohorts',
+      'createLedger events gate overdueRuns report reportCohorts',
     stderr: '',
   });
   expect(operations).toEqual([]);
@@ -105,4 +121,30 @@ test('nor does a feed whose loop was left', async () => {
     import { overdueRuns } from '@runledger/sdk';
     for await (const { cursor } of overdueRuns()) { console.log(cursor); break; }`);
   expect(stdout).toBe('8\n');
+});
+
+test('the main entry loads nothing of OpenFeature', async () => {
+  const program = `require('@runledger/sdk'); console.log(Object.keys(require.cache).join());`;
+  expect((await node(program, 'commonjs')).stdout).not.toContain('openfeature');
+  expect(built('esm/index.js')).not.toContain('openfeature');
+});
+
+test.each(['esm', 'cjs'])('the %s entries share their error classes', (format) => {
+  const files = ['errors.js', 'index.js', 'openfeature.js'];
+  const defining = files.filter((file) => built(`${format}/${file}`).includes('extends Error'));
+  expect(defining).toEqual(['errors.js']);
+});
+
+test.each([
+  ['module', 'await import'],
+  ['commonjs', 'require'],
+])('a %s program evaluates a flag, and exits once OpenFeature is closed', async (type, load) => {
+  const program = `(async () => {
+    const { OpenFeature } = ${load}('@openfeature/server-sdk');
+    const { createProvider, mayServe } = ${load}('@runledger/sdk/openfeature');
+    await OpenFeature.setProviderAndWait(createProvider({ experiments: ['pricing'] }));
+    console.log(await mayServe(OpenFeature.getClient(), 'pricing', 'b'));
+    await OpenFeature.close();
+  })();`;
+  expect(await node(program, type)).toEqual({ stdout: 'false\n', stderr: '' });
 });

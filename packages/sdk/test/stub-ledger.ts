@@ -3,6 +3,7 @@ import { parse } from 'graphql';
 import { http, HttpResponse } from 'msw';
 import { setupServer } from 'msw/node';
 import { openLedger } from '../src/open-ledger.ts';
+import type { Runtime } from '../src/runtime.ts';
 import { answerOperation } from './answer-operation.ts';
 import { EPOCH, VirtualTime } from './virtual-time.ts';
 
@@ -69,32 +70,38 @@ export function stubLedger(script: Record<string, any[]> = {}, options = {}) {
     }),
   );
 
-  const ledger = openLedger(
-    { url: ORIGIN, key: KEY, onWarning: (message) => warnings.push(message), ...options },
-    {
-      async fetch(url, init) {
-        const id = randomUUID();
-        const headers = new Headers(init?.headers);
-        headers.set('x-request', id);
-        time.busy.add(id);
-        try {
-          return await fetch(url, { ...init, headers });
-        } finally {
-          time.busy.delete(id);
-        }
-      },
-      now: () => EPOCH + time.elapsed + time.skew,
-      monotonic: () => time.elapsed,
-      after: time.after,
-      random: () => 1,
-      uuid: randomUUID,
-      timezone: () => 'Europe/Berlin',
-      running: new Set(),
+  const settings = {
+    url: ORIGIN,
+    key: KEY,
+    onWarning: (message: string) => warnings.push(message),
+    ...options,
+  };
+  const runtime: Runtime = {
+    async fetch(url, init) {
+      const id = randomUUID();
+      const headers = new Headers(init?.headers);
+      headers.set('x-request', id);
+      time.busy.add(id);
+      try {
+        return await fetch(url, { ...init, headers });
+      } finally {
+        time.busy.delete(id);
+      }
     },
-  );
+    now: () => EPOCH + time.elapsed + time.skew,
+    monotonic: () => time.elapsed,
+    after: time.after,
+    random: () => 1,
+    uuid: randomUUID,
+    timezone: () => 'Europe/Berlin',
+    running: new Set(),
+  };
+  const ledger = openLedger(settings, runtime);
 
   return {
     ledger,
+    settings,
+    runtime,
     time,
     requests,
     warnings,

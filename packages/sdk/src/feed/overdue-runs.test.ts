@@ -1,29 +1,9 @@
 import { HttpResponse } from 'msw';
+import { COMPLETE, ending, errors, next, open, take } from '../../test/event-stream.ts';
 import { broken, SILENCE, status, stubLedger } from '../../test/stub-ledger.ts';
 
-const next = (result: object) => `event: next\ndata: ${JSON.stringify(result)}\n\n`;
 const event = (cursor: string) =>
   next({ data: { overdueRuns: { cursor, run: {}, decision: {} } } });
-const errors = (code: string) => ({ errors: [{ message: 'No.', extensions: { code } }] });
-const COMPLETE = 'event: complete\ndata:\n\n';
-const headers = { 'content-type': 'text/event-stream' };
-
-const ending =
-  (text: string, code = 200) =>
-  () =>
-    new HttpResponse(text, { headers, status: code });
-const open = (write: (send: (text: string) => void) => void) => () => {
-  const body = new ReadableStream({
-    start: (stream) => write((text) => stream.enqueue(new TextEncoder().encode(text))),
-  });
-  return new HttpResponse(body, { headers });
-};
-
-async function take(count: number, feed: AsyncIterable<{ cursor: string }>) {
-  const cursors = [];
-  for await (const { cursor } of feed) if (cursors.push(cursor) === count) break;
-  return cursors;
-}
 
 test('the feed starts at the latest cursor, and resumes after every kind of break', async () => {
   const { ledger, time, sent } = stubLedger({

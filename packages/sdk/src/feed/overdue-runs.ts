@@ -1,62 +1,25 @@
-import { messageOf } from '../errors.ts';
-import {
-  LatestCursorDocument,
-  OverdueRunsDocument,
-  type OverdueRunsSubscription,
-} from '../generated/graphql.ts';
+import { OverdueRunsDocument, type OverdueRunsSubscription } from '../generated/graphql.ts';
 import type { Connection } from '../transport/connect.ts';
-import { mayPass, pauseAfter } from '../transport/keep-trying.ts';
-import { request } from '../transport/request.ts';
-import { sleep } from '../wait.ts';
-import { subscribe } from './subscribe.ts';
+import { follow, type FollowOptions } from './follow.ts';
 
-/** A server that restarts is back before this many tries, and is worth no warning. */
-const FAILURES_BEFORE_WARNING = 3;
-/** A connection that lasted longer than any silence is allowed to was a working one. */
-const STEADY = 60_000;
-
-export interface FeedOptions {
+export interface FeedOptions extends FollowOptions {
   job?: string | undefined;
-  /** The cursor of the last item that was handled. Default: from now on. */
-  after?: string | undefined;
-  /** Aborting ends the loop without an error. */
-  signal?: AbortSignal | undefined;
 }
 
 export type OverdueRun = OverdueRunsSubscription['overdueRuns'];
 
-/** Every decision, once and in order, across any number of broken connections. */
-export async function* overdueRuns(
+export function overdueRuns(
   connection: Connection,
-  { job, after, signal }: FeedOptions = {},
+  { job, ...options }: FeedOptions = {},
 ): AsyncGenerator<OverdueRun, void> {
-  const { runtime } = connection;
-  let cursor = after;
-  let failures = 0;
-
-  while (!signal?.aborted) {
-    const triedAt = runtime.monotonic();
-    let failure: unknown;
-    try {
-      // Without a cursor, a break before the first event would lose what came in the gap.
-      cursor ??= (await request(connection, LatestCursorDocument, {}, { signal })).latestCursor;
-      const variables = { job, after: cursor };
-      for await (const event of subscribe(connection, OverdueRunsDocument, variables, signal)) {
-        cursor = event.overdueRuns.cursor;
-        failures = 0;
-        yield event.overdueRuns;
-      }
-    } catch (error) {
-      if (signal?.aborted) return;
-      if (!mayPass(error)) throw error;
-      failure = error;
-    }
-
-    if (runtime.monotonic() - triedAt > STEADY) failures = 0;
-    if (failures === FAILURES_BEFORE_WARNING) {
-      const why = failure ? messageOf(failure) : 'The ledger keeps ending it.';
-      connection.warn(`The feed of overdue runs is interrupted, and will resume. ${why}`);
-    }
-    await sleep(runtime, pauseAfter(runtime, failure, failures++), signal).catch(() => undefined);
-  }
+  return follow(
+    connection,
+    {
+      name: 'overdue runs',
+      document: OverdueRunsDocument,
+      variablesAfter: (after) => ({ job, after }),
+      itemOf: (result) => result.overdueRuns,
+    },
+    options,
+  );
 }
