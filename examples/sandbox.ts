@@ -53,6 +53,7 @@ export interface Sandbox {
   url: string;
   admin: Ledger;
   workerKey: string;
+  readerKey: string;
 }
 
 /** Starts a server and a watchdog, each as a process of its own. */
@@ -62,7 +63,7 @@ export async function startSandbox(): Promise<Sandbox> {
   const { url } = await runledger<{ url: string }>('serve', settings, 'ledger ready');
   const admin = createLedger({ url, key });
 
-  async function createKey(role: 'WORKER' | 'WATCHDOG'): Promise<string> {
+  async function createKey(role: 'READER' | 'WORKER' | 'WATCHDOG'): Promise<string> {
     const input = { name: role.toLowerCase(), role };
     const answer = await admin.request<{ createApiKey: { secret: string } }>(CREATE_KEY, { input });
     return answer.createApiKey.secret;
@@ -70,5 +71,5 @@ export async function startSandbox(): Promise<Sandbox> {
 
   const watchdog = { RUNLEDGER_URL: url, RUNLEDGER_KEY: await createKey('WATCHDOG') };
   await runledger('watch', watchdog, 'watching');
-  return { url, admin, workerKey: await createKey('WORKER') };
+  return { url, admin, workerKey: await createKey('WORKER'), readerKey: await createKey('READER') };
 }

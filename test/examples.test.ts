@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { temporaryFolder } from '../packages/server/test/databases.ts';
 import { launch } from './processes.ts';
 import { startProxy } from './proxy.ts';
+import { startServer } from './runledger.ts';
 import { until } from './until.ts';
 
 /** Runs it for a user whose own settings, if it heeded them, would break it. */
@@ -26,7 +27,7 @@ async function runExample(name: string) {
 }
 
 describe('gaming-rollout', () => {
-  it('shows the killed cohort alone rolled back, and then each gate', async () => {
+  it('shows the killed cohort alone rolled back, and no longer served, and then each gate', async () => {
     const demo = await runExample('gaming-rollout');
     const { code, stdout, stderr } = await demo.ended;
 
@@ -35,14 +36,19 @@ describe('gaming-rollout', () => {
     expect(stdout.match(/overdueRuns: ROLLBACK [\w-]+/g)).toEqual([
       'overdueRuns: ROLLBACK treatment-b',
     ]);
+    expect(stdout.match(/is served.*|Killing/g)?.map((line) => line.split(/ {2,}/))).toEqual([
+      ['is served', 'control', 'treatment-a', 'treatment-b'],
+      ['Killing'],
+      ['is served', 'control', 'treatment-a', 'control'],
+    ]);
     expect(stdout).toMatch(/control +ADVANCE.*\n +treatment-a +ADVANCE.*\n +treatment-b +ROLLBACK/);
     await demo.expectNothingLeft();
   }, 120_000);
 
-  it('runs as six processes, and leaves none of them and no folder on Ctrl-C', async () => {
+  it('runs as seven processes, and leaves none of them and no folder on Ctrl-C', async () => {
     const demo = await runExample('gaming-rollout');
     await demo.printed('Each cohort owes');
-    expect(demo.group()).toHaveLength(6);
+    expect(demo.group()).toHaveLength(7);
 
     expect(await demo.signalGroup('SIGINT')).toMatchObject({ code: 130, stderr: '' });
     await demo.expectNothingLeft();
@@ -70,5 +76,35 @@ describe('rent-reminder', () => {
     expect(after).toContain('"heldOut":10');
     expect(after).toContain('180 reminders went to 180 tenants');
     await demo.expectNothingLeft();
+  });
+});
+
+describe('alert-feed', () => {
+  it('shows a missed run decided, and its incident opened and resolved', async () => {
+    const demo = await runExample('alert-feed');
+    const { code, stdout, stderr } = await demo.ended;
+
+    expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+    expect(stdout).toMatch(/DECISION_RECORDED +export-orders +ALERT.*NOT_STARTED/);
+    expect(stdout).toMatch(/INCIDENT_OPENED +export-orders[^]*INCIDENT_RESOLVED +export-orders/);
+    await demo.expectNothingLeft();
+  });
+
+  it("follows a ledger of the user's own, from a cursor", async () => {
+    const { url, admin, keyFor } = await startServer();
+    const { latestCursor } = await admin.gql('{ latestCursor }');
+    await admin.define({ name: 'prices', grace: '1h', experiment: 'pricing', cohorts: ['b'] });
+    await admin.rollBack('pricing', 'b', 'Wrong\nprices.');
+
+    const settings = { RUNLEDGER_URL: url, RUNLEDGER_KEY: await keyFor('READER') };
+    const feed = launch('examples/dist/alert-feed/feed.js', [latestCursor], settings);
+    await feed.printed('prices."');
+    expect(feed.output.stdout).toMatch(/COHORT_ROLLED_BACK +pricing\/b .*"Wrong\\nprices."/);
+  });
+
+  it('says in one line that a key is wrong', async () => {
+    const settings = { RUNLEDGER_URL: (await startServer()).url, RUNLEDGER_KEY: 'wrong' };
+    const { code, stderr } = await launch('examples/dist/alert-feed/feed.js', [], settings).ended;
+    expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(/^.*key.*\n$/) });
   });
 });

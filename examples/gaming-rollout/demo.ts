@@ -1,10 +1,12 @@
-// Three cohorts report on a cadence. One worker is killed, and its cohort alone is rolled back.
+// Three cohorts report on a cadence. One worker is killed, its cohort alone is rolled back, and a
+// game server stops serving it.
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startProcess, startSandbox } from '../sandbox.ts';
 import { COHORTS, EXPERIMENT, GRACE, JOB, PERIOD } from './rollout.ts';
 
 const WORKER = new URL('worker.js', import.meta.url);
+const GAME_SERVER = new URL('game-server.js', import.meta.url);
 const VICTIM = 'treatment-b';
 const HEALTHY_WINDOWS = 3;
 
@@ -12,8 +14,8 @@ const timeOf = (instant: number | string): string => new Date(instant).toISOStri
 const printRow = (...cells: string[]): void =>
   console.log(`  ${cells.map((cell) => cell.padEnd(13)).join('')}`.trimEnd());
 
-console.log('Starting a ledger, a watchdog and three workers, each as a process of its own.');
-const { url, admin: ledger, workerKey } = await startSandbox();
+console.log('Starting a ledger, a watchdog, three workers and a game server, each as a process.');
+const { url, admin: ledger, workerKey, readerKey } = await startSandbox();
 const settings = { RUNLEDGER_URL: url, RUNLEDGER_KEY: workerKey };
 const workers = new Map(COHORTS.map((name) => [name, startProcess(WORKER, [name], settings)]));
 await Promise.all([...workers.values()].map((worker) => once(worker, 'message')));
@@ -29,6 +31,24 @@ await ledger.defineJob({
   startsAt: new Date(window),
 });
 for (const worker of workers.values()) worker.send(window);
+
+const game = startProcess(GAME_SERVER, ['game server'], {
+  RUNLEDGER_URL: url,
+  RUNLEDGER_KEY: readerKey,
+});
+const gameUrl = once(game, 'message').then(([address]) => address as string);
+
+/** Joins a match as a player of that cohort, and resolves to the matchmaking that was served. */
+async function play(cohort: string): Promise<string> {
+  const response = await fetch(`${await gameUrl}/${cohort}`);
+  return ((await response.json()) as { matchmaking: string }).matchmaking;
+}
+
+async function showPlayers(): Promise<void> {
+  console.log('\nA player from each cohort joins a match on the game server:\n');
+  printRow('player in', ...COHORTS);
+  printRow('is served', ...(await Promise.all(COHORTS.map(play))));
+}
 
 /** Prints what the ledger holds for the next window, once the living workers have reported. */
 async function showNextWindow(): Promise<void> {
@@ -63,10 +83,15 @@ void followDecisions().then(() => (feed.ended = true));
 console.log(`Each cohort owes a run every ${PERIOD / 1000} s, with ${GRACE / 1000} s of grace.\n`);
 printRow('window (UTC)', ...COHORTS);
 for (let shown = 0; shown < HEALTHY_WINDOWS; shown++) await showNextWindow();
+await showPlayers();
 
 console.log(`\nKilling the ${VICTIM} worker. It reports no error: it only falls silent.\n`);
 workers.get(VICTIM)?.kill('SIGKILL');
 while (!feed.ended) await showNextWindow();
+
+// Nothing here tells the game server. It follows the ledger itself.
+while ((await play(VICTIM)) === VICTIM) await sleep(100);
+await showPlayers();
 
 console.log('\nThe gate, which a deployment asks before it widens a rollout:\n');
 for (const cohort of COHORTS) {
