@@ -1,11 +1,12 @@
 import { TABLES } from '../src/store/tables.ts';
+import { register, told, watchUntil } from './alerts.ts';
 import {
   describeOnBothDatabases,
   describeOnPostgres,
   emptyPostgres,
   emptySqlite,
 } from './databases.ts';
-import { defineRewards } from './rollout.ts';
+import { defineRewards, succeedAt } from './rollout.ts';
 import { openTestLedger } from './test-ledger.ts';
 
 const COLUMNS = {
@@ -15,6 +16,16 @@ const COLUMNS = {
     from pg_attribute join pg_index on indrelid = attrelid and indisprimary
     where attrelid = ?::regclass and attnum > 0`,
 };
+
+const BACK_TO_THE_FIRST = [
+  ...['deliveries', 'notifications', 'channels', 'affected_cohorts', 'incidents', 'pauses'].map(
+    (table) => `drop table ${table}`,
+  ),
+  'alter table head drop column last_notification',
+  'alter table head drop column outage_announced_at',
+  'alter table events drop column incident_id',
+  `delete from mikro_orm_migrations where name <> '0001-ledger'`,
+];
 
 describeOnBothDatabases('migrations', (empty) => {
   test('they make the columns, types and primary keys that the tables declare', async () => {
@@ -36,6 +47,23 @@ describeOnBothDatabases('migrations', (empty) => {
       );
       expect({ [name]: migrated.sort() }).toEqual({ [name]: declared.sort() });
     }
+  });
+
+  test('a database with only the first keeps its rows, and goes on to notify', async () => {
+    const ledger = await openTestLedger(await empty());
+    await defineRewards(ledger);
+    await succeedAt(ledger, '12:00');
+    const [runs, events] = [await ledger.runs(), await ledger.events()];
+    await ledger.inside().write(async (tx) => {
+      for (const statement of BACK_TO_THE_FIRST) await tx.update(statement, []);
+    });
+
+    await ledger.restartAt('12:00:01');
+    expect(await ledger.runs()).toEqual(runs);
+    expect(await ledger.events()).toEqual(expect.arrayContaining(events));
+    await register(ledger, { name: 'chat' });
+    await watchUntil(ledger, '12:07');
+    expect(await told(ledger)).toEqual(['incident.opened']);
   });
 
   test('a database from a newer release is refused, each time for that reason', async () => {

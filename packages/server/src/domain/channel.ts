@@ -70,5 +70,14 @@ export function parseChannel(input: ChannelInput): ChannelSettings {
   };
 }
 
+/** The jobs of whose open incidents it is reminded, route by route. */
+export const remindedOf = ({ routes, remindAlways }: Channel): Scope[] =>
+  routes
+    .filter(
+      ({ types }) =>
+        types.includes('incident.reminder') || (remindAlways && types.includes('incident.opened')),
+    )
+    .map(({ jobs }) => jobs);
+
 export const wants = ({ routes, scope }: Channel, type: NotificationType, job: string): boolean =>
   covers(scope, job) && routes.some(({ jobs, types }) => types.includes(type) && covers(jobs, job));

@@ -22,6 +22,8 @@ export interface Delivery {
   readonly state: DeliveryState;
   /** Also names the current lease, so that a watchdog which lost it cannot put the message off. */
   readonly tries: number;
+  /** Its day of retries starts here, however long it had to wait for a watchdog or for its turn. */
+  readonly firstTriedAt: Instant | null;
   /** The end of its lease or of its pause. Null once it is sent or given up. */
   readonly nextTryAt: Instant | null;
   readonly endedAt: Instant | null;
@@ -46,6 +48,7 @@ export const newDelivery = (
   createdAt: now,
   state: 'PENDING',
   tries: 0,
+  firstTriedAt: null,
   nextTryAt: now,
   endedAt: null,
   lastError: null,
@@ -54,23 +57,25 @@ export const newDelivery = (
 export const leased = (delivery: Delivery, now: Instant): Delivery => ({
   ...delivery,
   tries: delivery.tries + 1,
+  firstTriedAt: delivery.firstTriedAt ?? now,
   nextTryAt: now + DELIVERY_LEASE,
 });
 
-const givenUp = (delivery: Delivery, lastError: string | null, now: Instant): Delivery => ({
+const givenUp = (delivery: Delivery, lastError: string, now: Instant): Delivery => ({
   ...delivery,
   ...{ state: 'FAILED', nextTryAt: null, endedAt: now, lastError },
 });
 
 export function afterReport(delivery: Delivery, report: DeliveryReport, now: Instant): Delivery {
-  const { outcome, error: lastError, retryAfter } = report;
+  const { outcome, retryAfter } = report;
+  const lastError = report.error ?? 'No cause was given.';
   if (delivery.state === 'SENT' || report.try < 1 || report.try > delivery.tries) return delivery;
   // A message that has arrived has arrived, whoever holds the lease by now.
   if (outcome === 'SENT') return { ...delivery, state: 'SENT', nextTryAt: null, endedAt: now };
   if (delivery.state === 'FAILED' || report.try < delivery.tries) return delivery;
 
   if (outcome === 'SENDING') return { ...delivery, nextTryAt: now + DELIVERY_LEASE };
-  if (outcome === 'REJECTED' || now - delivery.createdAt >= RETRY_FOR) {
+  if (outcome === 'REJECTED' || now - (delivery.firstTriedAt ?? now) >= RETRY_FOR) {
     return givenUp(delivery, lastError, now);
   }
   const backoff = Math.min(FIRST_PAUSE * 2 ** (delivery.tries - 1), LONGEST_PAUSE);

@@ -58,8 +58,6 @@ export interface Affected {
   /** The newest code that any of its runs gave. Later silence does not erase it. */
   readonly errorCode: string | null;
   readonly action: Action;
-  /** The harshest action of which people have heard, or are about to. */
-  readonly heardAction: Action | null;
   /** When it joined, or last made news. */
   readonly notedAt: Instant;
 }
@@ -69,6 +67,8 @@ export interface Trouble {
   readonly run: Run;
   readonly finding: Finding | null;
   readonly action: Action;
+  /** It froze or rolled back its cohort, which did not stand so before. */
+  readonly placedHold: boolean;
   /** The start of the long outage that it is put down to. */
   readonly outageAt: Instant | null;
   /** Its cohort already has a success for this window or a later one. */
@@ -108,16 +108,28 @@ export interface Change {
   readonly affected: Affected;
 }
 
+function makesNews(incident: Incident, was: Affected | undefined, trouble: Trouble): boolean {
+  if (incident.resolvedAt !== null) return false;
+  if (incident.announcedAt === null) return incident.outageAt === null || trouble.outageAt === null;
+  // After a resume, a second rollback is no harsher than the first, but nobody knows of it.
+  return !was || isHarsher(trouble.action, was.action) || trouble.placedHold;
+}
+
+/** Whether a breach that its cohort has recovered from adds nothing to an incident that is over. */
+export const addsNothingTo = ({ announcedAt }: Incident, trouble: Trouble): boolean =>
+  trouble.overtaken &&
+  trouble.finding !== null &&
+  !trouble.placedHold &&
+  (announcedAt !== null || trouble.outageAt !== null);
+
 export function join(
   incident: Incident,
   was: Affected | undefined,
   trouble: Trouble,
   now: Instant,
 ): Change {
-  const { run, finding, action, outageAt, overtaken } = trouble;
-  const announcedSince = was !== undefined && (incident.announcedAt ?? 0) > was.notedAt;
-  const heard = was?.heardAction ?? (announcedSince ? was.action : null);
-  const isNews = outageAt === null && (heard === null || isHarsher(action, heard));
+  const { run, finding, action, overtaken } = trouble;
+  const isNews = makesNews(incident, was, trouble);
 
   const { id: runId, cohort, window, deadline, state, revision } = run;
   const status = overtaken ? 'RECOVERED' : 'FAILING';
@@ -128,7 +140,6 @@ export function join(
     cohort,
     errorCode: run.errorCode ?? was?.errorCode ?? null,
     action: harsher(action, was?.action ?? action),
-    heardAction: isNews ? action : heard,
     notedAt: was && !isNews ? was.notedAt : now,
   };
 
@@ -140,7 +151,8 @@ export function join(
     breachCount: incident.breachCount + (finding ? 1 : 0),
     hasNews: incident.hasNews || isNews,
   };
-  if (!isNews && joined.failingCount > 0) return { incident: joined, affected };
+  const mayResolve = joined.failingCount === 0 && joined.resolvedAt === null;
+  if (!isNews && !mayResolve) return { incident: joined, affected };
 
   // Failures come one at a time, with nothing to show that more will. After the first they gather.
   const gathers = isNews && finding === null && incident.announcedAt !== null;

@@ -29,10 +29,10 @@ export function route(
     const path = request.url?.split('?', 1)[0] ?? '';
     const under = (prefix: string): GateRequest | undefined => {
       if (!path.startsWith(prefix)) return undefined;
+      // A blank segment is kept, and refused: a template's missing cohort must not mean them all.
       const names = path
         .slice(prefix.length)
         .split('/')
-        .filter(Boolean)
         .map((name) => unescape(name));
       return { ledger, request, response, names, onError };
     };

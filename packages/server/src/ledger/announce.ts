@@ -54,7 +54,7 @@ async function announceOutage(tx: Transaction): Promise<void> {
   if (at == null) return;
   const [outage] = await tx.find(outages, { startedAt: { $lte: at }, endedAt: { $gte: at } });
   if (!outage) return;
-  tx.updateHead({ outageAnnouncedAt: tx.now });
+  tx.updateHead({ outageAnnouncedAt: outage.endedAt });
 
   const names = [...new Set(unheard.map(({ job }) => job))].sort();
   for (const channel of await allChannels(tx)) {

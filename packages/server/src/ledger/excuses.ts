@@ -1,4 +1,5 @@
 import { expectedRun, slotOf } from '../domain/expected-run.ts';
+import type { Instant } from '../domain/instant.ts';
 import { hasCohort } from '../domain/job.ts';
 import type { Pause } from '../domain/pause.ts';
 import { type Run, withExcuse } from '../domain/run.ts';
@@ -9,6 +10,10 @@ import { holdsOf } from './holds.ts';
 
 export const allPauses = (db: Reader): Promise<readonly Pause[]> =>
   db.all(pauses, { cancelled: false });
+
+/** Those in force and those planned. Cancelling one ends it. */
+export const pausesAhead = (db: Reader, now: Instant): Promise<Pause[]> =>
+  db.find(pauses, { $or: [{ endsAt: null }, { endsAt: { $gt: now } }] });
 
 /** For runs whose excuse has lapsed: each is owed again, unless it has another. */
 export async function reconsiderExcuses(tx: Transaction, some: readonly Run[]): Promise<void> {

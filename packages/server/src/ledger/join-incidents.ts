@@ -1,5 +1,6 @@
 import type { Circumstances, Decision } from '../domain/decision.ts';
 import {
+  addsNothingTo,
   type Affected,
   type Incident,
   join,
@@ -11,6 +12,7 @@ import { lengthOf, overlaps } from '../domain/outage.ts';
 import { pauseAt } from '../domain/pause.ts';
 import type { Excuse, Run } from '../domain/run.ts';
 import { followedBy } from '../store/queries/cohort-history.ts';
+import { incidentsInOneRowWith } from '../store/queries/incident-facts.ts';
 import { type Group, groupBy } from '../store/reader.ts';
 import { affectedCohorts, incidents, jobs, outages } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
@@ -30,7 +32,12 @@ export interface Breach {
   readonly circumstances: Circumstances;
 }
 
-export async function joinBreaches(tx: Transaction, breaches: readonly Breach[]): Promise<void> {
+/** @param placedHolds The ids of the runs whose decision froze or rolled back their cohort. */
+export async function joinBreaches(
+  tx: Transaction,
+  breaches: readonly Breach[],
+  placedHolds: ReadonlySet<string>,
+): Promise<void> {
   const loud = breaches.filter(({ circumstances }) => !isQuiet(circumstances));
   const inOutages = loud.filter(
     ({ decision }) => decision.duringOutage && decision.finding !== 'FAILED',
@@ -50,6 +57,7 @@ export async function joinBreaches(tx: Transaction, breaches: readonly Breach[])
         run,
         finding,
         action,
+        placedHold: placedHolds.has(run.id),
         outageAt: finding === 'FAILED' ? null : (outage?.startedAt ?? null),
       };
     }),
@@ -61,7 +69,7 @@ export async function joinFailure(tx: Transaction, run: Run): Promise<void> {
   if (run.state !== 'FAILED' && run.state !== 'UNCERTAIN') return;
   if (QUIET_EXCUSES.includes(run.excuse) || pauseAt(await allPauses(tx), run.job, tx.now)) return;
   if ((await circumstancesOf(tx, [run])).some(isQuiet)) return;
-  await joinAll(tx, [{ run, finding: null, action: 'ALERT', outageAt: null }]);
+  await joinAll(tx, [{ run, finding: null, action: 'ALERT', placedHold: false, outageAt: null }]);
 }
 
 async function joinAll(
@@ -75,11 +83,39 @@ async function joinAll(
   );
   const troubles = found.map((each) => ({ ...each, overtaken: overtaken.has(each.run.id) }));
   const byJob = [...groupBy(troubles, ({ run }) => run.job).values()];
-  await reviewIncidents(tx, await Promise.all(byJob.map((ofOneJob) => joinJob(tx, ofOneJob))));
+  const earlier = await incidentsInOneRowWith(tx, [...overtaken]);
+  const joined = await Promise.all(
+    byJob.map(async (own) => joinJob(tx, await incidentFor(tx, own, earlier), own)),
+  );
+  await reviewIncidents(tx, joined);
 }
 
-async function joinJob(tx: Transaction, troubles: Group<Trouble>): Promise<Incident> {
-  let incident = (await openIncidentOf(tx, troubles[0].run.job)) ?? (await open(tx, troubles[0]));
+/**
+ * Where windows overlap, a job's last misses fall due after its recovery has resolved the incident.
+ * They belong to that one: another would open and resolve at once, and tell nothing new.
+ */
+async function incidentFor(
+  tx: Transaction,
+  troubles: Group<Trouble>,
+  earlier: ReadonlyMap<string, number>,
+): Promise<Incident> {
+  const [first] = troubles;
+  const current = await openIncidentOf(tx, first.run.job);
+  if (current) return current;
+
+  const id = earlier.get(first.run.id);
+  const last = id === undefined ? undefined : await tx.require(incidents, { id });
+  return last && troubles.every((each) => earlier.has(each.run.id) && addsNothingTo(last, each))
+    ? last
+    : open(tx, first);
+}
+
+async function joinJob(
+  tx: Transaction,
+  into: Incident,
+  troubles: Group<Trouble>,
+): Promise<Incident> {
+  let incident = into;
   const affectedBy = ({ run }: Trouble): Promise<Affected | undefined> =>
     tx.get(affectedCohorts, { incident: incident.id, cohort: run.cohort });
   await Promise.all(troubles.map(affectedBy)); // Looked up together, they share a statement.

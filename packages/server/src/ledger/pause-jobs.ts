@@ -6,7 +6,7 @@ import { isInForce, type Pause, pauseAt } from '../domain/pause.ts';
 import { badInput, conflict, forbidden, notFound } from '../domain/refusal.ts';
 import { pausedRuns, pauseRuns } from '../store/queries/paused-runs.ts';
 import { pauses } from '../store/tables.ts';
-import { allPauses, reconsiderExcuses } from './excuses.ts';
+import { allPauses, pausesAhead, reconsiderExcuses } from './excuses.ts';
 import { knownJob, suggestingNames } from './find-job.ts';
 import type { Call } from './ledger.ts';
 
@@ -100,8 +100,8 @@ export function endPauses({ ledger, caller }: Call, input: EndPausesInput): Prom
 
 /** Those in force and those planned, soonest first. */
 export const readPauses = async ({ ledger, caller }: Call): Promise<Pause[]> =>
-  (await allPauses(ledger.db))
-    .filter((pause) => isAhead(pause, ledger.now()) && covers(caller.jobs, pause.jobs))
+  (await pausesAhead(ledger.db, ledger.now()))
+    .filter((pause) => covers(caller.jobs, pause.jobs))
     .sort((a, b) => a.startsAt - b.startsAt);
 
 export const readPauseOf = async ({ ledger }: Call, job: Job): Promise<Pause | undefined> =>

@@ -10,7 +10,7 @@ import { cohortShowings } from '../store/queries/cohort-showings.ts';
 import { listCohorts } from '../store/queries/list-jobs.ts';
 import { groupBy, type Reader } from '../store/reader.ts';
 import { backlogs, runs } from '../store/tables.ts';
-import { allPauses } from './excuses.ts';
+import { pausesAhead } from './excuses.ts';
 import { suggestingNames, UnknownName } from './find-job.ts';
 import { holdsOf, presentJobsOf } from './holds.ts';
 import type { Call } from './ledger.ts';
@@ -57,6 +57,7 @@ export async function cohortGates(
   const { db } = ledger;
   const now = ledger.now();
   const jobs = await jobsOfExperiment(db, caller, experiment);
+  const pauses = await pausesAhead(db, now);
   const standings = new Map(
     await Promise.all(
       jobs.map(async (job) => {
@@ -64,7 +65,7 @@ export async function cohortGates(
         const lost = await db.all(backlogs, { job: job.name });
         const standing = {
           scheduleError: job.scheduleError,
-          paused: pauseAt(await allPauses(db), job.name, now) !== undefined,
+          paused: pauseAt(pauses, job.name, now) !== undefined,
           currentRevision: revision ?? job.reportedRevision,
           behind: lost.length > 0 || (job.nextDeadline ?? Infinity) <= now,
         };

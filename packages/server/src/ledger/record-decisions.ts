@@ -55,8 +55,7 @@ export function recordDecisions(
       }
       results.push({ runId: proposal.runId, status });
     }
-    await enforce(tx, breaches);
-    await joinBreaches(tx, breaches);
+    await joinBreaches(tx, breaches, await enforce(tx, breaches));
     return results;
   });
 }
@@ -75,7 +74,8 @@ async function record(
   return decision;
 }
 
-async function enforce(tx: Transaction, breaches: readonly Breach[]): Promise<void> {
+/** Resolves to the ids of the runs that placed a hold. */
+async function enforce(tx: Transaction, breaches: readonly Breach[]): Promise<Set<string>> {
   const holds = breaches.flatMap(({ decision }) => holdFor(decision) ?? []);
   // A freeze for an outage is over before it begins, if the cohort has been on time since.
   const proven = await followedBy(
@@ -84,10 +84,11 @@ async function enforce(tx: Transaction, breaches: readonly Breach[]): Promise<vo
     holds.flatMap((hold) => (hold.clearsFrom === null ? [] : (hold.runId ?? []))),
   );
 
-  const rolledBack = [];
+  const placed = [];
   for (const hold of holds.filter((each) => !proven.has(each.runId ?? ''))) {
-    if ((await placeHold(tx, hold)) && hold.signal === 'ROLLBACK') rolledBack.push(hold);
+    if (await placeHold(tx, hold)) placed.push(hold);
   }
+  const rolledBack = placed.filter(({ signal }) => signal === 'ROLLBACK');
   for (const [experiment, group] of groupBy(rolledBack, (hold) => hold.experiment)) {
     await excuseRolledBack(
       tx,
@@ -95,4 +96,5 @@ async function enforce(tx: Transaction, breaches: readonly Breach[]): Promise<vo
       group.map(({ cohort }) => cohort),
     );
   }
+  return new Set(placed.flatMap((hold) => hold.runId ?? []));
 }

@@ -5,7 +5,7 @@ import { threadOfIncident } from '../domain/notification.ts';
 import { isInForce } from '../domain/pause.ts';
 import { incidentsToRemindOf } from '../store/queries/incident-facts.ts';
 import type { Reader } from '../store/reader.ts';
-import { allPauses } from './excuses.ts';
+import { pausesAhead } from './excuses.ts';
 import type { Ledger } from './ledger.ts';
 import { allChannels, post } from './outbox.ts';
 import { summarise } from './summarise-incident.ts';
@@ -15,7 +15,7 @@ const PER_TRANSACTION = 500;
 async function dueFor(db: Reader, channel: Channel, now: Instant): Promise<Incident[]> {
   const paused = channel.remindAlways
     ? []
-    : (await allPauses(db)).filter((pause) => isInForce(pause, now));
+    : (await pausesAhead(db, now)).filter((pause) => isInForce(pause, now));
   return incidentsToRemindOf(
     db,
     channel,

@@ -23,7 +23,7 @@ export interface Head {
   readonly watchdogSeenAt: Instant | null;
   readonly lastEvent: number;
   readonly lastNotification: number;
-  /** An outage that began before this has had its one message. */
+  /** The end of the last outage that has had its one message. */
   readonly outageAnnouncedAt: Instant | null;
   /** Rises when a key is revoked, which tells every server to forget the keys that it knows. */
   readonly revocations: number;
@@ -278,7 +278,6 @@ export const affectedCohorts = table<Affected>('affected_cohorts', ['incident', 
   revision: text,
   errorCode: text,
   action: text,
-  heardAction: text,
   notedAt: number,
 });
 
@@ -310,6 +309,7 @@ export const deliveries = table<Delivery>('deliveries', ['seq', 'channel'], {
   createdAt: number,
   state: text,
   tries: number,
+  firstTriedAt: number,
   nextTryAt: number,
   endedAt: number,
   lastError: text,

@@ -14,6 +14,7 @@ export const incidents = ({ name, json }: Ddl): string[] => [
     actor text not null,
     cancelled boolean not null
   )`,
+  `create index pauses_by_end on pauses (ends_at)`,
 
   `create table incidents (
     id bigint primary key,
@@ -52,7 +53,6 @@ export const incidents = ({ name, json }: Ddl): string[] => [
     revision text,
     error_code text,
     action text not null,
-    heard_action text,
     noted_at bigint not null,
     primary key (incident, cohort)
   )`,
@@ -86,6 +86,7 @@ export const incidents = ({ name, json }: Ddl): string[] => [
     created_at bigint not null,
     state text not null check (state in ('PENDING', 'SENT', 'FAILED')),
     tries integer not null,
+    first_tried_at bigint,
     next_try_at bigint,
     ended_at bigint,
     last_error text,

@@ -51,7 +51,7 @@ export async function earlierBreaches(
              select 1 from outages where started_at < earlier.deadline and ended_at > earlier.opens_at))
          limit ?) streak) as breaches
        from runs r where id in (?)`,
-      [group[0]?.since, group[0]?.limit, group.map(({ runId }) => runId)],
+      [group[0].since, group[0].limit, group.map(({ runId }) => runId)],
     );
     for (const { id, breaches } of rows) streaks.set(id, Number(breaches));
   }

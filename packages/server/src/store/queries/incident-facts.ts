@@ -1,9 +1,9 @@
-import type { Channel } from '../../domain/channel.ts';
+import { type Channel, remindedOf } from '../../domain/channel.ts';
 import { ALONE_AFTER, type Incident } from '../../domain/incident.ts';
 import type { Instant } from '../../domain/instant.ts';
 import type { Reader } from '../reader.ts';
 import { incidents } from '../tables.ts';
-import { allOf, inScope, OPEN, select } from './conditions.ts';
+import { allOf, anyOf, inScope, OPEN, select } from './conditions.ts';
 
 /** Those of the jobs that have a breach with no decision, written or not. */
 export async function jobsWithUndecided(
@@ -18,6 +18,28 @@ export async function jobsWithUndecided(
     [jobs, now, now],
   );
   return new Set(rows.map(({ name }) => name));
+}
+
+/**
+ * For those of the runs that are in one row of trouble with their job's last incident, its id:
+ * their cohort recovered in it, and had no success between their window and the one it noted.
+ */
+export async function incidentsInOneRowWith(
+  db: Reader,
+  ids: readonly string[],
+): Promise<Map<string, number>> {
+  if (ids.length === 0) return new Map();
+  const noSuccess = (from: string, to: string): string =>
+    `not exists (select 1 from runs where job = r.job and cohort = r.cohort
+       and window_at >= ${from}.window_at and window_at < ${to}.window_at and state = 'SUCCEEDED')`;
+  const rows = await db.sql<{ id: string; incident: unknown }>(
+    `select r.id, a.incident from runs r join affected_cohorts a
+       on a.incident = (select max(id) from incidents where job = r.job) and a.cohort = r.cohort
+     where r.id in (?) and a.status = 'RECOVERED'
+       and ${noSuccess('a', 'r')} and ${noSuccess('r', 'a')}`,
+    [ids],
+  );
+  return new Map(rows.map(({ id, incident }) => [id, Number(incident)]));
 }
 
 /** Those that wait for a review, and those that have hidden behind an outage for long enough. */
@@ -39,28 +61,28 @@ export const incidentsToReview = async (
   )),
 ];
 
-/** Open incidents of which the channel has heard, but not lately, and with nothing on its way. */
+/** Announced, open incidents of which the channel has not heard lately, with nothing on its way. */
 export function incidentsToRemindOf(
   db: Reader,
-  { name, remindEvery, remindAlways }: Channel,
+  channel: Channel,
   { now, except }: { now: Instant; except: readonly string[] },
   limit: number,
 ): Promise<Incident[]> {
+  const { name, scope, remindEvery, remindAlways } = channel;
+  const lately = now - (remindEvery ?? 0);
   const [excepted, ...patterns] = allOf(inScope('job', except));
   const sentTo = `select 1 from deliveries where thread = 'incident/' || incidents.id and channel = ?`;
   return select(
     db,
     incidents,
     allOf(
-      ['resolved_at is null and not has_news'],
+      ['resolved_at is null and announced_at is not null and not has_news'],
+      ['opened_at <= ?', lately],
+      inScope('job', scope),
+      anyOf(remindedOf(channel).map((jobs) => allOf(inScope('job', jobs)))),
       !remindAlways && ['acknowledgement is null'],
       [`not ${excepted}`, ...patterns],
-      [`exists (${sentTo})`, name],
-      [
-        `not exists (${sentTo} and (state = 'PENDING' or ended_at > ?))`,
-        name,
-        now - (remindEvery ?? 0),
-      ],
+      [`not exists (${sentTo} and (state = 'PENDING' or ended_at > ?))`, name, lately],
     ),
     'id',
     limit,
