@@ -62,7 +62,7 @@ describe('a server that cannot start', () => {
     const url = `postgres://ledger:${PASSWORD}@127.0.0.1:${port}/ledger`;
     const complaint = await complaintOf('serve', { RUNLEDGER_DATABASE_URL: url });
 
-    expect(complaint).toContain(`127.0.0.1:${port}`);
+    expect(complaint).toContain(`PostgreSQL at 127.0.0.1:${port}/ledger`);
     expect(complaint).not.toContain(PASSWORD);
   });
 });

@@ -1,4 +1,5 @@
 import { planWindows } from '../src/ledger/plan-windows.ts';
+import { writeBacklogUnlessBusy } from '../src/ledger/write-backlog.ts';
 import { defineRewards, idOf, signalOf, withRewards } from './rollout.ts';
 import { at, describeLedger, type TestLedger } from './test-ledger.ts';
 
@@ -55,6 +56,22 @@ describeLedger('the windows lost to an outage', (open) => {
     await ledger.turnLoops();
     expect(await windowsOf(ledger)).toEqual([at('12:05')]);
     expect(await gapsOf(ledger)).toMatchObject([{ windows: 1, runs: 1001 }]);
+  });
+
+  test('they are written a page at a time, and not while a watchdog is still deciding', async () => {
+    const ledger = await openRewards({ cohorts: cohortsOf(1000) });
+    await defineRewards(ledger, { name: 'second', cohorts: cohortsOf(1000) });
+    await ledger.restartAt('12:03');
+    await planWindows(ledger.inside());
+    await ledger.gql('mutation { checkIn }');
+    const turn = async () => {
+      await writeBacklogUnlessBusy(ledger.inside());
+      return (await windowsOf(ledger)).length;
+    };
+
+    expect([await turn(), await turn()]).toEqual([1, 1]);
+    await ledger.moveClockTo('12:03:11'); // The watchdog is gone.
+    expect(await turn()).toBe(2);
   });
 
   test('they are not written out ahead of a fresh breach that is waiting for its decision', async () => {

@@ -46,6 +46,12 @@ describeLedger('gate URLs', (open) => {
     );
   });
 
+  test('a database that hangs is answered with FREEZE', async () => {
+    const ledger = await withEverySignal();
+    ledger.inside().db.all = () => new Promise(() => undefined);
+    expect(await gate(ledger, 'loot/b')).toBe('200 FREEZE');
+  });
+
   test('Flagger is told to go only on ADVANCE, and to roll back only on ROLLBACK', async () => {
     const ledger = await withEverySignal();
     expect(await Promise.all(PATHS.map((path) => flagger(ledger, path)))).toEqual([

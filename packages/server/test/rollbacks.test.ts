@@ -91,9 +91,31 @@ describeLedger('rollbacks and resumes', (open) => {
     await ledger.fail(keyOf('12:00', 'interrupted'), { attemptKey, errorCode: 'HALTED' });
     await ledger.start(keyOf('12:00', 'refused'));
     for (const cohort of cohorts) await ledger.resume('loot', cohort);
+    await ledger.define({ name: 'rewards', revision: 'mended' });
 
     await ledger.advanceTo('12:02');
     expect(await ledger.decide()).toEqual([`${idOf('12:00', 'announced')} NOT_STARTED ROLLBACK`]);
+  });
+
+  test("an operator's order is in the audit trail even if the cohort already stood so", async () => {
+    const ledger = await openRewards();
+    await actionsAt(ledger, '12:02');
+    await ledger.rollBack('loot', 'a', 'Keep it off until Monday.');
+
+    expect(await ledger.events({ types: ['COHORT_ROLLED_BACK'] })).toMatchObject([
+      { reason: null },
+      { actor: 'admin', reason: 'Keep it off until Monday.' },
+    ]);
+  });
+
+  test('an outage does not freeze an experiment that the job has left, where no run could end it', async () => {
+    const ledger = await openRewards();
+    await defineRewards(ledger, { name: 'mail', grace: '1h' });
+    await ledger.restartAt('12:03');
+    await ledger.define({ name: 'rewards', experiment: 'prices' });
+
+    expect(await ledger.decide()).toEqual([`${idOf('12:00')} NOT_STARTED FREEZE`]);
+    expect(await signalOf(ledger)).toBe('WAIT');
   });
 
   test('resuming a cohort that is not held softens nothing', async () => {

@@ -8,6 +8,7 @@ export const EVENT_TYPES = {
   RUN_SUCCEEDED: 'An attempt succeeded.',
   RUN_FAILED: 'An attempt failed.',
   RUN_UNCERTAIN: 'An attempt timed out, or its lease lapsed.',
+  RUN_RESOLVED: 'Someone settled an uncertain run. It follows the event of the outcome.',
   RUN_SKIPPED: 'A run was skipped.',
   START_REFUSED: 'A start was refused. The reason is the status that it was given.',
   DECISION_RECORDED: 'A breach got its decision.',

@@ -72,7 +72,7 @@ export function governedBy(
   pauses: readonly Pause[],
 ): Run {
   const fresh = expectedRun(slotOf(policy, run.window, pauses), run.cohort, holds);
-  const turnedAway = run.excuse === 'ROLLED_BACK' && run.refusedStarts > 0;
+  const halted = run.excuse === 'ROLLED_BACK' && run.refusedStarts + run.attemptCount > 0;
   const excuse = hasCohort(policy, run.cohort) ? fresh.excuse : 'REMOVED';
   return {
     ...run,
@@ -80,7 +80,7 @@ export function governedBy(
     deadline: fresh.deadline,
     policyVersion: policy.version,
     version: run.version + 1,
-    excuse: run.excuse === 'SKIPPED' || turnedAway ? run.excuse : excuse,
+    excuse: run.excuse === 'SKIPPED' || halted ? run.excuse : excuse,
     revision: run.revisionPinned || run.attemptCount > 0 ? run.revision : fresh.revision,
   };
 }

@@ -3,6 +3,10 @@ import type { Instant } from './instant.ts';
 /** A shorter silence is ordinary jitter, which the SDK's retries ride out. */
 export const OUTAGE_AFTER = 2000;
 
+/** A watchdog checks in every second. */
+export const isWatched = (watchdogSeenAt: Instant | null, now: Instant): boolean =>
+  watchdogSeenAt !== null && now - watchdogSeenAt <= 10_000;
+
 export interface Stretch {
   readonly startedAt: Instant;
   readonly endedAt: Instant;

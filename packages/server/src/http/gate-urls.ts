@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Gate, Signal } from '../domain/gate.ts';
 import { badInput, Refusal } from '../domain/refusal.ts';
@@ -21,8 +22,18 @@ type Answer = Pick<Gate, 'signal' | 'reason'>;
 /** Flagger sends no headers of the user's, only what the hook has under `metadata`. */
 const FlaggerHook = z.object({ metadata: z.object({ key: z.string().trim() }) });
 
-/** Whatever goes wrong reads FREEZE, which neither advances nor rolls back. */
-async function ask({ ledger, names, onError }: GateRequest, secret: string): Promise<Answer> {
+/** Well within the ten seconds that Argo Rollouts and Flagger wait. */
+const PATIENCE = 5000;
+const NO_ANSWER: Answer = {
+  signal: 'FREEZE',
+  reason: 'The ledger could not work out the gate just now.',
+};
+
+/** Whatever goes wrong reads FREEZE, which neither advances nor rolls back. So does a hang. */
+const ask = (asked: GateRequest, secret: string): Promise<Answer> =>
+  Promise.race([read(asked, secret), setTimeout(PATIENCE, NO_ANSWER, { ref: false })]);
+
+async function read({ ledger, names, onError }: GateRequest, secret: string): Promise<Answer> {
   try {
     const caller = await ledger.keys.authenticate(secret);
     const [experiment, cohort, ...rest] = names;
@@ -34,7 +45,7 @@ async function ask({ ledger, names, onError }: GateRequest, secret: string): Pro
   } catch (error) {
     if (error instanceof Refusal) return { signal: 'FREEZE', reason: error.message };
     onError(error);
-    return { signal: 'FREEZE', reason: 'The ledger could not work out the gate just now.' };
+    return NO_ANSWER;
   }
 }
 

@@ -37,7 +37,7 @@ export async function saveEvidence(
   tx: Transaction,
   before: Evidence,
   after: Evidence,
-  cause: Pick<NewEvent, 'actor' | 'reason'> = {},
+  actor: string | null = null,
 ): Promise<void> {
   const { run } = after;
   if (run !== before.run) tx.put(runs, run);
@@ -46,7 +46,7 @@ export async function saveEvidence(
     const was = before.attempts[index];
     if (attempt !== was) tx.put(attempts, attempt);
     if (attempt.state !== was?.state) {
-      tx.emit({ type: EVENTS[attempt.state], ...(await aboutRun(tx, run)), ...cause });
+      tx.emit({ type: EVENTS[attempt.state], ...(await aboutRun(tx, run)), actor });
     }
     if (!was) {
       const job = await tx.require(jobs, { name: run.job });

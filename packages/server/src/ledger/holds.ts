@@ -29,7 +29,7 @@ export async function placeHold(tx: Transaction, hold: NewHold): Promise<boolean
   const { experiment, cohort, signal, clearsFrom, actor } = hold;
   const before = await holdsOf(tx, experiment, cohort);
   const alike = before.find((other) => isStanding(other) && sameKind(other, hold));
-  if (alike) {
+  if (alike && hold.job !== null) {
     if ((clearsFrom ?? 0) > (alike.clearsFrom ?? 0)) tx.put(holds, { ...alike, ...hold });
     return false;
   }
@@ -40,6 +40,8 @@ export async function placeHold(tx: Transaction, hold: NewHold): Promise<boolean
     ...{ experiment, cohort, actor },
     reason: hold.job === null ? hold.reason : null,
   });
+  if (alike) return false; // An operator's order is on record even if it changes nothing.
+
   const placed = { ...hold, id, startedAt: tx.now, endedAt: null, cleared: false };
   tx.put(holds, placed);
   const reason = hold.job === null ? hold.reason : 'A run of this cohort missed its deadline.';

@@ -4,6 +4,7 @@ import type { Delivery } from '../domain/delivery.ts';
 import type { Instant } from '../domain/instant.ts';
 import { optional, optionalName } from '../domain/limits.ts';
 import type { Notification } from '../domain/notification.ts';
+import { isWatched } from '../domain/outage.ts';
 import { type Page, type PageRequest, readPage } from '../domain/page.ts';
 import { countPending } from '../store/queries/due-deliveries.ts';
 import { type DeliveryFilter, listDeliveries } from '../store/queries/list-deliveries.ts';
@@ -12,8 +13,7 @@ import { mayUse } from './channels.ts';
 import type { Call } from './ledger.ts';
 import { allChannels } from './outbox.ts';
 
-/** A watchdog checks in every second, and registers its channels every ten. */
-const WATCHDOG_SILENCE = 10_000;
+/** A watchdog registers its channels every ten seconds. */
 const CHANNEL_SILENCE = 60_000;
 
 export interface Status {
@@ -30,7 +30,7 @@ export async function readStatus(call: Call): Promise<Status> {
   const watchdogSeenAt = await ledger.watchdogSeenAt();
   return {
     watchdogSeenAt,
-    watchdogAlive: watchdogSeenAt !== null && ledger.now() - watchdogSeenAt <= WATCHDOG_SILENCE,
+    watchdogAlive: isWatched(watchdogSeenAt, ledger.now()),
     hasChannel: (await allChannels(ledger.db)).length > 0,
   };
 }

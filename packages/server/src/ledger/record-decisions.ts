@@ -8,11 +8,12 @@ import {
   type Proposal,
   review,
 } from '../domain/decision.ts';
+import type { NewHold } from '../domain/hold.ts';
 import { MAX_PAGE, parseCount } from '../domain/limits.ts';
 import { parseRunId, type Run, runId } from '../domain/run.ts';
 import { followedBy } from '../store/queries/cohort-history.ts';
 import { groupBy } from '../store/reader.ts';
-import { decisions, runs } from '../store/tables.ts';
+import { decisions, jobs, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { circumstancesOf } from './circumstances.ts';
 import { aboutRun } from './evidence.ts';
@@ -74,6 +75,15 @@ async function record(
   return decision;
 }
 
+/** An outage's freeze waits for a run of its job, which a job that has left will not bring. */
+const couldNeverClear = async (
+  tx: Transaction,
+  { job, experiment, clearsFrom }: NewHold,
+): Promise<boolean> =>
+  job !== null &&
+  clearsFrom !== null &&
+  (await tx.require(jobs, { name: job })).experiment !== experiment;
+
 /** Resolves to the ids of the runs that placed a hold. */
 async function enforce(tx: Transaction, breaches: readonly Breach[]): Promise<Set<string>> {
   const holds = breaches.flatMap(({ decision }) => holdFor(decision) ?? []);
@@ -86,7 +96,7 @@ async function enforce(tx: Transaction, breaches: readonly Breach[]): Promise<Se
 
   const placed = [];
   for (const hold of holds.filter((each) => !proven.has(each.runId ?? ''))) {
-    if (await placeHold(tx, hold)) placed.push(hold);
+    if (!(await couldNeverClear(tx, hold)) && (await placeHold(tx, hold))) placed.push(hold);
   }
   const rolledBack = placed.filter(({ signal }) => signal === 'ROLLBACK');
   for (const [experiment, group] of groupBy(rolledBack, (hold) => hold.experiment)) {

@@ -73,7 +73,7 @@ export function hearReport<Result>(
       rolledBack: isRolledBack(await holdsOf(tx, experiment, run.cohort)),
       save(evidence) {
         if (isNew) tx.put(runs, run);
-        return saveEvidence(tx, stored, evidence, { actor: caller.name });
+        return saveEvidence(tx, stored, evidence, caller.name);
       },
     };
   }

@@ -8,7 +8,7 @@ import { notFound } from '../domain/refusal.ts';
 import { parseRunId, type Run, runId } from '../domain/run.ts';
 import { onLedgerClock } from '../domain/worker-times.ts';
 import { runs } from '../store/tables.ts';
-import { evidenceOf, saveEvidence } from './evidence.ts';
+import { aboutRun, evidenceOf, saveEvidence } from './evidence.ts';
 import type { Call } from './ledger.ts';
 
 export interface ResolveRunInput {
@@ -42,8 +42,11 @@ export function resolveRun({ ledger, caller }: Call, input: ResolveRunInput): Pr
       counts: input.counts ?? null,
       finishedAt: onLedgerClock(times, receivedAt).finishedAt,
     };
-    const evidence = resolve(lapse(stored, receivedAt), verdict, atLeast);
-    await saveEvidence(tx, stored, evidence, cause);
+    const uncertain = lapse(stored, receivedAt);
+    const evidence = resolve(uncertain, verdict, atLeast);
+    await saveEvidence(tx, stored, evidence, caller.name);
+    if (evidence !== uncertain)
+      tx.emit({ type: 'RUN_RESOLVED', ...(await aboutRun(tx, run)), ...cause });
     return evidence.run;
   });
 }

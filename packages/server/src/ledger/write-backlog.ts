@@ -1,5 +1,7 @@
 import type { Backlog } from '../domain/backlog.ts';
+import { isWatched } from '../domain/outage.ts';
 import { RUNS_PER_BACKLOG, splitBacklog } from '../domain/plan.ts';
+import { undecidedBreaches } from '../store/queries/due-runs.ts';
 import type { Reader } from '../store/reader.ts';
 import { backlogs, gaps } from '../store/tables.ts';
 import type { Ledger } from './ledger.ts';
@@ -38,4 +40,13 @@ export async function writeBacklog(ledger: Ledger): Promise<void> {
     await Promise.all(writes);
     if (taken.length > 0) await tx.remove<Backlog>(backlogs, { $or: taken });
   });
+}
+
+/** A watchdog with work in hand asks for more when it is done. Until then more would only queue. */
+export async function writeBacklogUnlessBusy(ledger: Ledger): Promise<void> {
+  if ((await freshest(ledger.db, 1)).length === 0) return;
+  const now = ledger.now();
+  const watched = isWatched(await ledger.watchdogSeenAt(), now);
+  if (!watched || (await undecidedBreaches(ledger.db, null, now, 1)).length === 0)
+    await writeBacklog(ledger);
 }

@@ -4,14 +4,14 @@ import { expireLeases } from '../ledger/expire-leases.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { planWindows } from '../ledger/plan-windows.ts';
 import { remind } from '../ledger/remind.ts';
-import { writeBacklog } from '../ledger/write-backlog.ts';
+import { writeBacklogUnlessBusy } from '../ledger/write-backlog.ts';
 import { keepTurning, type Loop } from './loop.ts';
 
 /** No deadline lives in a timer: every turn asks the database what is due. */
 const loopsOf = (ledger: Ledger): Loop[] => [
   { name: 'heartbeat', pause: 400, turn: () => ledger.heartbeat() },
   { name: 'planner', pause: 250, turn: () => planWindows(ledger) },
-  { name: 'backlog', pause: 1000, turn: () => writeBacklog(ledger) },
+  { name: 'backlog', pause: 1000, turn: () => writeBacklogUnlessBusy(ledger) },
   { name: 'leases', pause: 500, turn: () => expireLeases(ledger) },
   { name: 'announcer', pause: 500, turn: () => announce(ledger) },
   { name: 'reminders', pause: 1000, turn: () => remind(ledger) },

@@ -22,6 +22,16 @@ export interface StoreOptions {
   readonly onWarning: (message: string) => void;
 }
 
+/** A driver's own words, such as "timeout expired", do not say that they are about the database. */
+function cannotUse(url: string, cause: unknown): Error {
+  const { host, pathname } = new URL(url);
+  const { message, code } = cause as NodeJS.ErrnoException;
+  const why = message || String(code);
+  return new Error(`Cannot use PostgreSQL at ${host}${pathname} (RUNLEDGER_DATABASE_URL): ${why}`, {
+    cause,
+  });
+}
+
 /** The database, migrated and ready. It emits `head` whenever it sees the ledger's head anew. */
 export class Store extends EventEmitter<{ head: [Head] }> {
   readonly db: Reader;
@@ -65,7 +75,7 @@ export class Store extends EventEmitter<{ head: [Head] }> {
     } catch (error) {
       await orm?.close();
       dialect.close();
-      throw error;
+      throw 'url' in database ? cannotUse(database.url, error) : error;
     }
   }
 
