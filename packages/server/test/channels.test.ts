@@ -176,4 +176,9 @@ describeLedger('reminders', (open) => {
       { type: 'incident.reminder', incident: { job: 'backup' } },
     ]);
   });
+
+  test('a channel that asks for them needs no route that names them', async () => {
+    const { ledger } = await withIncident({ routes: [{ types: ['incident.opened'] }] });
+    expect(await sentAt(ledger, '13:00')).toEqual(REMINDER);
+  });
 });

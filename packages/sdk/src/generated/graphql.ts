@@ -75,6 +75,8 @@ export type EventType =
   | 'RUN_FAILED'
   /** An attempt timed out, or its lease lapsed. */
   | 'RUN_UNCERTAIN'
+  /** Someone settled an uncertain run. It follows the event of the outcome. */
+  | 'RUN_RESOLVED'
   /** A run was skipped. */
   | 'RUN_SKIPPED'
   /** A start was refused. The reason is the status that it was given. */
