@@ -21,6 +21,7 @@ export interface Definition {
   readonly tolerance: number;
   readonly atLeast: Counts | null;
   readonly startsAt: Instant | null;
+  readonly sloTarget: number;
 }
 
 /** A field left out keeps its value; null clears it. */
@@ -42,11 +43,17 @@ const DEFAULTS: Omit<Definition, 'grace'> = {
   tolerance: 0,
   atLeast: null,
   startsAt: null,
+  sloTarget: 0.99,
 };
 
 function notShorter(field: string, duration: number, shortest: number): number {
   if (duration < shortest) throw badInput(`${field} must be at least ${formatDuration(shortest)}.`);
   return duration;
+}
+
+export function parseSloTarget(field: string, share: number): number {
+  if (share > 0 && share < 1) return share;
+  throw badInput(`${field} must be a share between 0 and 1, such as 0.999 for 99.9%.`);
 }
 
 function parseCohorts(names: readonly string[]): readonly string[] {
@@ -84,6 +91,7 @@ export function parseChanges(input: DefinitionInput): Partial<Definition> {
     ...change('tolerance', (breaches) => parseCount('tolerance', breaches, 0, MAX_TOLERANCE)),
     ...change('atLeast', (floor) => floor),
     ...change('startsAt', (instant) => instant),
+    ...change('sloTarget', (share) => parseSloTarget('sloTarget', share)),
   };
 }
 
@@ -118,6 +126,7 @@ export const sameDefinition = (a: Definition, b: Definition): boolean =>
       'onBreach',
       'tolerance',
       'startsAt',
+      'sloTarget',
     ] as const
   ).every((field) => a[field] === b[field]);
 

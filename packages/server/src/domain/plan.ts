@@ -2,7 +2,7 @@ import type { Backlog, Gap } from './backlog.ts';
 import type { Instant } from './instant.ts';
 import type { Job, Policy } from './job.ts';
 import { type Timetable, timetableOf } from './schedule/index.ts';
-import { newestWindows } from './window.ts';
+import { newestWindows, windowsAfter } from './window.ts';
 
 export const RUNS_PER_PLAN = 5000;
 /** Of the windows that one job lost to an outage, so many runs are written out. */
@@ -80,4 +80,16 @@ export function splitBacklog(
     windows,
     gap: { ...lost, lastWindow, windows: count, runs: count * policy.cohorts.length },
   };
+}
+
+/** How many owed windows lie in [from, to). None, if the schedule no longer evaluates. */
+export const countWindows = (policy: Policy, from: Instant, to: Instant): number =>
+  read(policy).timetable?.count(from - 1, to - 1) ?? 0;
+
+/** The longest time between any of the next few windows. */
+export function periodOf(policy: Policy, now: Instant): number | null {
+  const { timetable } = read(policy);
+  const windows = timetable ? windowsAfter(timetable, now, 100) : [];
+  const spans = windows.slice(1).map((window, index) => window - (windows[index] ?? window));
+  return spans.length > 0 ? Math.max(...spans) : null;
 }

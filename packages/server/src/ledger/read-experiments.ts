@@ -4,6 +4,7 @@ import { type Hold, isStanding, lastResumedAt } from '../domain/hold.ts';
 import type { Instant } from '../domain/instant.ts';
 import { parseName } from '../domain/limits.ts';
 import { type Page, type PageRequest, readPage } from '../domain/page.ts';
+import { listHolds } from '../store/queries/list-holds.ts';
 import { listCohorts, listNames } from '../store/queries/list-jobs.ts';
 import { holdsOf, presentJobsOf } from './holds.ts';
 import type { Call } from './ledger.ts';
@@ -64,4 +65,11 @@ export const readCohorts = (
         }),
       );
     },
+  );
+
+export const readHolds = ({ ledger, caller }: Call, page: PageRequest): Promise<Page<Hold>> =>
+  readPage(
+    page,
+    ({ id }) => ({ number: id }),
+    (limit, after) => listHolds(ledger.db, caller.jobs, limit, after),
   );

@@ -2,11 +2,16 @@ import { jobInScope, parseScope } from '../domain/access.ts';
 import type { Gap } from '../domain/backlog.ts';
 import type { Instant } from '../domain/instant.ts';
 import type { Job, Policy } from '../domain/job.ts';
-import { optional, optionalName, parseCount, MAX_PAGE } from '../domain/limits.ts';
+import { optional, optionalName, parseCount, parseLabel, MAX_PAGE } from '../domain/limits.ts';
 import { type Page, type PageRequest, readPage } from '../domain/page.ts';
 import { timetableOf } from '../domain/schedule/index.ts';
 import { windowsAfter } from '../domain/window.ts';
-import { type JobFilter, listJobs } from '../store/queries/list-jobs.ts';
+import {
+  countJobs,
+  type JobFilter,
+  listJobs,
+  type ParsedJobFilter,
+} from '../store/queries/list-jobs.ts';
 import { gaps, jobs, policies } from '../store/tables.ts';
 import type { Call } from './ledger.ts';
 
@@ -19,23 +24,27 @@ export const jobOf = ({ ledger }: Call, { job }: { job: string }): Promise<Job> 
 export const readPolicy = ({ ledger }: Call, job: string, version: number): Promise<Policy> =>
   ledger.db.policy(job, version);
 
-export function readJobs(
-  { ledger, caller }: Call,
-  filter: JobFilter,
-  page: PageRequest,
-): Promise<Page<Job>> {
-  const parsed = {
-    scope: caller.jobs,
-    names: optional(filter.pattern, (pattern) => parseScope([pattern], 'pattern')),
-    experiment: optionalName('experiment', filter.experiment),
-    includeRemoved: filter.includeRemoved,
-  };
+const parseFilter = ({ caller }: Call, filter: JobFilter): ParsedJobFilter => ({
+  scope: caller.jobs,
+  names: optional(filter.pattern, (pattern) => parseScope([pattern], 'pattern')),
+  search: filter.search?.trim()
+    ? parseLabel('search', filter.search.trim()).normalize('NFC')
+    : null,
+  experiment: optionalName('experiment', filter.experiment),
+  includeRemoved: filter.includeRemoved,
+});
+
+export function readJobs(call: Call, filter: JobFilter, page: PageRequest): Promise<Page<Job>> {
+  const parsed = parseFilter(call, filter);
   return readPage(
     page,
     ({ name }) => ({ name }),
-    (limit, after) => listJobs(ledger.db, parsed, limit, after),
+    (limit, after) => listJobs(call.ledger.db, parsed, limit, after),
   );
 }
+
+export const readJobCount = (call: Call, filter: JobFilter): Promise<number> =>
+  countJobs(call.ledger.db, parseFilter(call, filter));
 
 /** Newest first. */
 export const readVersions = (

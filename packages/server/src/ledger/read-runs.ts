@@ -1,7 +1,7 @@
 import { jobInScope } from '../domain/access.ts';
 import type { Circumstances, Decision } from '../domain/decision.ts';
 import type { Attempt } from '../domain/evidence.ts';
-import { optional, optionalName } from '../domain/limits.ts';
+import { MAX_PAGE, optional, optionalName, parseCount, parseName } from '../domain/limits.ts';
 import { type Page, type PageRequest, readPage } from '../domain/page.ts';
 import { parseRunId, type Run, runId } from '../domain/run.ts';
 import { type DecisionFilter, listDecisions } from '../store/queries/list-decisions.ts';
@@ -39,10 +39,22 @@ const parseNames = (
   cohort: optionalName('cohort', cohort),
 });
 
-/** Newest window first. */
-export function readRuns(call: Call, filter: RunFilter, page: PageRequest): Promise<Page<Run>> {
+/** Newest window first, unless asked otherwise. */
+export function readRuns(
+  call: Call,
+  filter: RunFilter,
+  page: PageRequest & { readonly oldestFirst?: boolean | null },
+): Promise<Page<Run>> {
   const { ledger, caller } = call;
-  const parsed = { ...filter, ...parseNames(call, filter), scope: caller.jobs, now: ledger.now() };
+  parseCount('The number of cohorts', filter.cohorts?.length ?? 0, 0, MAX_PAGE);
+  const parsed = {
+    ...filter,
+    ...parseNames(call, filter),
+    cohorts: filter.cohorts?.map((cohort) => parseName('cohorts', cohort)),
+    scope: caller.jobs,
+    now: ledger.now(),
+    oldestFirst: page.oldestFirst ?? false,
+  };
   return readPage(
     page,
     ({ window, id }) => ({ number: window, name: id }),

@@ -100,6 +100,7 @@ export const policies = table<Policy>('policies', ['job', 'version'], {
   tolerance: number,
   atLeast: json,
   startsAt: number,
+  sloTarget: { type: 'double' },
 });
 
 export const members = table<Member>('members', ['job', 'cohort'], {

@@ -3,3 +3,4 @@ export type { Schedule, ScheduleInput, Timetable } from './schedule.ts';
 export { SCHEDULERS, type Scheduler } from './schedulers.ts';
 export { timetableOf } from './timetable.ts';
 export { utcOffsetOf, zonesWithOffset } from './zone-offsets.ts';
+export { describeSchedule } from './describe.ts';

@@ -1,4 +1,4 @@
-import type { ApiKey, Role } from '../../domain/access.ts';
+import type { ApiKey, Caller, Role } from '../../domain/access.ts';
 import { createApiKey, listApiKeys, revokeApiKey } from '../../ledger/api-keys.ts';
 import { builder, describedEnum } from '../builder.ts';
 import { connectionOf, pageArgs } from '../pages.ts';
@@ -47,6 +47,23 @@ const ApiKeyInput = builder.inputType('ApiKeyInput', {
     jobs: t.stringList({ description: `${JOBS} Left out: every job.` }),
   }),
 });
+
+const ViewerRef = builder.objectRef<Caller>('Viewer').implement({
+  description: 'The key that is asking.',
+  fields: (t) => ({
+    name: t.exposeString('name', { description: 'The actor in the audit trail.' }),
+    role: t.expose('role', { type: RoleEnum, description: 'What it may do.' }),
+    jobs: t.exposeStringList('jobs', { nullable: true, description: `${JOBS} Null: every job.` }),
+  }),
+});
+
+builder.queryField('viewer', (t) =>
+  t.field({
+    type: ViewerRef,
+    description: 'Who is asking.',
+    resolve: (_, __, { caller }) => caller,
+  }),
+);
 
 builder.queryField('apiKeys', (t) =>
   t.field({

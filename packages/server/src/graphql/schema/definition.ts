@@ -17,6 +17,7 @@ const ABOUT = {
   onBreach: 'The harshest action allowed. ROLLBACK unless set.',
   tolerance: 'How many breaches in a row pass as an ALERT first. 0 unless set.',
   atLeast: 'A completion with lower counts is a failure, with the code INCOMPLETE.',
+  sloTarget: 'The share of its runs that should be on time. 0.99 unless set.',
   startsAt: 'No window before this is owed.',
 };
 
@@ -35,6 +36,7 @@ export const JobInput = builder.inputType('JobInput', {
     tolerance: t.int({ description: ABOUT.tolerance }),
     atLeast: t.field({ type: 'Counts', description: ABOUT.atLeast }),
     startsAt: t.field({ type: 'DateTime', description: ABOUT.startsAt }),
+    sloTarget: t.float({ description: ABOUT.sloTarget }),
     reason: t.string({ description: 'Why. It is kept with the version.' }),
   }),
 });
@@ -65,6 +67,7 @@ export function definitionFields<Parent>(
     tolerance: t.int(of('tolerance')),
     atLeast: t.field({ type: 'Counts', nullable: true, ...of('atLeast') }),
     startsAt: t.field({ type: 'DateTime', nullable: true, ...of('startsAt') }),
+    sloTarget: t.float(of('sloTarget')),
   };
 }
 

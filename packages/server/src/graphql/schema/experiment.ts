@@ -5,6 +5,7 @@ import {
   readCohorts,
   readExperiment,
   readExperiments,
+  readHolds,
 } from '../../ledger/read-experiments.ts';
 import { readGate } from '../../ledger/read-gate.ts';
 import { readJobs } from '../../ledger/read-jobs.ts';
@@ -17,6 +18,8 @@ import { JobConnection, RunRef } from './refs.ts';
 const HoldRef = builder.objectRef<Hold>('Hold').implement({
   description: 'A freeze or rollback that stands.',
   fields: (t) => ({
+    experiment: t.exposeString('experiment', { description: "The experiment's name." }),
+    cohort: t.exposeString('cohort', { description: "The cohort's name." }),
     signal: t.expose('signal', { type: SignalEnum, description: 'FREEZE or ROLLBACK.' }),
     since: t.expose('startedAt', { type: 'DateTime', description: 'When it began.' }),
     reason: t.exposeString('reason', {
@@ -35,6 +38,8 @@ const HoldRef = builder.objectRef<Hold>('Hold').implement({
     }),
   }),
 });
+
+const HoldConnection = connectionOf(HoldRef);
 
 const CohortRef = builder.objectRef<Cohort>('Cohort').implement({
   description: 'One cohort of an experiment, across its jobs.',
@@ -89,6 +94,12 @@ builder.queryFields((t) => ({
     description: 'One experiment.',
     args: { name: t.arg.string({ required: true, description: 'Its name.' }) },
     resolve: (_, { name }, call) => readExperiment(call, name),
+  }),
+  holds: t.field({
+    type: HoldConnection,
+    description: 'The freezes and rollbacks that stand, in all experiments, newest first.',
+    args: pageArgs(t.arg),
+    resolve: (_, page, call) => readHolds(call, page),
   }),
   experiments: t.field({
     type: ExperimentConnection,

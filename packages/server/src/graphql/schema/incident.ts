@@ -2,6 +2,7 @@ import type { Acknowledgement, Affected, Incident } from '../../domain/incident.
 import { threadOfIncident } from '../../domain/notification.ts';
 import { acknowledgeIncident } from '../../ledger/acknowledge-incident.ts';
 import {
+  incidentOfRun,
   readAffected,
   readIncident,
   readIncidents,
@@ -131,6 +132,16 @@ builder.objectField(JobRef, 'incident', (t) =>
     nullable: true,
     description: 'Its open incident.',
     resolve: (job, _, call) => readOpenIncident(call, job),
+  }),
+);
+
+builder.objectField(RunRef, 'incident', (t) =>
+  t.field({
+    type: IncidentRef,
+    nullable: true,
+    description: 'The incident that its breach or failure joined.',
+    extensions: { cost: 100 },
+    resolve: (run, _, call) => incidentOfRun(call, run),
   }),
 );
 

@@ -6,6 +6,7 @@ import './decision.ts';
 import './event.ts';
 import './experiment.ts';
 import './gate.ts';
+import './grace-advice.ts';
 import './incident.ts';
 import './job.ts';
 import './lifecycle.ts';

@@ -4,6 +4,7 @@ import {
   nextWindows,
   readGaps,
   readJob,
+  readJobCount,
   readJobs,
   readPolicy,
   readVersions,
@@ -70,6 +71,7 @@ const JobFilter = builder.inputType('JobFilter', {
   description: 'Every field that is given must match.',
   fields: (t) => ({
     pattern: t.string({ description: 'A name, which may end in `*`.' }),
+    search: t.string({ description: 'Text that the name holds. The case of A to Z is ignored.' }),
     experiment: t.string({ description: 'The experiment that it belongs to.' }),
     includeRemoved: t.boolean({ description: 'Also list removed jobs.' }),
   }),
@@ -82,6 +84,12 @@ builder.queryFields((t) => ({
     description: 'One job, also if it was removed.',
     args: { name: t.arg.string({ required: true, description: 'Its name.' }) },
     resolve: (_, { name }, call) => readJob(call, name),
+  }),
+  jobCount: t.int({
+    description: 'How many jobs match.',
+    args: { filter: t.arg({ type: JobFilter, description: 'Which jobs.' }) },
+    extensions: { cost: 5000 },
+    resolve: (_, { filter }, call) => readJobCount(call, filter ?? {}),
   }),
   jobs: t.field({
     type: JobConnection,

@@ -41,6 +41,10 @@ RunRef.implement({
     }),
     cohort: t.exposeString('cohort', { description: 'Whose run it is.' }),
     window: t.expose('window', { type: 'DateTime', description: 'The scheduled instant.' }),
+    opensAt: t.expose('opensAt', {
+      type: 'DateTime',
+      description: 'From when it takes reports: a little before its window.',
+    }),
     deadline: t.expose('deadline', {
       type: 'DateTime',
       description: 'The window plus the grace. It never moves once the window has opened.',
@@ -106,6 +110,7 @@ const RunFilter = builder.inputType('RunFilter', {
   fields: (t) => ({
     job: t.string({ description: "The job's name." }),
     cohort: t.string({ description: "The cohort's name." }),
+    cohorts: t.stringList({ description: 'Any of these.' }),
     window: t.field({ type: 'DateTime', description: 'Exactly this window.' }),
     from: t.field({ type: 'DateTime', description: 'Windows from this one on.' }),
     to: t.field({ type: 'DateTime', description: 'Windows before this one.' }),
@@ -125,7 +130,11 @@ builder.queryFields((t) => ({
   runs: t.field({
     type: RunConnection,
     description: 'Newest window first.',
-    args: { filter: t.arg({ type: RunFilter, description: 'Which runs.' }), ...pageArgs(t.arg) },
+    args: {
+      filter: t.arg({ type: RunFilter, description: 'Which runs.' }),
+      oldestFirst: t.arg.boolean({ description: 'The reverse order.' }),
+      ...pageArgs(t.arg),
+    },
     resolve: (_, { filter, ...page }, call) => readRuns(call, filter ?? {}, page),
   }),
 }));

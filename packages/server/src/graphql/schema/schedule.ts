@@ -1,5 +1,6 @@
 import { MAX_PAGE, parseCount } from '../../domain/limits.ts';
 import {
+  describeSchedule,
   parseSchedule,
   type Schedule,
   type Scheduler,
@@ -35,6 +36,7 @@ export const ScheduleInput = builder.inputType('ScheduleInput', {
 export const ScheduleRef = builder.objectRef<Schedule>('Schedule').implement({
   description: 'When windows open.',
   fields: (t) => ({
+    description: t.string({ description: 'In English.', resolve: describeSchedule }),
     cron: t.string({
       nullable: true,
       description: 'The expression, tidied.',

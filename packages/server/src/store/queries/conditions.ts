@@ -44,6 +44,10 @@ export const NOT_ON_TIME = `(state <> 'SUCCEEDED' or finished_at > deadline)`;
 /** A run that may yet need a decision. SQLite uses its partial indexes only for these very words. */
 export const OPEN = `not decided and excuse is null and ${NOT_ON_TIME}`;
 
+/** For a row of `runs`. Outages are disjoint, so the first to end after its opening tells. */
+export const IN_AN_OUTAGE = `coalesce((select started_at from outages
+  where ended_at > runs.opens_at order by ended_at limit 1) < runs.deadline, false)`;
+
 /** `domain/health.ts` in SQL. */
 export function hasHealth(health: Health, now: Instant): Condition {
   const conditions: Record<Health, Condition> = {

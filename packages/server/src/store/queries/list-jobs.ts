@@ -3,33 +3,49 @@ import type { Job } from '../../domain/job.ts';
 import type { Position } from '../../domain/page.ts';
 import type { Reader } from '../reader.ts';
 import { jobs } from '../tables.ts';
-import { allOf, equals, inScope, select } from './conditions.ts';
+import { allOf, type Condition, equals, inScope, select } from './conditions.ts';
 
 export interface JobFilter {
   readonly pattern?: string | null;
+  readonly search?: string | null;
   readonly experiment?: string | null;
   readonly includeRemoved?: boolean | null;
 }
 
+export type ParsedJobFilter = Omit<JobFilter, 'pattern'> & {
+  readonly scope: Scope;
+  readonly names: Scope;
+};
+
+const matching = (filter: ParsedJobFilter): Condition =>
+  allOf(
+    inScope('name', filter.scope),
+    inScope('name', filter.names),
+    equals('experiment', filter.experiment),
+    !filter.includeRemoved && ['removed_at is null'],
+    filter.search != null && [
+      // Both databases lower only ASCII here, so the text must be lowered in the same way.
+      `lower(name) like ? escape '!'`,
+      `%${filter.search.replace(/[A-Z]/g, (letter) => letter.toLowerCase()).replace(/[!%_]/g, '!$&')}%`,
+    ],
+  );
+
 export const listJobs = (
   db: Reader,
-  filter: Omit<JobFilter, 'pattern'> & { readonly scope: Scope; readonly names: Scope },
+  filter: ParsedJobFilter,
   limit: number,
   after: Position | null,
 ): Promise<Job[]> =>
-  select(
-    db,
-    jobs,
-    allOf(
-      inScope('name', filter.scope),
-      inScope('name', filter.names),
-      equals('experiment', filter.experiment),
-      !filter.includeRemoved && ['removed_at is null'],
-      after && ['name > ?', after.name],
-    ),
-    'name',
-    limit,
+  select(db, jobs, allOf(matching(filter), after && ['name > ?', after.name]), 'name', limit);
+
+export async function countJobs(db: Reader, filter: ParsedJobFilter): Promise<number> {
+  const [where, ...params] = matching(filter);
+  const [row] = await db.sql<{ count: unknown }>(
+    `select count(*) as count from jobs where ${where}`,
+    params,
   );
+  return Number(row?.count);
+}
 
 /** The distinct names, or experiments, of the present jobs. */
 export async function listNames(

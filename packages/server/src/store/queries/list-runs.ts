@@ -10,6 +10,7 @@ import { allOf, anyOf, equals, hasHealth, inScope, oneOf, select } from './condi
 export interface RunFilter {
   readonly job?: string | null;
   readonly cohort?: string | null;
+  readonly cohorts?: readonly string[] | null;
   readonly window?: Instant | null;
   readonly from?: Instant | null;
   readonly to?: Instant | null;
@@ -22,7 +23,11 @@ const SHOWN_STATE = `case when state = 'SCHEDULED' and excuse is not null then '
 
 export const listRuns = (
   db: Reader,
-  filter: RunFilter & { readonly scope: Scope; readonly now: Instant },
+  filter: RunFilter & {
+    readonly scope: Scope;
+    readonly now: Instant;
+    readonly oldestFirst: boolean;
+  },
   limit: number,
   after: Position | null,
 ): Promise<Run[]> =>
@@ -33,6 +38,7 @@ export const listRuns = (
       inScope('job', filter.scope),
       equals('job', filter.job),
       equals('cohort', filter.cohort),
+      oneOf('cohort', filter.cohorts),
       equals('window_at', filter.window),
       filter.from != null && ['window_at >= ?', filter.from],
       filter.to != null && ['window_at < ?', filter.to],
@@ -40,12 +46,14 @@ export const listRuns = (
       filter.health != null &&
         anyOf([...new Set(filter.health)].map((health) => hasHealth(health, filter.now))),
       after && [
-        'window_at <= ? and (window_at < ? or id > ?)',
+        filter.oldestFirst
+          ? 'window_at >= ? and (window_at > ? or id < ?)'
+          : 'window_at <= ? and (window_at < ? or id > ?)',
         after.number,
         after.number,
         after.name,
       ],
     ),
-    'window_at desc, id',
+    filter.oldestFirst ? 'window_at, id desc' : 'window_at desc, id',
     limit,
   );

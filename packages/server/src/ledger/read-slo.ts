@@ -1,0 +1,139 @@
+import { jobInScope } from '../domain/access.ts';
+import { parseSloTarget } from '../domain/definition.ts';
+import type { Instant } from '../domain/instant.ts';
+import { hasCohort } from '../domain/job.ts';
+import { optional, optionalName, optionalReference } from '../domain/limits.ts';
+import { didYouMean } from '../domain/near-miss.ts';
+import { type Page, type PageRequest, readPage } from '../domain/page.ts';
+import { countWindows } from '../domain/plan.ts';
+import { badInput, notFound } from '../domain/refusal.ts';
+import { addTallies, type Figures, figuresOf, NO_RUNS, type Tally } from '../domain/slo.ts';
+import { type Grouping, type RunRange, tallyRuns } from '../store/queries/tally-runs.ts';
+import { backlogs, gaps, members } from '../store/tables.ts';
+import { knownJob, suggestingNames } from './find-job.ts';
+import type { Call } from './ledger.ts';
+
+const DEFAULT_RANGE = 30 * 24 * 60 * 60_000;
+
+export type { RunRange };
+
+export interface RangeInput {
+  readonly job: string;
+  readonly cohort?: string | null;
+  readonly revision?: string | null;
+  readonly from?: Instant | null;
+  readonly to?: Instant | null;
+}
+
+export interface Slo extends RunRange {
+  readonly target: number;
+}
+
+export interface SloPart extends Figures {
+  readonly name: string | null;
+}
+
+/** A name with a slip in it is refused. It would otherwise read as a job with nothing wrong. */
+export async function parseRange(
+  call: Call,
+  input: RangeInput,
+): Promise<RunRange & { version: number }> {
+  const { db } = call.ledger;
+  const job = jobInScope(call.caller, input.job);
+  const cohort = optionalName('cohort', input.cohort);
+  const to = input.to ?? call.ledger.now() + 1;
+  const from = input.from ?? Math.max(0, to - DEFAULT_RANGE);
+  if (from >= to) throw badInput('from must be before to.');
+
+  const { version } = await suggestingNames(call, knownJob(db, job));
+  if (cohort !== null && !(await db.get(members, { job, cohort }))) {
+    const hint = didYouMean(cohort, (await db.policy(job, version)).cohorts);
+    throw notFound(`The job "${job}" has never had a cohort "${cohort}".${hint}`);
+  }
+  return {
+    job,
+    version,
+    cohort,
+    revision: optionalReference('revision', input.revision),
+    from,
+    to,
+  };
+}
+
+export async function readSlo(
+  call: Call,
+  input: RangeInput & { readonly target?: number | null },
+): Promise<Slo> {
+  const { version, ...range } = await parseRange(call, input);
+  const { sloTarget } = await call.ledger.db.policy(range.job, version);
+  return {
+    ...range,
+    target: optional(input.target, (given) => parseSloTarget('target', given)) ?? sloTarget,
+  };
+}
+
+/** The written runs, and with them those of the lost windows that were never written. */
+async function tally(
+  { ledger }: Call,
+  range: RunRange,
+  by: Grouping,
+): Promise<Map<string | null, Tally>> {
+  const { db } = ledger;
+  const { job } = range;
+  const now = ledger.now();
+  const tallies = await tallyRuns(db, range, by, now);
+  const meeting = { job, lastWindow: { $gte: range.from }, firstWindow: { $lt: range.to } };
+
+  for (const lost of [...(await db.find(gaps, meeting)), ...(await db.find(backlogs, meeting))]) {
+    const policy = await db.policy(job, lost.policyVersion);
+    if (range.revision !== null && range.revision !== policy.revision) continue;
+    const part = {
+      from: Math.max(range.from, lost.firstWindow),
+      to: Math.min(range.to, lost.lastWindow + 1),
+    };
+    const windows = countWindows(policy, part.from, part.to);
+    // A worker may have reported some of them since, and those are counted already.
+    const reported = await tallyRuns(db, { ...range, ...part, revision: null }, 'cohort', now);
+
+    const cohorts =
+      range.cohort === null
+        ? policy.cohorts
+        : [range.cohort].filter((each) => hasCohort(policy, each));
+    for (const cohort of cohorts) {
+      const { onTime, late, overdue, pending, excused } = reported.get(cohort) ?? NO_RUNS;
+      const inGaps = Math.max(0, windows - (onTime + late + overdue + pending + excused));
+      const name = { job, cohort, revision: policy.revision }[by];
+      tallies.set(name, addTallies(tallies.get(name) ?? NO_RUNS, { inGaps }));
+    }
+  }
+  return tallies;
+}
+
+export const sloFigures = async (call: Call, slo: Slo): Promise<Figures> =>
+  figuresOf((await tally(call, slo, 'job')).get(slo.job) ?? NO_RUNS, slo.target);
+
+/** Those that missed most come first. */
+export const sloParts = (
+  call: Call,
+  slo: Slo,
+  by: 'cohort' | 'revision',
+  page: PageRequest,
+): Promise<Page<SloPart>> => {
+  // A cursor's name holds no blank, and a revision may.
+  const keyOf = ({ name }: SloPart): string => encodeURIComponent(name ?? '');
+  return readPage(
+    page,
+    (part) => ({ number: part.missed, name: keyOf(part) }),
+    async (limit, after) =>
+      [...(await tally(call, slo, by))]
+        .map(([name, each]) => ({ name, ...figuresOf(each, slo.target) }))
+        .filter(
+          (part) =>
+            !after ||
+            part.missed < after.number ||
+            (part.missed === after.number && keyOf(part) > after.name),
+        )
+        .sort((a, b) => b.missed - a.missed || (keyOf(a) < keyOf(b) ? -1 : 1))
+        .slice(0, limit),
+  );
+};

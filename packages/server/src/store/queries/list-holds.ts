@@ -1,0 +1,33 @@
+import type { Scope } from '../../domain/access.ts';
+import type { Hold } from '../../domain/hold.ts';
+import type { Position } from '../../domain/page.ts';
+import type { Reader } from '../reader.ts';
+import { holds } from '../tables.ts';
+import { allOf, inScope, select } from './conditions.ts';
+
+/** The standing holds of cohorts that some job in the scope still has, newest first. */
+export function listHolds(
+  db: Reader,
+  scope: Scope,
+  limit: number,
+  after: Position | null,
+): Promise<Hold[]> {
+  const [covered, ...patterns] = allOf(inScope('jobs.name', scope));
+  const [ownCause, ...again] = allOf(inScope('holds.job', scope));
+  return select(
+    db,
+    holds,
+    allOf(
+      [`ended_at is null and (holds.job is null or ${ownCause})`, ...again],
+      [
+        `exists (select 1 from jobs join members on members.job = jobs.name
+           where jobs.experiment = holds.experiment and members.cohort = holds.cohort
+             and members.removed_at is null and ${covered})`,
+        ...patterns,
+      ],
+      after && ['id < ?', after.number],
+    ),
+    'id desc',
+    limit,
+  );
+}

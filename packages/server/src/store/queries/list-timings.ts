@@ -1,0 +1,53 @@
+import type { Instant } from '../../domain/instant.ts';
+import type { Timing } from '../../domain/timing.ts';
+import type { Reader } from '../reader.ts';
+import { allOf, equals, IN_AN_OUTAGE } from './conditions.ts';
+import type { RunRange } from './tally-runs.ts';
+
+interface Row {
+  window_at: unknown;
+  revision: string | null;
+  started_at: unknown;
+  finished_at: unknown;
+  state: string;
+  usable: unknown;
+}
+
+/**
+ * The timings of the newest runs whose deadline has come. An open window would show only its fast
+ * runs. Left out are those that say nothing of the job's speed: excused ones, those that an outage
+ * held up, and those whose success was only found out later.
+ */
+export async function listTimings(
+  db: Reader,
+  range: RunRange,
+  now: Instant,
+  limit: number,
+): Promise<Timing[]> {
+  const [where, ...params] = allOf(
+    equals('job', range.job),
+    equals('cohort', range.cohort),
+    equals('revision', range.revision),
+    ['window_at >= ? and window_at < ? and deadline <= ?', range.from, range.to, now],
+  );
+  const rows = await db.sql<Row>(
+    `select window_at, revision, started_at, finished_at, state,
+       excuse is null and not ${IN_AN_OUTAGE} and not exists (select 1 from attempts
+         where run_id = runs.id and attempts.state = 'SUCCEEDED' and resolution is not null) as usable
+     from runs where ${where} order by window_at desc limit ${limit}`,
+    params,
+  );
+  return rows
+    .filter(({ usable }) => Boolean(usable))
+    .map((row) => {
+      const window = Number(row.window_at);
+      const after = (instant: unknown): number | null =>
+        instant === null || row.state !== 'SUCCEEDED' ? null : Number(instant) - window;
+      return {
+        window,
+        revision: row.revision,
+        startedAfter: after(row.started_at),
+        finishedAfter: after(row.finished_at),
+      };
+    });
+}
