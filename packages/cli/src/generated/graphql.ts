@@ -241,6 +241,8 @@ export type JobInput = {
   atLeast?: Record<string, number> | null | undefined;
   /** No window before this is owed. */
   startsAt?: Date | string | null | undefined;
+  /** The share of its runs that should be on time. 0.99 unless set. */
+  sloTarget?: number | null | undefined;
   /** Why. It is kept with the version. */
   reason?: string | null | undefined;
 };

@@ -75,6 +75,8 @@ export type EventType =
   | 'RUN_FAILED'
   /** An attempt timed out, or its lease lapsed. */
   | 'RUN_UNCERTAIN'
+  /** Someone settled an uncertain run. It follows the event of the outcome. */
+  | 'RUN_RESOLVED'
   /** A run was skipped. */
   | 'RUN_SKIPPED'
   /** A start was refused. The reason is the status that it was given. */
@@ -205,6 +207,8 @@ export type JobInput = {
   atLeast?: Record<string, number> | null | undefined;
   /** No window before this is owed. */
   startsAt?: Date | string | null | undefined;
+  /** The share of its runs that should be on time. 0.99 unless set. */
+  sloTarget?: number | null | undefined;
   /** Why. It is kept with the version. */
   reason?: string | null | undefined;
 };
@@ -359,6 +363,8 @@ export type RunFilter = {
   job?: string | null | undefined;
   /** The cohort's name. */
   cohort?: string | null | undefined;
+  /** Any of these. */
+  cohorts?: Array<string> | null | undefined;
   /** Exactly this window. */
   window?: Date | string | null | undefined;
   /** Windows from this one on. */
