@@ -5,7 +5,7 @@ import { hasCohort, type Policy } from './job.ts';
 import { isPausedBetween, type Pause } from './pause.ts';
 import { conflict } from './refusal.ts';
 import { type Excuse, type Run, runId } from './run.ts';
-import { timetableOf } from './schedule/index.ts';
+import { fixedTimetable } from './schedule/index.ts';
 import { earlyOpening, isScheduled } from './window.ts';
 
 /** What the runs of one window have in common. */
@@ -23,8 +23,13 @@ export function slotOf(
   pauses: readonly Pause[],
   windowBefore: Instant | null = null,
 ): Slot {
-  const timetable = policy.schedule && timetableOf(policy.schedule);
-  const opensAt = earlyOpening(window, timetable ? timetable.previous(window) : windowBefore);
+  const { schedule } = policy;
+  const timetable = fixedTimetable(schedule);
+  // With no fixed phase, the report that would have saved the run may be lost at any time before it.
+  const opensAt =
+    schedule?.kind === 'within'
+      ? window - schedule.within
+      : earlyOpening(window, timetable ? timetable.previous(window) : windowBefore);
 
   let excuse: Excuse | null = null;
   if (window < (policy.startsAt ?? 0)) excuse = 'PREDATES_JOB';

@@ -38,6 +38,9 @@ export interface Member {
   readonly cohort: string;
   readonly addedAt: Instant;
   readonly removedAt: Instant | null;
+  /** These two are kept only under a schedule with no fixed phase. */
+  readonly succeededAt: Instant | null;
+  readonly nextWindow: Instant | null;
 }
 
 const cohortSets = new WeakMap<Definition, ReadonlySet<string>>();

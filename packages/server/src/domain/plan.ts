@@ -1,7 +1,7 @@
 import type { Backlog, Gap } from './backlog.ts';
 import type { Instant } from './instant.ts';
 import type { Job, Policy } from './job.ts';
-import { type Timetable, timetableOf } from './schedule/index.ts';
+import { fixedTimetable, type Timetable } from './schedule/index.ts';
 import { newestWindows, windowsAfter } from './window.ts';
 
 export const RUNS_PER_PLAN = 5000;
@@ -21,7 +21,7 @@ export interface Plan {
 /** A stored schedule that no longer evaluates is its own job's error, and nobody else's. */
 function read({ schedule }: Policy): { timetable: Timetable | null; error: string | null } {
   try {
-    return { timetable: schedule && timetableOf(schedule), error: null };
+    return { timetable: fixedTimetable(schedule), error: null };
   } catch (error) {
     return { timetable: null, error: error instanceof Error ? error.message : String(error) };
   }
@@ -34,7 +34,10 @@ const windowsWithin = (runs: number, { cohorts }: Policy): number =>
 export function lookAhead(job: Job, policy: Policy): Job {
   const { timetable, error } = read(policy);
   const after = Math.max(job.plannedThrough, (policy.startsAt ?? 0) - 1);
-  const nextWindow = job.removedAt === null ? (timetable?.next(after) ?? null) : null;
+  // With no fixed phase only its cohorts can tell, so the planner is sent to ask them.
+  const unphased =
+    policy.schedule?.kind === 'within' ? (job.nextWindow ?? job.plannedThrough) : null;
+  const nextWindow = job.removedAt === null ? (timetable?.next(after) ?? unphased) : null;
   const nextDeadline = nextWindow === null ? null : nextWindow + policy.grace;
   return { ...job, nextWindow, nextDeadline, scheduleError: error };
 }
@@ -88,6 +91,7 @@ export const countWindows = (policy: Policy, from: Instant, to: Instant): number
 
 /** The longest time between any of the next few windows. */
 export function periodOf(policy: Policy, now: Instant): number | null {
+  if (policy.schedule?.kind === 'within') return policy.schedule.within;
   const { timetable } = read(policy);
   const windows = timetable ? windowsAfter(timetable, now, 100) : [];
   const spans = windows.slice(1).map((window, index) => window - (windows[index] ?? window));

@@ -21,6 +21,7 @@ export type Excuse =
   | 'ROLLED_BACK'
   | 'REMOVED'
   | 'RESCHEDULED'
+  | 'SUPERSEDED'
   | 'PREDATES_JOB';
 
 export interface RunKey {

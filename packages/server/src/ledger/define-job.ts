@@ -22,6 +22,7 @@ import type { Call } from './ledger.ts';
 import { requireLeaveToLoosen } from './loosening.ts';
 import { carryOut } from './plan-windows.ts';
 import { clearOutageFreezes, retireCohorts } from './retire-cohorts.ts';
+import { startPhases } from './unphased.ts';
 
 export interface JobInput extends DefinitionInput {
   readonly name: string;
@@ -108,8 +109,10 @@ async function moveCohorts(
   after: Policy,
 ): Promise<void> {
   for (const cohort of cohortsOnlyIn(after.cohorts, before?.cohorts ?? [])) {
-    tx.put(members, { job: after.job, cohort, addedAt: tx.now, removedAt: null });
+    const unset = { removedAt: null, succeededAt: null, nextWindow: null };
+    tx.put(members, { job: after.job, cohort, addedAt: tx.now, ...unset });
   }
+  await startPhases(tx, after);
   if (!before) return;
   await retireCohorts(tx, before, cohortsOnlyIn(before.cohorts, after.cohorts));
   if (before.experiment === after.experiment) return;

@@ -7,6 +7,7 @@ import { attempts, jobs, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { clearOutageFreeze } from './holds.ts';
 import { noteSuccess } from './leave-incidents.ts';
+import { restartPhase } from './unphased.ts';
 
 const EVENTS: Record<Attempt['state'], EventType> = {
   RUNNING: 'RUN_STARTED',
@@ -15,6 +16,9 @@ const EVENTS: Record<Attempt['state'], EventType> = {
   UNCERTAIN: 'RUN_UNCERTAIN',
   SKIPPED: 'RUN_SKIPPED',
 };
+
+/** A worker that had nothing to do has shown itself as well as one that did it. */
+const CLEAN_ENDINGS: readonly Attempt['state'][] = ['SUCCEEDED', 'SKIPPED'];
 
 export async function attemptsOf(db: Reader, run: Run): Promise<readonly Attempt[]> {
   if (run.attemptCount === 0) return [];
@@ -48,6 +52,8 @@ export async function saveEvidence(
     if (attempt.state !== was?.state) {
       tx.emit({ type: EVENTS[attempt.state], ...(await aboutRun(tx, run)), actor });
     }
+    if (attempt.state !== was?.state && CLEAN_ENDINGS.includes(attempt.state))
+      await restartPhase(tx, run, attempt.finishedAt ?? tx.now);
     if (!was) {
       const job = await tx.require(jobs, { name: run.job });
       const reportedRevision = attempt.revision;

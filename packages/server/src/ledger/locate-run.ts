@@ -9,6 +9,7 @@ import { openWindowAt } from '../domain/window.ts';
 import { attempts, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { knownJob, requirePresent } from './find-job.ts';
+import { unphasedWindow } from './unphased.ts';
 import { requireTimetable, unwrittenRuns } from './unwritten-runs.ts';
 
 export interface RunKeyInput {
@@ -99,6 +100,9 @@ async function newestWindow(
   at: Instant,
 ): Promise<Instant> {
   const { job, schedule, scheduleSince } = current;
+  if (schedule?.kind === 'within') {
+    return cohort === null ? at : unphasedWindow(tx, { job, cohort }, schedule.within, at);
+  }
   const timetable = await requireTimetable(tx, current);
   const scheduled = timetable && openWindowAt(timetable, at);
   if (scheduled !== null && scheduled > scheduleSince) return scheduled;

@@ -5,6 +5,7 @@ import type { Reader } from '../store/reader.ts';
 import { backlogs, jobs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import type { Ledger } from './ledger.ts';
+import { planUnphased } from './unphased.ts';
 import { writeWindows } from './write-windows.ts';
 
 const JOBS_PER_TRANSACTION = 500;
@@ -19,6 +20,7 @@ export async function carryOut(tx: Transaction, plan: Plan): Promise<void> {
   await writeWindows(tx, plan.policy, plan.open);
   if (plan.backlog) tx.put(backlogs, plan.backlog);
   tx.put(jobs, plan.job);
+  await planUnphased(tx, plan.job, plan.policy);
 }
 
 /** Brings every job up to the time of the call, in transactions of a bounded size. */
@@ -32,7 +34,7 @@ export async function planWindows(ledger: Ledger): Promise<void> {
       for (const [job, policy] of await withPolicies(tx, due)) {
         const plan = planFor(job, policy, tx.now);
         plans.push(plan);
-        runCount += plan.open.length * policy.cohorts.length;
+        runCount += Math.max(1, plan.open.length) * policy.cohorts.length;
         if (runCount >= RUNS_PER_PLAN) break;
       }
       await Promise.all(plans.map((plan) => carryOut(tx, plan)));

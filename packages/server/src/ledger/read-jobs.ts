@@ -4,7 +4,7 @@ import type { Instant } from '../domain/instant.ts';
 import type { Job, Policy } from '../domain/job.ts';
 import { optional, optionalName, parseCount, parseLabel, MAX_PAGE } from '../domain/limits.ts';
 import { type Page, type PageRequest, readPage } from '../domain/page.ts';
-import { timetableOf } from '../domain/schedule/index.ts';
+import { timetableFrom } from '../domain/schedule/index.ts';
 import { windowsAfter } from '../domain/window.ts';
 import {
   countJobs,
@@ -14,6 +14,7 @@ import {
 } from '../store/queries/list-jobs.ts';
 import { gaps, jobs, policies } from '../store/tables.ts';
 import type { Call } from './ledger.ts';
+import { soonestOwed } from './unphased.ts';
 
 export const readJob = ({ ledger, caller }: Call, name: string): Promise<Job | undefined> =>
   ledger.db.get(jobs, { name: jobInScope(caller, name, 'name') });
@@ -80,5 +81,11 @@ export async function nextWindows({ ledger }: Call, job: Job, count: number): Pr
   parseCount('count', count, 1, MAX_PAGE);
   const { schedule, startsAt } = await ledger.db.policy(job.name, job.version);
   if (!schedule || job.removedAt !== null || job.scheduleError !== null) return [];
-  return windowsAfter(timetableOf(schedule), Math.max(ledger.now(), (startsAt ?? 0) - 1), count);
+  const now = ledger.now();
+  const soonest = schedule.kind === 'within' ? await soonestOwed(ledger.db, job.name) : null;
+  return windowsAfter(
+    timetableFrom(schedule, soonest ?? now),
+    Math.max(now, (startsAt ?? 0) - 1),
+    count,
+  );
 }

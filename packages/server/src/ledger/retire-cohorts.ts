@@ -15,7 +15,7 @@ export async function retireCohorts(
   if (cohorts.length === 0) return;
   const { job } = policy;
   const leaving = await Promise.all(cohorts.map((cohort) => tx.require(members, { job, cohort })));
-  for (const member of leaving) tx.put(members, { ...member, removedAt: tx.now });
+  for (const member of leaving) tx.put(members, { ...member, removedAt: tx.now, nextWindow: null });
   for (const run of await pendingRuns(tx, [job], cohorts, tx.now)) {
     tx.put(runs, withExcuse(run, 'REMOVED'));
   }

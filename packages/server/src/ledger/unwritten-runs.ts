@@ -3,7 +3,7 @@ import type { Instant } from '../domain/instant.ts';
 import type { Policy } from '../domain/job.ts';
 import { conflict } from '../domain/refusal.ts';
 import type { Run } from '../domain/run.ts';
-import { type Timetable, timetableOf } from '../domain/schedule/index.ts';
+import { fixedTimetable, type Timetable } from '../domain/schedule/index.ts';
 import { isScheduled, offSchedule } from '../domain/window.ts';
 import { jobs, members, policies, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
@@ -58,7 +58,7 @@ export async function requireTimetable(
   if (scheduleError !== null) {
     throw conflict(`The schedule of "${job}" no longer evaluates: ${scheduleError}`);
   }
-  return schedule && timetableOf(schedule);
+  return fixedTimetable(schedule);
 }
 
 async function policyAsOf(tx: Transaction, current: Policy, at: Instant): Promise<Policy> {

@@ -11,12 +11,13 @@ export async function writeWindows(
   tx: Transaction,
   policy: Policy,
   windows: readonly Instant[],
+  cohorts = policy.cohorts,
 ): Promise<void> {
   if (windows.length === 0) return;
   const pauses = await allPauses(tx);
   const slots = windows.map((window) => slotOf(policy, window, pauses));
   const byCohort = await Promise.all(
-    policy.cohorts.map(async (cohort) => {
+    cohorts.map(async (cohort) => {
       const holds = await holdsOf(tx, policy.experiment, cohort);
       return slots.map((slot) => expectedRun(slot, cohort, holds));
     }),

@@ -108,6 +108,8 @@ export const members = table<Member>('members', ['job', 'cohort'], {
   cohort: text,
   addedAt: number,
   removedAt: number,
+  succeededAt: number,
+  nextWindow: number,
 });
 
 export const runs = table<Run>('runs', ['id'], {

@@ -6,6 +6,8 @@ const isSet = (field = '*'): boolean => field !== '*';
 
 /** The schedule in English. */
 export function describeSchedule(schedule: Schedule): string {
+  if (schedule.kind === 'within')
+    return `Within ${formatDuration(schedule.within)} of the last success`;
   if (schedule.kind === 'every') {
     const offset = schedule.offset > 0 ? `, shifted by ${formatDuration(schedule.offset)}` : '';
     return `Every ${formatDuration(schedule.every)}${offset}`;

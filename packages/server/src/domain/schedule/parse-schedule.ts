@@ -23,6 +23,7 @@ export function parseSchedule({
   cron,
   every,
   offset,
+  within,
   timezone,
   scheduler,
 }: ScheduleInput): Schedule {
@@ -32,9 +33,14 @@ export function parseSchedule({
   const zone = timezone == null ? null : readZone(timezone);
 
   if (cron != null && every != null) throw badInput('A schedule takes cron or every, not both.');
+  if (within != null) {
+    if ((cron ?? every ?? offset) != null) throw badInput('within takes no cron, every or offset.');
+    if (within < SECOND) throw badInput('within must be at least 1s.');
+    return { kind: 'within', within };
+  }
   if (every != null) return parseEvery(every, offset ?? 0, zone ?? 'UTC');
   if (cron == null)
-    throw badInput('A schedule needs cron, such as "0 2 * * *", or every, such as 5m.');
+    throw badInput('A schedule needs cron, such as "0 2 * * *", or every or within, such as 5m.');
   if (offset != null)
     throw badInput('offset goes with every. With cron, put the time in the expression.');
   return parseCron(cron, zone, scheduler ?? null);

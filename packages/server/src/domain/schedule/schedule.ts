@@ -6,12 +6,17 @@ export interface ScheduleInput {
   every?: number | null;
   /** Milliseconds. */
   offset?: number | null;
+  /** Milliseconds. */
+  within?: number | null;
   timezone?: string | null;
   scheduler?: Scheduler | null;
 }
 
 /** Stored as JSON and compared by deep equality, so one schedule has one spelling. */
-export type Schedule = CronSchedule | EverySchedule;
+export type Schedule = FixedSchedule | WithinSchedule;
+
+/** Its windows are known in advance, and are the same for every cohort. */
+export type FixedSchedule = CronSchedule | EverySchedule;
 
 export interface CronSchedule {
   kind: 'cron';
@@ -24,6 +29,12 @@ export interface EverySchedule {
   kind: 'every';
   every: number;
   offset: number;
+}
+
+/** No fixed phase: each cohort is owed again so long after its last success. */
+export interface WithinSchedule {
+  kind: 'within';
+  within: number;
 }
 
 /** The windows of a schedule, in epoch milliseconds. There are none before 1970 or after 9999. */

@@ -15,6 +15,7 @@ const ExcuseEnum = describedEnum<Excuse>('Excuse', 'Why a run is not owed.', {
   ROLLED_BACK: 'Its cohort stood rolled back at some time between its window and its deadline.',
   REMOVED: 'Its job or cohort was removed before the deadline.',
   RESCHEDULED: 'The schedule changed, and no longer has this window.',
+  SUPERSEDED: 'Its job has no fixed phase, and another run succeeded before its deadline.',
   PREDATES_JOB:
     'It was over before its job, schedule or cohort was defined, or is before `startsAt`.',
 });

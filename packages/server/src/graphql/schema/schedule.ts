@@ -4,7 +4,7 @@ import {
   parseSchedule,
   type Schedule,
   type Scheduler,
-  timetableOf,
+  timetableFrom,
 } from '../../domain/schedule/index.ts';
 import { windowsAfter } from '../../domain/window.ts';
 import { builder, describedEnum } from '../builder.ts';
@@ -22,12 +22,16 @@ const SchedulerEnum = describedEnum<Scheduler>(
   },
 );
 
+const WITHIN =
+  'Each cohort is owed this long after its last success, and as often while none comes.';
+
 export const ScheduleInput = builder.inputType('ScheduleInput', {
-  description: '`cron` or `every`, not both.',
+  description: 'One of `cron`, `every` and `within`.',
   fields: (t) => ({
     cron: t.string({ description: 'Five fields, or six with the seconds first.' }),
     every: t.field({ type: 'Duration', description: 'Multiples of this since 1970. At least 1s.' }),
     offset: t.field({ type: 'Duration', description: 'Shifts the windows of `every`.' }),
+    within: t.field({ type: 'Duration', description: WITHIN }),
     timezone: t.string({ description: 'An IANA zone such as Europe/Berlin. UTC if left out.' }),
     scheduler: t.field({ type: SchedulerEnum, description: 'Whose reading of `cron` applies.' }),
   }),
@@ -59,6 +63,12 @@ export const ScheduleRef = builder.objectRef<Schedule>('Schedule').implement({
       description: 'The period.',
       resolve: (schedule) => (schedule.kind === 'every' ? schedule.every : null),
     }),
+    within: t.field({
+      type: 'Duration',
+      nullable: true,
+      description: WITHIN,
+      resolve: (schedule) => (schedule.kind === 'within' ? schedule.within : null),
+    }),
     offset: t.field({
       type: 'Duration',
       nullable: true,
@@ -80,7 +90,7 @@ builder.queryField('previewSchedule', (t) =>
     extensions: { cost: 5000 },
     resolve: (_, { schedule, after, count }) =>
       windowsAfter(
-        timetableOf(parseSchedule(schedule)),
+        timetableFrom(parseSchedule(schedule), after),
         after,
         parseCount('count', count, 0, MAX_PAGE),
       ),

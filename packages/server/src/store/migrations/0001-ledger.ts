@@ -54,8 +54,11 @@ export const ledger = ({ name, json, ...ddl }: Ddl): string[] => [
     cohort ${name} not null,
     added_at bigint not null,
     removed_at bigint,
+    succeeded_at bigint,
+    next_window bigint,
     primary key (job, cohort)
   )`,
+  `create index members_by_next_window on members (job, next_window) where next_window is not null`,
 
   `create table runs (
     id ${name} primary key,
@@ -125,7 +128,7 @@ export const ledger = ({ name, json, ...ddl }: Ddl): string[] => [
     primary key (run_id, number),
     constraint one_attempt_for_each_key unique (job, attempt_key),
     constraint a_running_attempt_has_a_lease
-      check (state <> 'RUNNING' or lease_expires_at is not null),
+      check (state <> 'RUNNING' or not guarded or lease_expires_at is not null),
     constraint an_attempt_ends_after_it_starts check (finished_at >= started_at)
   )`,
   `create unique index one_live_guarded_attempt on attempts (run_id)
@@ -209,6 +212,7 @@ export const ledger = ({ name, json, ...ddl }: Ddl): string[] => [
     hash text not null unique,
     name text not null,
     role text not null,
+    post_only boolean not null default false,
     jobs ${json},
     created_at bigint not null,
     created_by text not null,

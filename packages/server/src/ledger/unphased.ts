@@ -1,0 +1,109 @@
+// Jobs whose schedule is `within`. Each cohort has windows of its own, counted from its last success.
+import type { Instant } from '../domain/instant.ts';
+import type { Job, Member, Policy } from '../domain/job.ts';
+import { type Run, withExcuse } from '../domain/run.ts';
+import { pendingRuns } from '../store/queries/pending-runs.ts';
+import type { Reader } from '../store/reader.ts';
+import { jobs, members, runs } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { writeWindows } from './write-windows.ts';
+
+const COHORTS_PER_PLAN = 500;
+/** Of the windows that a cohort lost to an outage, older ones would only repeat these. */
+const LOST_WINDOWS = 10;
+
+const withinOf = ({ schedule }: Policy): number | undefined =>
+  schedule?.kind === 'within' ? schedule.within : undefined;
+
+/** The newest of `first`, `first + within` and so on that has opened, if any has. */
+const newestOpen = (first: Instant | null, within: number, at: Instant): Instant | null =>
+  first === null || first > at ? null : at - ((at - first) % within);
+
+const owedFirst = (db: Reader, job: string, by: Instant, limit: number): Promise<Member[]> =>
+  db.find(members, { job, nextWindow: { $lte: by } }, { orderBy: { nextWindow: 'asc' }, limit });
+
+export const soonestOwed = async (db: Reader, job: string): Promise<Instant | null> =>
+  (await owedFirst(db, job, Number.MAX_SAFE_INTEGER, 1))[0]?.nextWindow ?? null;
+
+function wakeAt(tx: Transaction, job: Job, policy: Policy, nextWindow: Instant | null): void {
+  tx.put(jobs, { ...job, nextWindow, nextDeadline: nextWindow && nextWindow + policy.grace });
+}
+
+/** Starts the clock of each cohort that is new to the job or to this schedule. */
+export async function startPhases(tx: Transaction, policy: Policy): Promise<void> {
+  const within = withinOf(policy);
+  if (within === undefined) return;
+  const rescheduled = policy.scheduleSince === policy.createdAt;
+  for (const member of await tx.all(members, { job: policy.job })) {
+    if (member.removedAt === null && (rescheduled || member.nextWindow === null)) {
+      tx.put(members, { ...member, nextWindow: tx.now + within });
+    }
+  }
+}
+
+async function writeOpened(
+  tx: Transaction,
+  policy: Policy,
+  member: Member,
+  within: number,
+  through: Instant,
+): Promise<void> {
+  const newest = newestOpen(member.nextWindow, within, through);
+  if (newest === null) return;
+  const windows = Array.from({ length: LOST_WINDOWS }, (_, back) => newest - back * within);
+  await writeWindows(
+    tx,
+    policy,
+    windows.filter((window) => window >= (member.nextWindow ?? 0)),
+    [member.cohort],
+  );
+  tx.put(members, { ...member, nextWindow: newest + within });
+}
+
+/** The job's own `nextWindow` is never later than any of its cohorts'. */
+export async function planUnphased(tx: Transaction, job: Job, policy: Policy): Promise<void> {
+  const within = withinOf(policy);
+  if (within === undefined) return;
+  const due = await owedFirst(tx, job.name, tx.now, COHORTS_PER_PLAN);
+  await Promise.all(due.map((member) => writeOpened(tx, policy, member, within, tx.now)));
+  wakeAt(tx, job, policy, await soonestOwed(tx, job.name));
+}
+
+/** Work counts for what its cohort still owes. If that is nothing, it opens a window of its own. */
+export async function unphasedWindow(
+  tx: Transaction,
+  key: Pick<Run, 'job' | 'cohort'>,
+  within: number,
+  at: Instant,
+): Promise<Instant> {
+  const { nextWindow, succeededAt } = await tx.require(members, key);
+  const unwritten = newestOpen(nextWindow, within, at);
+  if (unwritten !== null) return unwritten;
+
+  const since = { ...key, window: { $gt: succeededAt ?? 0, $lte: at } };
+  const [owed] = await tx.find(runs, since, { orderBy: { window: 'desc' }, limit: 1 });
+  return owed && owed.state !== 'SUCCEEDED' ? owed.window : at;
+}
+
+/** A success answers for every run of its cohort whose deadline had not come, and restarts its clock. */
+export async function restartPhase(
+  tx: Transaction,
+  { id, job: name, cohort }: Run,
+  at: Instant,
+): Promise<void> {
+  const { version } = await tx.require(jobs, { name });
+  const policy = await tx.policy(name, version);
+  const within = withinOf(policy);
+  if (within === undefined) return;
+  const member = await tx.require(members, { job: name, cohort });
+  if (member.removedAt !== null || at < (member.succeededAt ?? 0)) return;
+
+  await writeOpened(tx, policy, member, within, at); // What was missed by then stays missed.
+  for (const run of await pendingRuns(tx, [name], [cohort], at)) {
+    if (run.id !== id) tx.put(runs, withExcuse(run, 'SUPERSEDED'));
+  }
+  const nextWindow = at + within;
+  tx.put(members, { ...member, succeededAt: at, nextWindow });
+  const job = await tx.require(jobs, { name });
+  if (nextWindow < (job.nextWindow ?? Infinity)) wakeAt(tx, job, policy, nextWindow);
+}
