@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs';
 import type { Logger } from 'pino';
 import { adminKeyFile, readAdminKey, saveAdminKey } from './admin-key-file.ts';
 import { describingErrors } from './describe-error.ts';
+import { Refusal } from './domain/refusal.ts';
 import { ensureAdminKey } from './ledger/api-keys.ts';
 import { newSecret } from './ledger/key-ring.ts';
 import { Ledger } from './ledger/ledger.ts';
+import { createSignInLink } from './ledger/sign-in.ts';
 import { listen } from './listen.ts';
 import { startLoops } from './loops/index.ts';
 import type { Settings } from './settings.ts';
@@ -17,6 +19,8 @@ export interface RunningServer {
   readonly adminKeyFile: string | undefined;
   /** A WATCHDOG key that is never stored, and ends with this server. */
   lendWatchdogKey(): string;
+  /** Signs one browser in with the admin key, if this machine has one that is live. */
+  adminSignInLink(): Promise<string | undefined>;
   stop(): Promise<void>;
 }
 
@@ -66,6 +70,15 @@ export async function startServer(settings: Settings, logger: Logger): Promise<R
         const secret = newSecret();
         ledger.keys.admit(secret, { name: 'watchdog', role: 'WATCHDOG', jobs: null });
         return secret;
+      },
+      async adminSignInLink() {
+        const key = settings.adminKey ?? (await readAdminKey(settings.dataDir));
+        try {
+          return `${url}/#token=${(await createSignInLink(ledger, key)).token}`;
+        } catch (error) {
+          if (error instanceof Refusal) return undefined;
+          throw error;
+        }
       },
     };
   } catch (error) {

@@ -1,13 +1,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { GraphQLError } from 'graphql';
+import { fileURLToPath } from 'node:url';
 import type { Logger } from 'pino';
 import { describingErrors } from './describe-error.ts';
 import { presentError } from './graphql/present-error.ts';
 import { serveWebSockets } from './graphql/websocket.ts';
-import { createApi } from './graphql/yoga.ts';
+import { type ApiOptions, createApi } from './graphql/yoga.ts';
 import { trackConnections } from './http/connections.ts';
+import { identify } from './http/identify.ts';
 import { Incoming } from './http/incoming.ts';
 import { route } from './http/route.ts';
 import type { Ledger } from './ledger/ledger.ts';
@@ -15,6 +16,17 @@ import type { Ledger } from './ledger/ledger.ts';
 /** Longer than load balancers keep a connection idle, so that they close it first. */
 const KEEP_ALIVE = 75_000;
 const DRAIN = 5000;
+
+/** This file and the CLI's bundle are both two folders below `packages`, installed or not. */
+const PAGES = fileURLToPath(new URL('../../dashboard/dist', import.meta.url));
+
+export interface ListenOptions {
+  readonly host: string;
+  readonly port: number;
+  readonly log: Logger;
+  /** The folder into which the dashboard is built. */
+  readonly pages?: string;
+}
 
 export interface Listener {
   readonly url: string;
@@ -24,14 +36,17 @@ export interface Listener {
 
 export async function listen(
   ledger: Ledger,
-  { host, port, log }: { host: string; port: number; log: Logger },
+  { host, port, log, pages = PAGES }: ListenOptions,
 ): Promise<Listener> {
   const onError = (err: unknown): void => describingErrors(log).error({ err }, 'request failed');
-  const present = (error: unknown): GraphQLError => presentError(error, onError);
-  const api = createApi(ledger, present);
+  const options: ApiOptions = {
+    identify: (request, authorization) => identify(ledger, request, authorization),
+    present: (error) => presentError(error, onError),
+  };
+  const api = createApi(ledger, options);
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE, IncomingMessage: Incoming },
-    route(ledger, api.requestListener, onError),
+    route(ledger, { graphql: api.requestListener, pages, onError }),
   );
   const letGo = trackConnections(server);
 
@@ -41,7 +56,7 @@ export async function listen(
     const advice = 'Set RUNLEDGER_PORT or RUNLEDGER_HOST.';
     throw new Error(`Cannot listen on ${host}:${port}: ${why}. ${advice}`, { cause });
   });
-  const sockets = serveWebSockets(server, { api, ledger, present });
+  const sockets = serveWebSockets(server, api, options);
   const { address, family, port: bound } = server.address() as AddressInfo;
   const wildcard = address === '0.0.0.0' || address === '::';
   const reachable = wildcard ? '127.0.0.1' : family === 'IPv6' ? `[${address}]` : address;

@@ -30,6 +30,6 @@ export async function withServer(
 }
 
 export const serveCommand = new Command('serve')
-  .description('Run the server: the ledger and its GraphQL API.')
+  .description('Run the server: the ledger, its GraphQL API and the dashboard.')
   .addHelpText('after', `${SERVER_SETTINGS}\n\nExample:\n  RUNLEDGER_PORT=8080 runledger serve`)
   .action(() => withServer((_, signal) => untilAborted(signal)));

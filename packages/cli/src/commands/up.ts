@@ -37,10 +37,14 @@ async function superviseWatchdog(
   }
 }
 
-function greet({ url, adminKeyFile }: RunningServer, channels: string[]): void {
+/** On standard error, apart from the log, which must never hold the link. */
+async function greet(server: RunningServer, channels: string[]): Promise<void> {
+  const { url, adminKeyFile } = server;
+  const link = await server.adminSignInLink();
   const key = adminKeyFile && `export RUNLEDGER_KEY="$(cat '${adminKeyFile}')"`;
   console.error(`
 Runledger is up.
+  Dashboard         ${link ? `${link}  (signs you in once)` : url}
   API and GraphiQL  ${url}/graphql
   Admin key         ${key ?? 'the one that you set'}
   Channels          ${channels.join(', ') || 'none, so nobody is alerted. Set RUNLEDGER_WEBHOOK_URL, or use --config'}
@@ -56,11 +60,11 @@ export const upCommand = new Command('up')
     const { loadConfig } = await import('@runledger/watchdog');
     const { channels = [] } = await loadConfig(config, process.env);
 
-    await withServer((server, signal) => {
-      greet(
+    await withServer(async (server, signal) => {
+      await greet(
         server,
         channels.map(({ name }) => name),
       );
-      return superviseWatchdog(server, config, signal);
+      await superviseWatchdog(server, config, signal);
     });
   });

@@ -12,9 +12,7 @@ import { isAsyncIterable, mapAsyncIterator } from 'graphql-yoga';
 import { WebSocketServer } from 'ws';
 import { MAX_BODY } from '../domain/limits.ts';
 import { badInput } from '../domain/refusal.ts';
-import { bearerOf } from '../ledger/key-ring.ts';
-import type { Ledger } from '../ledger/ledger.ts';
-import type { Api } from './yoga.ts';
+import type { Api, ApiOptions } from './yoga.ts';
 
 const TRY_AGAIN_LATER = 1013;
 /** How long a peer has to answer a close. One that has gone silent would hold up a stop. */
@@ -28,7 +26,8 @@ type Outcome = ExecutionResult | AsyncIterable<ExecutionResult>;
  */
 export function serveWebSockets(
   server: Server,
-  { api, ledger, present }: { api: Api; ledger: Ledger; present: (error: unknown) => GraphQLError },
+  api: Api,
+  { identify, present }: ApiOptions,
 ): Disposable {
   const run = async (args: ExecutionArgs): Promise<Outcome> => {
     try {
@@ -46,22 +45,24 @@ export function serveWebSockets(
     closeTimeout: CLOSE_TIMEOUT,
   };
   const sockets = new WebSocketServer(options);
-  const served = useServer<Record<string, unknown>, { secret: string }>(
+  const served = useServer<Record<string, unknown>, { authorization: unknown }>(
     {
       async onConnect({ connectionParams: params, extra }) {
-        const { authorization } = extra.request.headers;
-        extra.secret = bearerOf(params?.authorization ?? params?.Authorization ?? authorization);
+        extra.authorization = params?.authorization ?? params?.Authorization ?? undefined;
         try {
-          return Boolean(await ledger.keys.authenticate(extra.secret));
+          return Boolean(await identify(extra.request, extra.authorization).authenticate());
         } catch (error) {
           // graphql-ws would close with a code after which its clients give up for good.
           if (present(error).extensions.code === 'UNAVAILABLE') extra.socket.close(TRY_AGAIN_LATER);
           return false;
         }
       },
-      async onSubscribe({ extra: { secret } }, _id, { query, variables, operationName }) {
+      async onSubscribe({ extra }, _id, { query, variables, operationName }) {
         try {
-          const enveloped = api.getEnveloped({ secret });
+          const enveloped = api.getEnveloped({
+            req: extra.request,
+            authorization: extra.authorization,
+          });
           const { schema } = enveloped as Pick<ExecutionArgs, 'schema'>;
           const document = enveloped.parse(query) as ExecutionArgs['document'];
           const errors = enveloped.validate(schema, document) as GraphQLError[];

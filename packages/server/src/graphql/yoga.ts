@@ -1,14 +1,24 @@
+import type { IncomingMessage } from 'node:http';
 import { createYoga, isAsyncIterable, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import { GraphQLError } from 'graphql';
 import { MAX_BODY } from '../domain/limits.ts';
-import { bearerOf } from '../ledger/key-ring.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { type Context, contextFor } from './context.ts';
+import { type Context, contextFor, type Identify } from './context.ts';
 import { parseBounded, requireAffordable } from './limit-queries.ts';
 import { schema } from './schema/index.ts';
 
-/** A WebSocket brings the secret that it connected with. A request has its header. */
-export type Api = YogaServerInstance<{ secret?: string }, Context>;
+/** For a WebSocket, `req` opened it, and `authorization` may be among its parameters. */
+export interface Connection {
+  readonly req: IncomingMessage;
+  readonly authorization?: unknown;
+}
+
+export type Api = YogaServerInstance<Connection, Context>;
+
+export interface ApiOptions {
+  readonly identify: Identify;
+  readonly present: (error: unknown) => GraphQLError;
+}
 
 const WELCOME = `# Put your key under "Headers", below. The first
 # one is in .runledger/admin.key. For docs and
@@ -23,14 +33,11 @@ const WELCOME = `# Put your key under "Headers", below. The first
 const malformed = (message: string, status: number): GraphQLError =>
   new GraphQLError(message, { extensions: { http: { status } } });
 
-export function createApi(ledger: Ledger, present: (error: unknown) => GraphQLError): Api {
-  const secretOf = (request: Request): string | undefined =>
-    bearerOf(request.headers.get('authorization'));
-
-  const rules: Plugin = {
+export function createApi(ledger: Ledger, { identify, present }: ApiOptions): Api {
+  const rules: Plugin<object, Connection> = {
     // Before the body is read, so that a caller without a key costs next to nothing.
-    async onRequestParse({ request, requestParser, setRequestParser }) {
-      await ledger.keys.authenticate(secretOf(request));
+    async onRequestParse({ request, serverContext, requestParser, setRequestParser }) {
+      await identify(serverContext.req).authenticate();
       if (!requestParser) {
         if (request.method !== 'POST') return;
         throw malformed('Send the body with "Content-Type: application/json".', 415);
@@ -56,9 +63,9 @@ export function createApi(ledger: Ledger, present: (error: unknown) => GraphQLEr
     },
   };
 
-  return createYoga<{ secret?: string }, Context>({
+  return createYoga<Connection, Context>({
     schema,
-    context: ({ secret, request }) => contextFor(ledger, secret ?? secretOf(request)),
+    context: ({ req, authorization }) => contextFor(ledger, identify(req, authorization)),
     plugins: [rules],
     maskedErrors: { maskError: present },
     maxRequestBodySize: MAX_BODY,

@@ -1,19 +1,15 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
 import type { Gate, Signal } from '../domain/gate.ts';
 import { badInput, Refusal } from '../domain/refusal.ts';
 import { bearerOf } from '../ledger/key-ring.ts';
-import type { Ledger } from '../ledger/ledger.ts';
 import { readGate } from '../ledger/read-gate.ts';
+import type { Exchange } from './exchange.ts';
 import { readJson } from './read-json.ts';
 
-export interface GateRequest {
-  readonly ledger: Ledger;
-  readonly request: IncomingMessage;
-  readonly response: ServerResponse;
+export interface GateRequest extends Exchange {
   /** The segments of the path that name the experiment and, if any, the cohort. */
   readonly names: readonly string[];
-  readonly onError: (error: unknown) => void;
 }
 
 type Answer = Pick<Gate, 'signal' | 'reason'>;
@@ -39,11 +35,7 @@ async function ask({ ledger, names, onError }: GateRequest, secret: string): Pro
 }
 
 function send(response: ServerResponse, status: number, answer: Answer): void {
-  response.writeHead(status, {
-    'content-type': 'application/json',
-    'cache-control': 'no-store',
-    'x-content-type-options': 'nosniff',
-  });
+  response.writeHead(status, { 'content-type': 'application/json' });
   response.end(`${JSON.stringify(answer)}\n`);
 }
 

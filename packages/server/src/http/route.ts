@@ -1,31 +1,35 @@
-import type { RequestListener, ServerResponse } from 'node:http';
+import type { RequestListener } from 'node:http';
 import { unescape } from 'node:querystring';
 import type { Ledger } from '../ledger/ledger.ts';
+import { isDashboardPath, serveDashboard } from './dashboard.ts';
+import { sendText } from './exchange.ts';
 import { answerFlagger, answerGate, type GateRequest } from './gate-urls.ts';
 import { healthz, readyz } from './probes.ts';
+import { answerSession } from './session.ts';
 
-const redirect = (response: ServerResponse, location: string): void =>
-  void response.writeHead(302, { location }).end();
+/** Every answer has these, unless it sets its own. */
+const HEADERS = new Map([
+  ['cache-control', 'no-store'],
+  ['content-security-policy', "frame-ancestors 'none'"],
+  ['cross-origin-opener-policy', 'same-origin'],
+  ['cross-origin-resource-policy', 'same-origin'],
+  ['referrer-policy', 'same-origin'],
+  ['x-content-type-options', 'nosniff'],
+  ['x-frame-options', 'DENY'],
+]);
 
-/** Where a notification's link leads: GraphiQL, with the question filled in. */
-const incidentPage = (id: string): string =>
-  `../graphql?query=${encodeURIComponent(`{
-  incident(id: ${id}) {
-    job { name }
-    openedAt
-    resolvedAt
-    action
-    cohorts { edges { node { cohort status window state finding revision errorCode action } } }
-    deliveries { edges { node { channel state lastError } } }
-  }
-}`)}`;
+export interface Routes {
+  readonly graphql: RequestListener;
+  /** The folder into which the dashboard is built. */
+  readonly pages: string;
+  readonly onError: (error: unknown) => void;
+}
 
-export function route(
-  ledger: Ledger,
-  graphql: RequestListener,
-  onError: (error: unknown) => void,
-): RequestListener {
+export function route(ledger: Ledger, { graphql, pages, onError }: Routes): RequestListener {
+  const dashboard = serveDashboard(pages);
+
   return (request, response) => {
+    const exchange = { ledger, request, response, onError };
     const path = request.url?.split('?', 1)[0] ?? '';
     const under = (prefix: string): GateRequest | undefined => {
       if (!path.startsWith(prefix)) return undefined;
@@ -34,21 +38,21 @@ export function route(
         .split('/')
         .filter(Boolean)
         .map((name) => unescape(name));
-      return { ledger, request, response, names, onError };
+      return { ...exchange, names };
     };
     const gate = under('/gate/');
     const confirm = under('/flagger/confirm/');
     const rollback = under('/flagger/rollback/');
-    const incident = /^\/incidents\/(\d{1,15})$/.exec(path)?.[1];
 
+    response.setHeaders(HEADERS);
     if (path === '/graphql') graphql(request, response);
     else if (path === '/healthz') healthz(response);
     else if (path === '/readyz') readyz(response, ledger);
+    else if (path === '/session') void answerSession(exchange);
     else if (gate) void answerGate(gate);
     else if (confirm) void answerFlagger(confirm, 'ADVANCE');
     else if (rollback) void answerFlagger(rollback, 'ROLLBACK');
-    else if (incident) redirect(response, incidentPage(incident));
-    else if (path === '/') redirect(response, 'graphql');
-    else response.writeHead(404, { 'content-type': 'text/plain' }).end('not found\n');
+    else if (isDashboardPath(path)) dashboard(exchange, path);
+    else sendText(response, 404, 'not found');
   };
 }

@@ -2,10 +2,20 @@ import { createHash, randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Caller } from '../domain/access.ts';
 import { Refusal } from '../domain/refusal.ts';
+import type { SignIn } from '../domain/sign-in.ts';
 import type { Store } from '../store/store.ts';
-import { apiKeys } from '../store/tables.ts';
+import { apiKeys, signIns } from '../store/tables.ts';
 
-export const newSecret = (): string => `rl_${randomBytes(32).toString('base64url')}`;
+/** What a request shows for itself: a key, or else a session's cookie. */
+export interface Credential {
+  readonly key: string | undefined;
+  /** Rejects unless it is good at this moment. */
+  readonly authenticate: () => Promise<Caller>;
+}
+
+export const randomToken = (): string => randomBytes(32).toString('base64url');
+
+export const newSecret = (): string => `rl_${randomToken()}`;
 
 /** A secret is long and random, so a fast hash is enough. */
 export const hashOf = (secret: string): string => createHash('sha256').update(secret).digest('hex');
@@ -14,12 +24,15 @@ export const bearerOf = (authorization: unknown): string | undefined =>
   typeof authorization === 'string' ? /^Bearer +(.+)$/i.exec(authorization.trim())?.[1] : undefined;
 
 /**
- * Tells who holds a secret. A key in use is answered from memory, so a report joins the write queue
- * in the order of its arrival however busy the database is.
+ * Tells who holds a secret. A key or a session in use is answered from memory, so a report joins the
+ * write queue in the order of its arrival however busy the database is.
  */
 export class KeyRing {
   private readonly local = new Map<string, Caller>();
   private readonly stored = new LRUCache<string, { caller: Caller; revocations: number }>({
+    max: 10_000,
+  });
+  private readonly sessions = new LRUCache<string, { session: SignIn; signOuts: number }>({
     max: 10_000,
   });
 
@@ -34,10 +47,25 @@ export class KeyRing {
     if (secret === undefined) {
       throw new Refusal('UNAUTHENTICATED', 'Send a key, as "Authorization: Bearer <key>".');
     }
-    const hash = hashOf(secret);
+    return this.holderOf(hashOf(secret));
+  }
+
+  async holderOf(hash: string): Promise<Caller> {
     const caller = this.local.get(hash) ?? (await this.lookUp(hash));
     if (!caller) throw new Refusal('UNAUTHENTICATED', 'This key is unknown, or has been revoked.');
     return caller;
+  }
+
+  /** The session with this token, unless it has ended. Its key may have been revoked since. */
+  async sessionOf(token: string): Promise<SignIn | undefined> {
+    const hash = hashOf(token);
+    const { signOuts } = this.store.head;
+    const known = this.sessions.get(hash);
+    const session =
+      known?.signOuts === signOuts ? known.session : await this.store.db.get(signIns, { hash });
+    if (session?.kind !== 'SESSION' || session.expiresAt <= this.store.now()) return undefined;
+    this.sessions.set(hash, { session, signOuts });
+    return session;
   }
 
   private async lookUp(hash: string): Promise<Caller | undefined> {

@@ -61,6 +61,11 @@ export class Ledger {
     this.startup.alone = false;
   }
 
+  /** Random, and the same on every server of this ledger. */
+  get id(): string {
+    return this.store.head.id;
+  }
+
   now(): Instant {
     return this.store.now();
   }

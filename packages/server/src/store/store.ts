@@ -51,6 +51,7 @@ export class Store extends EventEmitter<{ head: [Head] }> {
       lastNotification: 0,
       outageAnnouncedAt: null,
       revocations: 0,
+      signOuts: 0,
     };
   }
 

@@ -14,6 +14,7 @@ import type { Notification } from '../domain/notification.ts';
 import type { Outage, Stretch } from '../domain/outage.ts';
 import type { Pause } from '../domain/pause.ts';
 import type { Run } from '../domain/run.ts';
+import type { SignIn } from '../domain/sign-in.ts';
 
 /** The ledger's one row. Every write locks it, so writes are serial even across servers. */
 export interface Head {
@@ -27,6 +28,8 @@ export interface Head {
   readonly outageAnnouncedAt: Instant | null;
   /** Rises when a key is revoked, which tells every server to forget the keys that it knows. */
   readonly revocations: number;
+  /** The same for sessions. It is apart, so that nobody's sign-out can slow a worker's report. */
+  readonly signOuts: number;
 }
 
 /** Rows are the domain's own plain values. Constraints and indexes are in the migrations. */
@@ -66,6 +69,7 @@ export const head = table<Head>('head', ['id'], {
   lastNotification: number,
   outageAnnouncedAt: number,
   revocations: number,
+  signOuts: number,
 });
 
 export const jobs = table<Job>('jobs', ['name'], {
@@ -226,6 +230,14 @@ export const apiKeys = table<ApiKey>('api_keys', ['id'], {
   revokedAt: number,
 });
 
+export const signIns = table<SignIn>('sign_ins', ['hash'], {
+  hash: text,
+  kind: text,
+  keyHash: text,
+  proxyOrigin: text,
+  expiresAt: number,
+});
+
 export const events = table<LedgerEvent>('events', ['seq'], {
   seq: number,
   at: number,
@@ -319,6 +331,6 @@ export const deliveries = table<Delivery>('deliveries', ['seq', 'channel'], {
 /** In the order of writing: a row comes after those that it refers to. */
 export const TABLES = [
   ...[head, jobs, policies, members, runs, attempts, decisions, holds],
-  ...[outages, silences, backlogs, gaps, apiKeys, events],
+  ...[outages, silences, backlogs, gaps, apiKeys, signIns, events],
   ...[pauses, incidents, affectedCohorts, channels, notifications, deliveries],
 ] as readonly Table<object>[];

@@ -16,6 +16,7 @@ import './pause.ts';
 import './run.ts';
 import './scalars.ts';
 import './shadow.ts';
+import './sign-in.ts';
 import './watchdog.ts';
 import './window.ts';
 
