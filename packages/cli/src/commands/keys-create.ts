@@ -7,6 +7,7 @@ import { note, print } from '../output/print.ts';
 interface Options extends Printing {
   role: Role;
   jobs?: string[];
+  postOnly?: true;
 }
 
 export const keysCreateCommand = clientCommand(
@@ -17,12 +18,13 @@ export const keysCreateCommand = clientCommand(
   .argument('<name>', 'who or what will hold it: the actor in the audit trail')
   .requiredOption(
     '--role <role>',
-    'reader, worker, watchdog or admin (required)',
-    oneOf<Role>(['READER', 'WORKER', 'WATCHDOG', 'ADMIN']),
+    'reader, worker, watchdog, admin or ping (required)',
+    oneOf<Role>(['READER', 'WORKER', 'WATCHDOG', 'ADMIN', 'PING']),
   )
   .option('--jobs <patterns>', 'only these, parted by commas; each may end in *', names)
-  .action(async (name: string, { json, role, jobs }: Options) => {
-    const { created } = await change(CreateKeyDocument, { input: { name, role, jobs } });
+  .option('--post-only', 'for a ping key: refuse GET and HEAD, which link previews send')
+  .action(async (name: string, { json, role, jobs, postOnly }: Options) => {
+    const { created } = await change(CreateKeyDocument, { input: { name, role, jobs, postOnly } });
     const { secret, key } = created;
     const scope = key.jobs?.join(', ') ?? 'every job';
     note(

@@ -167,7 +167,7 @@ export type EventFilter = {
   runId?: string | null | undefined;
 };
 
-/** `cron` or `every`, not both. */
+/** One of `cron`, `every` and `within`. */
 export type ScheduleInput = {
   /** Five fields, or six with the seconds first. */
   cron?: string | null | undefined;
@@ -175,6 +175,8 @@ export type ScheduleInput = {
   every?: string | null | undefined;
   /** Shifts the windows of `every`. */
   offset?: string | null | undefined;
+  /** Each cohort is owed this long after its last success, and as often while none comes. */
+  within?: string | null | undefined;
   /** An IANA zone such as Europe/Berlin. UTC if left out. */
   timezone?: string | null | undefined;
   /** Whose reading of `cron` applies. */

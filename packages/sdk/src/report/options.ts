@@ -7,6 +7,8 @@ export interface InlineDefinition {
   cron?: string | undefined;
   every?: string | undefined;
   offset?: string | undefined;
+  /** Owed again so long after each success. */
+  within?: string | undefined;
   /** Default, with `cron`: this process's zone. */
   timezone?: string | undefined;
   scheduler?: Scheduler | undefined;

@@ -8,8 +8,8 @@ const saysAnything = (fields: object): boolean =>
 
 /** The definition that comes inline with a report, if any. `revision` is the attempt's alone. */
 export function readDefinition(options: ReportOptions, runtime: Runtime): JobInput | undefined {
-  const { cron, every, offset, timezone, scheduler } = options;
-  const schedule = { cron, every, offset, timezone, scheduler };
+  const { cron, every, offset, within, timezone, scheduler } = options;
+  const schedule = { cron, every, offset, within, timezone, scheduler };
   const fields = {
     schedule: saysAnything(schedule) ? addTimezone(schedule, runtime) : undefined,
     grace: options.grace,

@@ -19,7 +19,8 @@ export async function watchHolder(call: Call, { id }: RunIdentity): Promise<Decl
     if (!run) return undefined;
     if (run.state === 'SUCCEEDED') return 'already-succeeded';
 
-    const holders = run.attempts.filter(({ state }) => state === 'RUNNING');
+    // An attempt that a ping started has no lease, and holds nothing.
+    const holders = run.attempts.filter((each) => each.state === 'RUNNING' && each.leaseExpiresAt);
     if (holders.length === 0) return run.state === 'UNCERTAIN' ? undefined : 'held';
 
     const pulse = run.attempts.map(({ renewals }) => renewals).join();

@@ -2,7 +2,7 @@ import type { Instant } from './instant.ts';
 import { MAX_PAGE, parseCount, parseName } from './limits.ts';
 import { forbidden } from './refusal.ts';
 
-export const ROLES = ['READER', 'WORKER', 'WATCHDOG', 'ADMIN'] as const;
+export const ROLES = ['READER', 'WORKER', 'WATCHDOG', 'ADMIN', 'PING'] as const;
 export type Role = (typeof ROLES)[number];
 
 /** Job names, each of which may end in `*`. Null is every job. */
@@ -18,6 +18,8 @@ export interface Caller {
 export interface ApiKey extends Caller {
   readonly id: string;
   readonly hash: string;
+  /** For a PING key: its URLs refuse GET and HEAD, which link previews and scanners send. */
+  readonly postOnly: boolean;
   readonly createdAt: Instant;
   readonly createdBy: string;
   readonly revokedAt: Instant | null;
@@ -38,8 +40,8 @@ export const covers = (scope: Scope, job: string): boolean =>
     pattern.endsWith('*') ? job.startsWith(pattern.slice(0, -1)) : job === pattern,
   ) ?? true;
 
-/** Every role reads, and an admin may do what any role may. */
-export function requireRole(caller: Caller, role: Exclude<Role, 'READER'>): void {
+/** Every role that gets this far reads, and an admin may do what any role may. */
+export function requireRole(caller: Caller, role: Exclude<Role, 'READER' | 'PING'>): void {
   if (caller.role !== role && caller.role !== 'ADMIN') {
     const roles = role === 'ADMIN' ? role : `${role} or ADMIN`;
     throw forbidden(`This takes a key with the role ${roles}, not ${caller.role}.`);

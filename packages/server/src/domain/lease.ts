@@ -1,13 +1,19 @@
 import { type Attempt, type Evidence, withAttempt, withLeaseOf } from './evidence.ts';
 import type { Instant } from './instant.ts';
 
+/** An attempt that a ping started runs without a lease, and holds nothing. */
+export const holdsLease = (attempt: Attempt): boolean =>
+  attempt.state === 'RUNNING' && attempt.leaseExpiresAt !== null;
+
 export const hasLapsed = (attempt: Attempt): boolean =>
   attempt.state === 'UNCERTAIN' && attempt.leaseExpiresAt !== null;
 
 /** Makes each attempt whose lease has run out UNCERTAIN. */
 export function lapse(evidence: Evidence, now: Instant): Evidence {
   return evidence.attempts
-    .filter(({ state, leaseExpiresAt }) => state === 'RUNNING' && (leaseExpiresAt ?? 0) <= now)
+    .filter(
+      ({ state, leaseExpiresAt }) => state === 'RUNNING' && (leaseExpiresAt ?? Infinity) <= now,
+    )
     .reduce(
       (so, attempt) =>
         withAttempt(so, { ...attempt, state: 'UNCERTAIN', errorCode: 'LEASE_EXPIRED' }),

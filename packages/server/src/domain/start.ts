@@ -2,6 +2,7 @@ import { attemptWithKey, type Evidence, nextAttempt, withAttempt } from './evide
 import { requireSame } from './expected-run.ts';
 import { healthOf } from './health.ts';
 import type { Instant } from './instant.ts';
+import { holdsLease } from './lease.ts';
 import { conflict } from './refusal.ts';
 import { withExcuse } from './run.ts';
 
@@ -21,7 +22,7 @@ export interface Start {
 function obstacle({ run, attempts }: Evidence, request: Start): StartStatus | undefined {
   if (run.state === 'SUCCEEDED') return 'ALREADY_SUCCEEDED';
   if (request.rolledBack) return 'HALTED';
-  if (attempts.some(({ state }) => state === 'RUNNING')) return 'HELD';
+  if (attempts.some(holdsLease)) return 'HELD';
   if (run.state === 'UNCERTAIN' && !request.idempotent) return 'UNCERTAIN';
   return undefined;
 }

@@ -4,6 +4,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { isDashboardPath, serveDashboard } from './dashboard.ts';
 import { sendText } from './exchange.ts';
 import { answerFlagger, answerGate, type GateRequest } from './gate-urls.ts';
+import { answerPing } from './ping-urls.ts';
 import { healthz, readyz } from './probes.ts';
 import { answerSession } from './session.ts';
 
@@ -40,6 +41,7 @@ export function route(ledger: Ledger, { graphql, pages, onError }: Routes): Requ
         .map((name) => unescape(name));
       return { ...exchange, names };
     };
+    const ping = under('/ping/');
     const gate = under('/gate/');
     const confirm = under('/flagger/confirm/');
     const rollback = under('/flagger/rollback/');
@@ -49,6 +51,7 @@ export function route(ledger: Ledger, { graphql, pages, onError }: Routes): Requ
     else if (path === '/healthz') healthz(response);
     else if (path === '/readyz') readyz(response, ledger);
     else if (path === '/session') void answerSession(exchange);
+    else if (ping) void answerPing(ping, ping.names);
     else if (gate) void answerGate(gate);
     else if (confirm) void answerFlagger(confirm, 'ADVANCE');
     else if (rollback) void answerFlagger(rollback, 'ROLLBACK');

@@ -8,7 +8,7 @@ import {
 } from '../domain/access.ts';
 import { optional, parseLabel } from '../domain/limits.ts';
 import { type Page, type PageRequest, readPage } from '../domain/page.ts';
-import { notFound } from '../domain/refusal.ts';
+import { badInput, notFound } from '../domain/refusal.ts';
 import { apiKeys } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { hashOf, newSecret } from './key-ring.ts';
@@ -18,11 +18,17 @@ export interface ApiKeyInput {
   readonly name: string;
   readonly role: Role;
   readonly jobs?: readonly string[] | null;
+  readonly postOnly?: boolean | null;
 }
 
 const inWords = ({ name, role }: Caller): string => `${name} (${role})`;
 
-function storeKey(tx: Transaction, secret: string, holder: Caller, createdBy: string): ApiKey {
+function storeKey(
+  tx: Transaction,
+  secret: string,
+  holder: Caller & { postOnly: boolean },
+  createdBy: string,
+): ApiKey {
   const key = {
     ...holder,
     id: randomUUID(),
@@ -42,7 +48,9 @@ export async function createApiKey(
 ): Promise<{ key: ApiKey; secret: string }> {
   requireFullAdmin(caller);
   const name = parseLabel('name', input.name.trim());
-  const holder = { name, role: input.role, jobs: optional(input.jobs, parseScope) };
+  const postOnly = input.postOnly ?? false;
+  if (postOnly && input.role !== 'PING') throw badInput('postOnly is only for a PING key.');
+  const holder = { name, role: input.role, jobs: optional(input.jobs, parseScope), postOnly };
   const secret = newSecret();
   const key = await ledger.write((tx) =>
     Promise.resolve(storeKey(tx, secret, holder, caller.name)),
@@ -99,5 +107,10 @@ export const ensureAdminKey = (
     const usable = saved !== undefined && !(await tx.get(apiKeys, { hash: hashOf(saved) }));
     const secret = usable ? saved : newSecret();
     if (!usable) await save(secret);
-    storeKey(tx, secret, { name: 'admin', role: 'ADMIN', jobs: null }, 'first start');
+    storeKey(
+      tx,
+      secret,
+      { name: 'admin', role: 'ADMIN', jobs: null, postOnly: false },
+      'first start',
+    );
   });

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { Caller } from '../domain/access.ts';
-import { Refusal } from '../domain/refusal.ts';
+import type { ApiKey, Caller } from '../domain/access.ts';
+import { forbidden, Refusal } from '../domain/refusal.ts';
 import type { SignIn } from '../domain/sign-in.ts';
 import type { Store } from '../store/store.ts';
 import { apiKeys, signIns } from '../store/tables.ts';
@@ -29,7 +29,7 @@ export const bearerOf = (authorization: unknown): string | undefined =>
  */
 export class KeyRing {
   private readonly local = new Map<string, Caller>();
-  private readonly stored = new LRUCache<string, { caller: Caller; revocations: number }>({
+  private readonly stored = new LRUCache<string, { caller: ApiKey; revocations: number }>({
     max: 10_000,
   });
   private readonly sessions = new LRUCache<string, { session: SignIn; signOuts: number }>({
@@ -53,7 +53,14 @@ export class KeyRing {
   async holderOf(hash: string): Promise<Caller> {
     const caller = this.local.get(hash) ?? (await this.lookUp(hash));
     if (!caller) throw new Refusal('UNAUTHENTICATED', 'This key is unknown, or has been revoked.');
+    if (caller.role === 'PING') throw forbidden('A PING key works only in a ping URL.');
     return caller;
+  }
+
+  /** A URL ends up in logs and crontabs, so no key that can do more is accepted in one. */
+  async pingKey(secret: string): Promise<ApiKey | undefined> {
+    const key = await this.lookUp(hashOf(secret));
+    return key?.role === 'PING' ? key : undefined;
   }
 
   /** The session with this token, unless it has ended. Its key may have been revoked since. */
@@ -68,7 +75,7 @@ export class KeyRing {
     return session;
   }
 
-  private async lookUp(hash: string): Promise<Caller | undefined> {
+  private async lookUp(hash: string): Promise<ApiKey | undefined> {
     const { revocations } = this.store.head;
     const known = this.stored.get(hash);
     if (known?.revocations === revocations) return known.caller;

@@ -1,4 +1,4 @@
-import { requireRole } from '../domain/access.ts';
+import { type Caller, requireRole } from '../domain/access.ts';
 import { attemptWithKey, type Evidence, nextAttempt } from '../domain/evidence.ts';
 import { isRolledBack } from '../domain/hold.ts';
 import { type Instant, iso } from '../domain/instant.ts';
@@ -15,7 +15,13 @@ import { evidenceOf, saveEvidence } from './evidence.ts';
 import { suggestingNames } from './find-job.ts';
 import { holdsOf } from './holds.ts';
 import type { Call } from './ledger.ts';
-import { locateRun, parseTarget, type RunKeyInput, runOfAttempt } from './locate-run.ts';
+import {
+  locateRun,
+  parseTarget,
+  type RunKeyInput,
+  runOfAttempt,
+  type Target,
+} from './locate-run.ts';
 import { openIncidentOf } from './review-incidents.ts';
 
 export interface ReportInput {
@@ -39,6 +45,41 @@ export interface Report {
   save(evidence: Evidence): Promise<void>;
 }
 
+/** Finds a report's run. It writes nothing, so it also serves to prefetch. */
+export async function prepareReport(
+  tx: Transaction,
+  caller: Caller,
+  sent: { readonly target: Target; readonly key: string; readonly times?: WorkerTimes | null },
+  receivedAt: Instant,
+): Promise<Report> {
+  const { target, key } = sent;
+  const times = onLedgerClock(sent.times, receivedAt);
+  const known = await runOfAttempt(tx, target, key);
+  const { run, isNew } = known
+    ? { run: known, isNew: false }
+    : await locateRun(tx, target, times.startedAt ?? times.finishedAt ?? receivedAt);
+  if (!known && run.opensAt > receivedAt) {
+    throw badInput(`window ${iso(run.window)} takes no reports before ${iso(run.opensAt)}.`);
+  }
+
+  const stored = await evidenceOf(tx, run);
+  const [{ experiment }] = await Promise.all([
+    tx.require(jobs, { name: run.job }),
+    openIncidentOf(tx, run.job), // For a success to find, without a statement of its own.
+  ]);
+  return {
+    ...{ key, receivedAt, ...times },
+    evidence: lapse(stored, receivedAt),
+    policy: await tx.policy(run.job, run.policyVersion),
+    inExperiment: experiment !== null,
+    rolledBack: isRolledBack(await holdsOf(tx, experiment, run.cohort)),
+    save(evidence) {
+      if (isNew) tx.put(runs, run);
+      return saveEvidence(tx, stored, evidence, caller.name);
+    },
+  };
+}
+
 /** What every lifecycle mutation shares: finding the run, and storing what became of it. */
 export function hearReport<Result>(
   call: Call,
@@ -47,36 +88,13 @@ export function hearReport<Result>(
 ): Promise<Result> {
   const { ledger, caller } = call;
   requireRole(caller, 'WORKER');
-  const target = parseTarget(caller, input.run);
-  const key = parseAttemptKey(input.attemptKey);
-
-  async function prepare(tx: Transaction, receivedAt: Instant): Promise<Report> {
-    const times = onLedgerClock(input.times, receivedAt);
-    const known = await runOfAttempt(tx, target, key);
-    const { run, isNew } = known
-      ? { run: known, isNew: false }
-      : await locateRun(tx, target, times.startedAt ?? times.finishedAt ?? receivedAt);
-    if (!known && run.opensAt > receivedAt) {
-      throw badInput(`window ${iso(run.window)} takes no reports before ${iso(run.opensAt)}.`);
-    }
-
-    const stored = await evidenceOf(tx, run);
-    const [{ experiment }] = await Promise.all([
-      tx.require(jobs, { name: run.job }),
-      openIncidentOf(tx, run.job), // For a success to find, without a statement of its own.
-    ]);
-    return {
-      ...{ key, receivedAt, ...times },
-      evidence: lapse(stored, receivedAt),
-      policy: await tx.policy(run.job, run.policyVersion),
-      inExperiment: experiment !== null,
-      rolledBack: isRolledBack(await holdsOf(tx, experiment, run.cohort)),
-      save(evidence) {
-        if (isNew) tx.put(runs, run);
-        return saveEvidence(tx, stored, evidence, caller.name);
-      },
-    };
-  }
+  const sent = {
+    target: parseTarget(caller, input.run),
+    key: parseAttemptKey(input.attemptKey),
+    times: input.times,
+  };
+  const prepare = (tx: Transaction, receivedAt: Instant): Promise<Report> =>
+    prepareReport(tx, caller, sent, receivedAt);
 
   return suggestingNames(
     call,

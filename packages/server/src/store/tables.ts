@@ -226,6 +226,7 @@ export const apiKeys = table<ApiKey>('api_keys', ['id'], {
   hash: text,
   name: text,
   role: text,
+  postOnly: flag,
   jobs: json,
   createdAt: number,
   createdBy: text,

@@ -4,13 +4,15 @@ import { builder, describedEnum } from '../builder.ts';
 import { connectionOf, pageArgs } from '../pages.ts';
 
 const JOBS = 'Job names, each of which may end in `*`.';
+const POST_ONLY = 'For a PING key: refuse GET and HEAD, so that a link preview is no ping.';
 const FOR_ADMINS = 'Role: ADMIN, with a key that covers every job.';
 
-const RoleEnum = describedEnum<Role>('Role', 'What a key may do. Every role reads.', {
+const RoleEnum = describedEnum<Role>('Role', 'What a key may do. Every role but PING reads.', {
   READER: 'Nothing more.',
   WORKER: 'Reports, resolves and defines.',
   WATCHDOG: 'Decides and delivers.',
   ADMIN: 'All of that, and steers cohorts, pauses and removes jobs, and manages keys.',
+  PING: 'Goes in a ping URL, and can do nothing else.',
 });
 
 const ApiKeyRef = builder.objectRef<ApiKey>('ApiKey').implement({
@@ -20,6 +22,7 @@ const ApiKeyRef = builder.objectRef<ApiKey>('ApiKey').implement({
     name: t.exposeString('name', { description: 'The actor in the audit trail.' }),
     role: t.expose('role', { type: RoleEnum, description: 'What it may do.' }),
     jobs: t.exposeStringList('jobs', { nullable: true, description: `${JOBS} Null: every job.` }),
+    postOnly: t.exposeBoolean('postOnly', { description: POST_ONLY }),
     createdAt: t.expose('createdAt', { type: 'DateTime', description: 'When it was made.' }),
     createdBy: t.exposeString('createdBy', { description: 'The name of the key that made it.' }),
     revokedAt: t.expose('revokedAt', {
@@ -45,6 +48,7 @@ const ApiKeyInput = builder.inputType('ApiKeyInput', {
     name: t.string({ required: true, description: 'Who or what will hold it.' }),
     role: t.field({ type: RoleEnum, required: true, description: 'What it may do.' }),
     jobs: t.stringList({ description: `${JOBS} Left out: every job.` }),
+    postOnly: t.boolean({ description: POST_ONLY }),
   }),
 });
 

@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import type { Instant } from '../domain/instant.ts';
+import { hearPing, type PingSignal, startToFinish, UNNAMED } from '../domain/ping.ts';
+import { runs } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { defineJob } from './define-job.ts';
+import { evidenceOf } from './evidence.ts';
+import { UnknownName } from './find-job.ts';
+import { joinFailure } from './join-incidents.ts';
+import { hashOf } from './key-ring.ts';
+import type { Call } from './ledger.ts';
+import { parseTarget, type RunKeyInput, type Target } from './locate-run.ts';
+import { prepareReport } from './report.ts';
+
+const HOUR = 60 * 60_000;
+const RUNS_TO_PAIR_WITH = 20;
+
+export interface Ping {
+  readonly run: RunKeyInput;
+  readonly signal: PingSignal;
+  /** The sender's own id for this attempt. */
+  readonly rid: string | null;
+  readonly create: boolean;
+}
+
+async function unfinishedStart(
+  tx: Transaction,
+  target: Target,
+  cohort: string,
+  now: Instant,
+): Promise<string | undefined> {
+  const { job, window } = target;
+  const latest = await tx.find(
+    runs,
+    { job, cohort, ...(window !== null && { window }) },
+    { orderBy: { window: 'desc' }, limit: RUNS_TO_PAIR_WITH },
+  );
+  const tried = latest.filter(({ attemptCount }) => attemptCount > 0);
+  return startToFinish(await Promise.all(tried.map((run) => evidenceOf(tx, run))), now)?.key;
+}
+
+function record({ ledger, caller }: Call, target: Target, { signal, rid }: Ping): Promise<void> {
+  // One script may send the same id for each of its cohorts.
+  const ownKey =
+    rid === null ? UNNAMED + randomUUID() : `ping-${hashOf(`${rid} ${target.cohort ?? ''}`)}`;
+  const isFinish = signal.kind === 'SUCCESS' || signal.kind === 'FAILURE';
+  const prepare = (tx: Transaction, at: Instant, key = ownKey): ReturnType<typeof prepareReport> =>
+    prepareReport(tx, caller, { target, key }, at);
+
+  return ledger.write(async (tx, at) => {
+    let report = await prepare(tx, at);
+    const started =
+      isFinish &&
+      rid === null &&
+      (await unfinishedStart(tx, target, report.evidence.run.cohort, at));
+    if (started) report = await prepare(tx, at, started);
+
+    const evidence = hearPing(
+      report.evidence,
+      { signal, key: report.key, at },
+      report.policy.atLeast,
+    );
+    if (evidence === report.evidence) return;
+    await report.save(evidence);
+    if (signal.kind === 'FAILURE') await joinFailure(tx, evidence.run);
+  }, prepare);
+}
+
+/** Resolves to whether the ping created its job. A job that was removed is not brought back. */
+export async function ping(call: Call, sent: Ping): Promise<boolean> {
+  const target = parseTarget(call.caller, sent.run);
+  try {
+    await record(call, target, sent);
+    return false;
+  } catch (error) {
+    if (!(sent.create && error instanceof UnknownName)) throw error;
+  }
+
+  const { job: name, cohort } = target;
+  const definition = {
+    name,
+    schedule: { within: 24 * HOUR },
+    grace: HOUR,
+    cohorts: cohort === null ? null : [cohort],
+  };
+  const created = await defineJob(
+    { ...call, caller: { ...call.caller, role: 'WORKER' } },
+    definition,
+    true,
+  );
+  await record(call, target, sent);
+  return created.version === 1;
+}
