@@ -18,7 +18,7 @@ const api = {
 };
 const machine = { regex: '^node:', message: 'The domain is pure.' };
 const workspacesBut = (...names) => ({
-  regex: `^@runledger/(?!(${names.join('|')})($|/))|^(\\.\\./)+(packages|server|sdk|watchdog|cli|duration)/`,
+  regex: `^@runledger/(?!(${names.join('|')})($|/))|^(\\.\\./)+(packages|server|sdk|watchdog|cli|duration|yaml-file)/`,
   message: `Of the workspaces, this one may import only, and by name: ${names.join(', ') || 'none'}.`,
 });
 
@@ -58,9 +58,14 @@ export default defineConfig(
   },
 
   forbid('packages/duration/src', workspacesBut(), database),
+  forbid('packages/yaml-file/src', workspacesBut(), database),
   forbid('packages/sdk/src', workspacesBut('duration'), database),
-  forbid('packages/watchdog/src', workspacesBut('sdk', 'duration'), database),
-  forbid('packages/cli/src', workspacesBut('server', 'watchdog', 'sdk', 'duration'), database),
+  forbid('packages/watchdog/src', workspacesBut('sdk', 'duration', 'yaml-file'), database),
+  forbid(
+    'packages/cli/src',
+    workspacesBut('server', 'watchdog', 'sdk', 'duration', 'yaml-file'),
+    database,
+  ),
   forbid('examples', workspacesBut('sdk')),
   forbid('packages/server/src', workspacesBut('duration'), database),
   forbidInServer('graphql', database, layers('http', 'loops', 'store')),

@@ -1,22 +1,10 @@
-import type { z } from 'zod';
+import { check, FileError, parseDocuments, readText } from '@runledger/yaml-file';
 import type { RoutedChannel } from '../channels/channel.ts';
-import type { ConfigError } from './config-error.ts';
+import { ConfigError } from './config-error.ts';
 import type { Config } from './load-config.ts';
-import { type Parsed, parseYaml } from './parse-yaml.ts';
-import { readText } from './read-text.ts';
 import { routeChannels } from './route-channels.ts';
 import { configFile } from './schema.ts';
-import type { Environment } from './substitute.ts';
-
-function refusal({ issues }: z.ZodError, errorAt: Parsed['errorAt']): ConfigError {
-  // A mistyped key is also a missing one, and the slip is the better thing to hear of.
-  const slip = issues.find((issue) => issue.code === 'unrecognized_keys');
-  if (slip) return errorAt([...slip.path, ...slip.keys.slice(0, 1)], slip.message);
-
-  const [{ path, message }] = issues as [z.core.$ZodIssue];
-  const key = path.findLast((step) => typeof step === 'string') ?? 'The file';
-  return errorAt(path, /^[a-z]/.test(message) ? `${key} ${message}` : message);
-}
+import { type Environment, substitute } from './substitute.ts';
 
 /** @param quick The channels from the environment, which the file's routes may name. */
 export async function readFile(
@@ -24,10 +12,21 @@ export async function readFile(
   env: Environment,
   quick: readonly RoutedChannel[],
 ): Promise<Config> {
-  const { value, errorAt } = parseYaml(file, await readText(file), env);
-  const { data, error } = configFile.safeParse(value);
-  if (error) throw refusal(error, errorAt);
-
-  const { publicUrl, deadman } = data;
-  return { channels: routeChannels(data, quick, errorAt), publicUrl, deadman };
+  try {
+    const [document, second] = parseDocuments(file, await readText(file), {
+      fillIn: (text, refuse) => substitute(text, env, refuse),
+    });
+    if (!document) return { channels: [...quick] };
+    if (second) {
+      throw new FileError('A second document begins here. Remove ---.', {
+        file,
+        line: second.firstLine,
+      });
+    }
+    const config = check(configFile, document);
+    const { publicUrl, deadman } = config;
+    return { channels: routeChannels(config, quick, document.errorAt), publicUrl, deadman };
+  } catch (error) {
+    throw error instanceof FileError ? new ConfigError(error.message) : error;
+  }
 }

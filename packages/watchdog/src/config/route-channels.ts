@@ -1,8 +1,7 @@
 import { formatDuration } from '@runledger/duration';
+import { type Parsed, unknownWord } from '@runledger/yaml-file';
 import type { MessageType, Route, RoutedChannel } from '../channels/channel.ts';
-import type { Parsed } from './parse-yaml.ts';
 import type { ConfigFile } from './schema.ts';
-import { unknownWord } from './unknown-word.ts';
 
 /** The ledger's limits. */
 const MAX_CHANNELS = 100;

@@ -1,3 +1,4 @@
+import { expected, section, text, unknownWord } from '@runledger/yaml-file';
 import { z } from 'zod';
 import { alertmanager } from '../channels/alertmanager.ts';
 import type { Channel } from '../channels/channel.ts';
@@ -6,18 +7,14 @@ import { pagerduty } from '../channels/pagerduty.ts';
 import { slack } from '../channels/slack.ts';
 import { webhook } from '../channels/webhook.ts';
 import { plainUrl } from './plain-url.ts';
-import { unknownWord } from './unknown-word.ts';
 import {
   checkedBy,
   duration,
-  expected,
   flag,
   isName,
   jobPattern,
   listOf,
   NAME_RULE,
-  section,
-  text,
   typePattern,
 } from './values.ts';
 

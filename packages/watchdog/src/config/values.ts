@@ -1,8 +1,8 @@
 import { parseDuration } from '@runledger/duration';
+import { expected, refuse, text, unknownWord } from '@runledger/yaml-file';
 import { z } from 'zod';
 import { MESSAGE_TYPES } from '../channels/channel.ts';
 import { OptionError } from '../channels/option-error.ts';
-import { unknownWord } from './unknown-word.ts';
 
 // A message that begins in lower case is the rest of a sentence about its key.
 
@@ -10,29 +10,6 @@ import { unknownWord } from './unknown-word.ts';
 const NAME = /^[\p{L}\p{M}\p{Nd}_.:-]{1,128}$/u;
 export const NAME_RULE = '1 to 128 letters, digits and _ . : -';
 export const isName = (given: string): boolean => NAME.test(given.normalize('NFC'));
-
-export function refuse(context: z.RefinementCtx, message: string, path: string[] = []): never {
-  context.addIssue({ code: 'custom', message, path });
-  return z.NEVER;
-}
-
-export const expected =
-  (shape: string) =>
-  ({ input }: { input?: unknown }): string => {
-    if (input === undefined) return 'is missing.';
-    return input === null ? 'is empty.' : `must be ${shape}.`;
-  };
-
-/** A mapping with these keys and no others. */
-export const section = <Shape extends z.ZodRawShape>(
-  shape: Shape,
-): z.ZodObject<Shape, z.core.$strict> =>
-  z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === 'unrecognized_keys'
-        ? unknownWord('key', issue.keys[0] ?? '', Object.keys(shape))
-        : expected(`a mapping, with keys from ${Object.keys(shape).join(', ')}`)(issue),
-  });
 
 /** Runs code that checks its own options, and reports its refusal at the option's line. */
 export const checkedBy =
@@ -45,11 +22,6 @@ export const checkedBy =
       return refuse(context, error.problem, typeof input === 'string' ? [] : [error.option]);
     }
   };
-
-export const text = z
-  .string({ error: expected('a single value') })
-  .trim()
-  .min(1, 'is empty.');
 
 export const flag = z.stringbool({ error: 'must be true or false.' });
 
