@@ -2,17 +2,23 @@ import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { examples } from './client-command.ts';
 import { ackCommand } from './commands/ack.ts';
+import { applyCommand } from './commands/apply.ts';
 import { auditCommand } from './commands/audit.ts';
 import { channelsListCommand } from './commands/channels-list.ts';
 import { channelsRemoveCommand } from './commands/channels-remove.ts';
 import { channelsCommand } from './commands/channels.ts';
 import { defineCommand } from './commands/define.ts';
+import { doctorCommand } from './commands/doctor.ts';
+import { execCommand } from './commands/exec.ts';
 import { freezeCommand } from './commands/freeze.ts';
 import { gateCommand } from './commands/gate.ts';
+import { importCommand } from './commands/import.ts';
 import { incidentsCommand } from './commands/incidents.ts';
+import { jobsCommand } from './commands/jobs.ts';
 import { keysCommand } from './commands/keys.ts';
 import { pauseCommand } from './commands/pause.ts';
 import { pausesCommand } from './commands/pauses.ts';
+import { previewCommand } from './commands/preview.ts';
 import { resolveCommand } from './commands/resolve.ts';
 import { resumeCommand } from './commands/resume.ts';
 import { rollbackCommand } from './commands/rollback.ts';
@@ -38,9 +44,10 @@ channelsCommand
 const GROUPS = {
   'Processes:': [upCommand, serveCommand, watchCommand],
   'Rollouts:': [gateCommand, freezeCommand, rollbackCommand, resumeCommand, shadowCommand],
-  'Jobs:': [defineCommand, pauseCommand, unpauseCommand, pausesCommand],
+  'Jobs:': [execCommand, defineCommand, pauseCommand, unpauseCommand, pausesCommand],
+  'Jobs as code:': [applyCommand, jobsCommand, importCommand, previewCommand],
   'Incidents:': [incidentsCommand, ackCommand, resolveCommand],
-  'Administration:': [channelsCommand, keysCommand, auditCommand],
+  'Administration:': [doctorCommand, channelsCommand, keysCommand, auditCommand],
 };
 
 /** Commander would print a mistake its own way and exit with 1, which is the code for a failure. */

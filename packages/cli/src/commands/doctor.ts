@@ -1,0 +1,26 @@
+import { clientCommand, type Printing } from '../client-command.ts';
+import { print } from '../output/print.ts';
+import { aligned } from '../output/table.ts';
+
+export const doctorCommand = clientCommand(
+  'doctor',
+  'Check the URL, key, clock, database, watchdog and channels, and say how to mend each.',
+  'doctor',
+)
+  .addHelpText('after', '\nIt changes nothing, and exits with 1 if a check fails.')
+  .action(async (options: Printing) => {
+    const { examine } = await import('../doctor/examine.ts');
+    const checks = await examine();
+    const healthy = checks.every(({ status }) => status !== 'failed');
+
+    const rows = checks.flatMap(({ name, status, detail, remedy }) =>
+      remedy
+        ? [
+            ['FAILED', name, detail],
+            ['', '', remedy],
+          ]
+        : [[status, name, detail]],
+    );
+    print(options, { healthy, checks }, aligned(rows));
+    if (!healthy) process.exitCode = 1;
+  });

@@ -1,0 +1,96 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { examples } from '../client-command.ts';
+import type { ExecOptions } from '../exec/execute.ts';
+import { EXIT, exitLike } from '../exec/exit.ts';
+import type { CommandLine } from '../exec/run-program.ts';
+import { time } from '../input/time.ts';
+import { asTyped, duration, durationText, names, oneOf, wholeNumber } from '../input/values.ts';
+
+const SCHEDULERS = ['DEBIAN', 'KUBERNETES', 'NODE_CRON', 'CRON', 'CRONER', 'BULLMQ'] as const;
+
+const HELP = `
+The command finds its run in RUNLEDGER_RUN_ID, RUNLEDGER_WINDOW, RUNLEDGER_COHORT and
+RUNLEDGER_ATTEMPT. A plain command runs whatever is wrong with the ledger.
+
+Exit codes, besides the command's own:
+  0    not started: the run has succeeded already
+  ${EXIT.held}  not started: another worker has the run
+  ${EXIT.halted}  not started, or stopped: the cohort is rolled back, or the attempt was replaced
+  ${EXIT.uncertain}  not started: an earlier attempt may have committed
+  ${EXIT.timedOut}  stopped by --timeout
+  ${EXIT.noLedger}  not started: the ledger is unreachable, or refused
+  ${EXIT.cannotRun}  the program cannot be run
+  ${EXIT.notFound}  the program was not found
+${examples(
+  "exec backup --cron '0 2 * * *' --grace 25m -- ./backup.sh --full",
+  'exec rent-reminder --cohort treatment-a --timeout 10m -- python3 remind.py',
+)}`;
+
+const exitCodes = (text: string, earlier: number[] = []): number[] => [
+  ...earlier,
+  ...names(text).map((code) => {
+    if (/^\d+$/.test(code) && Number(code) <= 255) return Number(code);
+    throw new InvalidArgumentError('Write codes from 0 to 255, as in 0,24.');
+  }),
+];
+
+async function exec(
+  job: string,
+  command: CommandLine,
+  options: ExecOptions,
+  parser: Command,
+): Promise<void> {
+  // Without the mark, an option of the command could be taken for one of ours.
+  if (process.argv.indexOf('--') !== process.argv.length - command.length - 1) {
+    parser.error('put the job and its options before --, and the command after it');
+  }
+  const { execute } = await import('../exec/execute.ts');
+  exitLike(await execute(job, command, options));
+}
+
+export const execCommand = new Command('exec')
+  .description('Run a command, and report its start and its outcome as a run of a job.')
+  .usage('<job> [options] -- <command...>')
+  .argument('<job>', "the job's name")
+  .argument('<command...>', 'a program and its arguments; no shell reads them')
+  .optionsGroup('The run:')
+  .option('--window <time>', 'the window it belongs to (default: the newest)', time)
+  .option('--cohort <name>', 'the cohort it serves; makes it guarded')
+  .option('--revision <text>', 'the code it runs; makes it guarded')
+  .option('--snapshot <text>', 'the data it reads; makes it guarded')
+  .option('--once', 'guarded: start only if the ledger allows')
+  .option('--no-once', 'plain: the ledger only watches')
+  .option('--idempotent', 'repeating an uncertain run does no harm')
+  .option('--verify <program>', 'exits with 0 if an uncertain run committed, and 10 if it did not')
+  .optionsGroup('The command:')
+  .option('--success-codes <codes>', 'all that count as success (default: 0)', exitCodes)
+  .option('--timeout <duration>', 'terminate an attempt that takes longer', duration)
+  .addOption(
+    new Option('--kill-after <duration>', 'from SIGTERM to SIGKILL')
+      .argParser(duration)
+      .default(10_000, '10s'),
+  )
+  .option('--retries <number>', 'how many more attempts may follow a failure', wholeNumber)
+  .option('--will-retry', 'something else will try again, so a failure opens no incident yet')
+  .optionsGroup('Defining the job too, as "runledger define" explains:')
+  .addOption(new Option('--cron <expression>', 'when runs are owed').conflicts('every'))
+  .option('--timezone <zone>', "the zone of --cron (default: this machine's)")
+  .option('--scheduler <name>', SCHEDULERS.map(asTyped).join(', '), oneOf(SCHEDULERS))
+  .option('--every <duration>', 'multiples of this since 1970', durationText)
+  .option('--offset <duration>', 'shifts the windows of --every', durationText)
+  .option('--within <duration>', 'owed again this long after each success', durationText)
+  .option('--grace <duration>', 'from window to deadline; required for a new job', durationText)
+  .option('--starts-at <time>', 'no window before this is owed', time)
+  .option('--cohorts <names>', 'all of them, parted by commas', names)
+  .option('--lease <duration>', 'how long an attempt stays live without renewing', durationText)
+  .option('--experiment <name>', 'the rollout whose cohorts it freezes or rolls back')
+  .option('--mode <mode>', 'enforce or shadow', oneOf(['ENFORCE', 'SHADOW']))
+  .option(
+    '--on-breach <action>',
+    'alert, freeze or rollback',
+    oneOf(['ALERT', 'FREEZE', 'ROLLBACK']),
+  )
+  .option('--tolerance <number>', 'how many breaches in a row pass quietly first', wholeNumber)
+  .optionsGroup('Options:')
+  .addHelpText('after', HELP)
+  .action(exec);

@@ -1,0 +1,20 @@
+import { failed, type Finding, ok, PATIENCE, skipped } from './finding.ts';
+
+async function passes(probe: URL): Promise<boolean> {
+  const signal = AbortSignal.timeout(PATIENCE.timeout);
+  const response = await fetch(probe, { signal, redirect: 'manual' }).catch(() => undefined);
+  await response?.body?.cancel();
+  return response?.ok ?? false;
+}
+
+/** The probes need no key. */
+export async function checkDatabase(base: URL): Promise<Finding> {
+  if (await passes(new URL('readyz', base))) return ok('It is taking writes.');
+  if (!(await passes(new URL('healthz', base)))) {
+    return skipped('Neither /readyz nor /healthz can be reached from here.');
+  }
+  return failed(
+    'The server is up, but its database is not taking writes.',
+    "Read the server's log. Look for a full disk, or a PostgreSQL that is down or read-only.",
+  );
+}

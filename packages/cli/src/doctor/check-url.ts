@@ -1,0 +1,42 @@
+import { createLedger, LedgerRefusedError } from '@runledger/sdk';
+import { messageOf } from '../failure.ts';
+import { LedgerTimeDocument } from '../generated/graphql.ts';
+import { failed, type Finding, ok, PATIENCE } from './finding.ts';
+
+const REMEDIES: [symptom: RegExp, remedy: string][] = [
+  [/ECONNREFUSED/, 'Start the server with "runledger up", or correct the port in RUNLEDGER_URL.'],
+  [/ENOTFOUND|EAI_AGAIN/, 'Correct the host name in RUNLEDGER_URL.'],
+  [/CERT|SIGNATURE/, 'Mend the certificate, or name its authority in NODE_EXTRA_CA_CERTS.'],
+  [/ERR_SSL/, 'The server itself speaks plain HTTP: use http://, or put TLS in front of it.'],
+  [/a redirect/, 'Set RUNLEDGER_URL to the address that it redirects to.'],
+  [/no answer in/, 'Open the firewall, and have the server listen widely with RUNLEDGER_HOST.'],
+  [/HTTP 5/, 'Read the logs of the server, and of any proxy in front of it.'],
+];
+const OTHERWISE = "Set RUNLEDGER_URL to the server's address, and let any proxy pass /graphql.";
+
+/**
+ * Asks without the key, so that none goes to an address that is not a ledger's. `base` is the URL
+ * as the SDK reads it, if it can.
+ */
+export async function checkUrl(): Promise<{ finding: Finding; base: URL | undefined }> {
+  let base: URL | undefined;
+  const stranger = createLedger({
+    key: '',
+    fetch(input, init) {
+      base = new URL('.', input instanceof Request ? input.url : input);
+      return fetch(input, init);
+    },
+  });
+
+  try {
+    await stranger.request(LedgerTimeDocument, {}, PATIENCE);
+    return { base, finding: failed('Something answers that asks for no key.', OTHERWISE) };
+  } catch (error) {
+    if (error instanceof LedgerRefusedError && error.code === 'UNAUTHENTICATED') {
+      return { base, finding: ok(`A ledger answers at ${String(base)}`) };
+    }
+    const detail = messageOf(error);
+    const remedy = REMEDIES.find(([symptom]) => symptom.test(detail))?.[1] ?? OTHERWISE;
+    return { base, finding: failed(detail, remedy) };
+  }
+}

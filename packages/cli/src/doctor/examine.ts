@@ -1,0 +1,39 @@
+import { LedgerRefusedError } from '@runledger/sdk';
+import { messageOf } from '../failure.ts';
+import { checkChannels, checkDeliveries, checkWatchdog } from './check-alerting.ts';
+import { checkClock } from './check-clock.ts';
+import { checkDatabase } from './check-database.ts';
+import { checkKey } from './check-key.ts';
+import { checkUrl } from './check-url.ts';
+import { failed, type Finding, skipped } from './finding.ts';
+
+export type Check = { name: string } & Finding;
+
+function explainNoAnswer(error: unknown): Finding {
+  return error instanceof LedgerRefusedError && error.code === 'FORBIDDEN'
+    ? skipped(`This key may not look. ${error.message}`)
+    : failed(messageOf(error), "Read the server's log, and try again.");
+}
+
+/** Makes every check that does not rest on one that failed. */
+export async function examine(): Promise<Check[]> {
+  const { finding: url, base } = await checkUrl();
+  const noUrl = skipped('It needs a ledger that answers.');
+  const key = url.status === 'ok' ? await checkKey() : noUrl;
+
+  const withKey = async (check: () => Promise<Finding>): Promise<Finding> => {
+    if (url.status !== 'ok') return noUrl;
+    return key.status === 'ok' ? check().catch(explainNoAnswer) : skipped('It needs a good key.');
+  };
+
+  const findings = {
+    url,
+    key,
+    clock: await withKey(checkClock),
+    database: base && url.status === 'ok' ? await checkDatabase(base) : noUrl,
+    watchdog: await withKey(checkWatchdog),
+    channels: await withKey(checkChannels),
+    deliveries: await withKey(checkDeliveries),
+  };
+  return Object.entries(findings).map(([name, finding]) => ({ name, ...finding }));
+}
