@@ -1,0 +1,96 @@
+import { execFile, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { copyFileSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+
+const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
+const nodeTypes = fileURLToPath(import.meta.resolve('@types/node/package.json'));
+
+/** Without what `npm run` adds of this checkout, and settings that may name a real ledger. */
+const outside = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name]) => !/^(RUNLEDGER_|npm_(package|lifecycle|config_local_prefix))/.test(name),
+    ),
+  ),
+  PATH: process.env.PATH?.replaceAll(/[^:]*node_modules\/\.bin:/g, ''),
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+};
+
+/** Resolves to the standard output. A failure carries all that was printed. */
+export async function run(cwd, [program, ...args], settings = {}) {
+  const options = { cwd, env: { ...outside, ...settings }, maxBuffer: Infinity };
+  const { stdout } = await promisify(execFile)(program, args, options).catch((error) => {
+    throw new Error(`${error.message}${error.stdout}`);
+  });
+  return stdout.trim();
+}
+
+export async function installInto(folder, source) {
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'package.json'), '{ "private": true }');
+  await run(folder, ['npm', 'install', source]);
+}
+
+export const megabytesIn = (folder) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .map((name) => statSync(join(folder, name)))
+    .reduce((sum, file) => sum + (file.isFile() ? file.size : 0), 0) / 1e6;
+
+/** Has the command run a ledger and a watchdog while `use` lasts, which is given their settings. */
+export async function withLedger(folder, command, use) {
+  const key = randomUUID();
+  const up = spawn(join(folder, command), ['up'], {
+    cwd: folder,
+    env: { ...outside, RUNLEDGER_PORT: '0', RUNLEDGER_ADMIN_KEY: key },
+  });
+  const closed = once(up, 'close');
+  let complaints = '';
+  up.stderr.on('data', (text) => (complaints += text));
+
+  try {
+    let url;
+    const signal = AbortSignal.timeout(60_000);
+    for await (const line of createInterface({ input: up.stdout, signal })) {
+      const entry = JSON.parse(line);
+      url ??= entry.url;
+      if (entry.msg !== 'watching') continue;
+      return await use({ RUNLEDGER_URL: url, RUNLEDGER_KEY: key });
+    }
+    throw new Error(`The ledger did not start.\n${complaints}`);
+  } finally {
+    up.stdout.resume();
+    up.kill();
+    await closed;
+  }
+}
+
+/** Runs the main job in the folder, once with the SDK imported and once with it required. */
+export async function runMainJob(folder, sdk, settings) {
+  copyFileSync(new URL('main-job.cjs', import.meta.url), join(folder, 'main-job.cjs'));
+  const programs = {
+    'import.mjs': `import * as sdk from '${sdk}'; import job from './main-job.cjs'; await job(sdk);`,
+    'require.cjs': `require('./main-job.cjs')(require('${sdk}'));`,
+  };
+  await Promise.all(
+    Object.entries(programs).map(([name, code]) => {
+      writeFileSync(join(folder, name), code);
+      // Later versions of Node would let `require` get by with an ES module.
+      return run(folder, ['node', '--no-experimental-require-module', name], settings);
+    }),
+  );
+}
+
+/** Checks the packages' declarations too: in one that is skipped, a broken import becomes `any`. */
+export function typeCheck(folder, files) {
+  for (const [name, code] of Object.entries(files)) writeFileSync(join(folder, name), code);
+  return run(folder, [
+    ...['node', tsc, '--noEmit', '--strict', '--module', 'node16', '--skipDefaultLibCheck'],
+    ...['--types', 'node', '--typeRoots', join(nodeTypes, '../..'), ...Object.keys(files)],
+  ]);
+}
