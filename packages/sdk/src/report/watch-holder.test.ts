@@ -6,11 +6,14 @@ const GUARDED = { job: 'backup', once: true };
 const HELD = { status: 'HELD' };
 const holder = (state: string, fields = {}) => ({
   state,
-  attempts: [{ number: 1, state, renewals: 3, ...fields }],
+  attempts: [
+    { number: 1, state, renewals: 3, leaseExpiresAt: '2100-01-01T00:00:00.000Z', ...fields },
+  ],
 });
 const RUNNING = holder('RUNNING');
 
 test.each([
+  ['is only a ping, with no lease', holder('RUNNING', { leaseExpiresAt: null }), 'held'],
   ['renews', holder('RUNNING', { renewals: 4 }), 'held'],
   ['fails', holder('FAILED'), 'held'],
   ['succeeds', holder('SUCCEEDED'), 'already-succeeded'],
