@@ -8,7 +8,7 @@ export default {
   },
   moduleNameMapper: {
     '^@runledger/(sdk|watchdog)$': '<rootDir>/packages/$1/src/index.ts',
-    '^@runledger/sdk/openfeature$': '<rootDir>/packages/sdk/src/openfeature.ts',
+    '^@runledger/sdk/([a-z-]+)$': '<rootDir>/packages/sdk/src/$1.ts',
   },
   globalSetup: '<rootDir>/test/announce-skips.js',
   testTimeout: 60_000,

@@ -1,7 +1,13 @@
+import { spawnSync } from 'node:child_process';
+
 export default function announceSkips() {
-  if (process.env.RUNLEDGER_TEST_DATABASE_URL) return;
-  console.warn(
-    '\nThe PostgreSQL tests are skipped, because RUNLEDGER_TEST_DATABASE_URL is not set.\n' +
-      'With PostgreSQL installed, "scripts/with-postgres.sh npm test" runs them too.\n',
-  );
+  if (!process.env.RUNLEDGER_TEST_DATABASE_URL) {
+    console.warn(
+      '\nThe PostgreSQL tests are skipped, because RUNLEDGER_TEST_DATABASE_URL is not set.\n' +
+        'With PostgreSQL installed, "scripts/with-postgres.sh npm test" runs them too.\n',
+    );
+  }
+  if (spawnSync('redis-server', ['--version']).error) {
+    console.warn('\nThe BullMQ tests are skipped, because redis-server is not installed.\n');
+  }
 }

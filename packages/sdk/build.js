@@ -1,10 +1,15 @@
 // Builds dist/esm and dist/cjs: a bundle for each entry, with the declarations beside it.
 import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+const { dependencies, peerDependencies } = manifest;
+const entries = Object.values(manifest.exports)
+  .filter((target) => target.import)
+  .map((target) => `src/${basename(target.import, '.js')}.ts`);
 const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
 const declarationsOnly = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly'];
 
@@ -34,7 +39,7 @@ writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 
 for (const format of /** @type {const} */ (['esm', 'cjs'])) {
   await build({
-    entryPoints: ['src/index.ts', 'src/openfeature.ts', 'src/errors.ts'],
+    entryPoints: [...entries, 'src/errors.ts'],
     outdir: `dist/${format}`,
     format,
     bundle: true,

@@ -123,14 +123,44 @@ test('nor does a feed whose loop was left', async () => {
   expect(stdout).toBe('8\n');
 });
 
-test('the main entry loads nothing of OpenFeature', async () => {
+test('the main entry loads none of the optional peers', async () => {
   const program = `require('@runledger/sdk'); console.log(Object.keys(require.cache).join());`;
-  expect((await node(program, 'commonjs')).stdout).not.toContain('openfeature');
-  expect(built('esm/index.js')).not.toContain('openfeature');
+  const { stdout } = await node(program, 'commonjs');
+  for (const peer of Object.keys(JSON.parse(built('../package.json')).peerDependencies)) {
+    expect(stdout).not.toContain(`node_modules/${peer}/`);
+    expect(built('esm/index.js')).not.toContain(`"${peer}"`);
+  }
+});
+
+test.each([
+  ['module', 'await import'],
+  ['commonjs', 'require'],
+])('a %s program loads the adapters and the kit, and defines its jobs', async (type, load) => {
+  const program = `(async () => {
+    const options = (job) => ({ job, grace: '5m' });
+    const work = () => {};
+    (${load}('@runledger/sdk/node-cron')).schedule(options('a'), '0 2 1 1 *', work).stop();
+    (${load}('@runledger/sdk/cron')).schedule(options('b'), { cronTime: '0 2 1 1 *', onTick: work });
+    (${load}('@runledger/sdk/croner')).schedule(options('c'), '0 2 1 1 *', work).stop();
+    const { processor } = ${load}('@runledger/sdk/bullmq');
+    const { mockLedger } = ${load}('@runledger/sdk/testing');
+    console.log(typeof processor, typeof mockLedger);
+  })();`;
+  expect(await node(program, type)).toEqual({ stdout: 'function function\n', stderr: '' });
+  expect(operations).toEqual(Array(3).fill('DefineJobInline'));
+});
+
+test('a definition that gets no answer does not keep the process alive', async () => {
+  unanswered = ['DefineJobInline'];
+  const { stderr } = await node(`
+    import { schedule } from '@runledger/sdk/croner';
+    schedule({ job: 'backup', grace: '5m' }, '0 2 1 1 *', () => {}).stop();`);
+  expect(stderr).toContain('backup: It is not defined yet.');
+  expect(operations).toEqual(['DefineJobInline']);
 });
 
 test.each(['esm', 'cjs'])('the %s entries share their error classes', (format) => {
-  const files = ['errors.js', 'index.js', 'openfeature.js'];
+  const files = ['errors.js', 'index.js', 'openfeature.js', 'croner.js', 'bullmq.js'];
   const defining = files.filter((file) => built(`${format}/${file}`).includes('extends Error'));
   expect(defining).toEqual(['errors.js']);
 });

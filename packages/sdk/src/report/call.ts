@@ -15,6 +15,18 @@ import type { ReportOptions, RunIdentity } from './options.ts';
 /** For this many tries a request waits behind a definition that does not get through. */
 const TRIES_BEHIND_DEFINITION = 3;
 
+/** A scheduler's word on an error, since it alone knows what it will do about it. */
+export interface Ruling {
+  willRetry: boolean;
+  /** The call must make no further attempt of its own, whatever its `retries`. */
+  final: boolean;
+  /** The work handed itself back to the scheduler. This is recorded in the place of its error. */
+  code?: string | undefined;
+}
+
+/** `repeatable` is false if the ledger will let no further attempt start unaided. */
+export type Judge = (error: unknown, repeatable: boolean) => Ruling;
+
 /** What one call of `report` knows across its attempts, and its one way to write to the ledger. */
 export class Call {
   readonly connection: Connection;
@@ -24,6 +36,7 @@ export class Call {
   guarded: boolean;
   /** Known from the ledger's first answer on. */
   run: RunIdentity | undefined;
+  judge: Judge | undefined;
 
   readonly #beganAt: number;
   #undelivered: JobInput | undefined;

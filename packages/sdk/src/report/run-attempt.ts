@@ -2,11 +2,11 @@ import { formatDuration } from '@runledger/duration';
 import { RunTimeoutError } from '../errors.ts';
 import { within } from '../wait.ts';
 import type { Call } from './call.ts';
-import { classifyError, type Failure } from './classify-error.ts';
+import { classifyError } from './classify-error.ts';
 import { keepLease } from './keep-lease.ts';
 import { openHandle } from './open-handle.ts';
 import type { Work } from './options.ts';
-import { recordOutcome } from './record-outcome.ts';
+import { recordOutcome, type Outcome } from './record-outcome.ts';
 import type { Attempt } from './start-attempt.ts';
 
 /** Work that has timed out is retried only if it stops this soon, so that two never overlap. */
@@ -58,19 +58,22 @@ export async function runAttempt<T>(
   const retriesLeft = ordinal <= (options.retries ?? 0) && !stop.signal.aborted;
   const mayRepeatUncertain = !call.guarded || Boolean(options.verify ?? options.idempotent);
 
-  async function fail({ code, uncertain }: Failure, at: number, retry: boolean): Promise<boolean> {
-    const state = uncertain ? 'UNCERTAIN' : 'FAILED';
-    const willRetry = retry || options.willRetry === true;
-    const recorded = await recordOutcome(call, attempt, { state, errorCode: code, willRetry }, at);
+  async function fail(error: unknown, at: number, mayRetry: boolean): Promise<AttemptResult<T>> {
+    const { code, uncertain } = classifyError(error);
+    const repeatable = !uncertain || mayRepeatUncertain;
+    const ruling = call.judge?.(error, repeatable);
+    const retry = mayRetry && repeatable && !ruling?.final;
+    const outcome: Outcome = {
+      state: uncertain ? 'UNCERTAIN' : 'FAILED',
+      errorCode: ruling?.code ?? code,
+      willRetry: retry || (ruling ?? options).willRetry === true,
+    };
+    const recorded = await recordOutcome(call, attempt, outcome, at);
     // A guarded attempt whose end the ledger has not heard of still holds the run.
-    return retry && (recorded || !call.guarded);
+    return { error, retry: retry && (recorded || !call.guarded) };
   }
 
-  if (ended) {
-    const failure = classifyError(ended.error);
-    const retry = retriesLeft && (!failure.uncertain || mayRepeatUncertain);
-    return { error: ended.error, retry: await fail(failure, ended.at, retry) };
-  }
+  if (ended) return fail(ended.error, ended.at, retriesLeft);
 
   const timedOutAt = runtime.monotonic();
   const error = new RunTimeoutError(
@@ -81,6 +84,5 @@ export async function runAttempt<T>(
 
   const stopped =
     retriesLeft && mayRepeatUncertain && (await within(runtime, TIME_TO_STOP, ending));
-  const retry = typeof stopped === 'object' && 'error' in stopped;
-  return { error, retry: await fail({ code: error.code, uncertain: true }, timedOutAt, retry) };
+  return fail(error, timedOutAt, typeof stopped === 'object' && 'error' in stopped);
 }

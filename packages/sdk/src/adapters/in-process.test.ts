@@ -1,0 +1,226 @@
+import { jest } from '@jest/globals';
+import { CronTime } from 'cron';
+import { setupServer } from 'msw/node';
+import * as cron from '../cron.ts';
+import * as croner from '../croner.ts';
+import * as nodeCron from '../node-cron.ts';
+import { mockLedger } from '../testing.ts';
+
+const url = 'http://ledger.test';
+const ledger = mockLedger({ url });
+const network = setupServer(...ledger.handlers);
+const warnings: string[] = [];
+const stops: (() => unknown)[] = [];
+const OPTIONS = {
+  job: 'backup',
+  grace: '5m',
+  url,
+  onWarning: (text: string) => warnings.push(text),
+};
+const TOKYO = 'Asia/Tokyo';
+
+beforeAll(() => network.listen({ onUnhandledRequest: 'error' }));
+afterAll(() => network.close());
+beforeEach(() => {
+  const now = new Date('2026-06-01T01:59:58.500Z');
+  jest.useFakeTimers({ now, doNotFake: ['nextTick', 'setImmediate', 'queueMicrotask'] });
+  ledger.reset();
+});
+afterEach(() => {
+  for (const stop of stops.splice(0)) stop();
+  jest.useRealTimers();
+  warnings.length = 0;
+});
+
+/** In steps, so that requests are answered on the way. */
+async function pass(milliseconds: number) {
+  const step = milliseconds / 40;
+  for (let steps = 0; steps < 40; steps++) await jest.advanceTimersByTimeAsync(step);
+}
+
+/** The clock moves on while no timer can fire. */
+const block = (milliseconds: number) => jest.setSystemTime(Date.now() + milliseconds);
+const windows = () => ledger.reports.map(({ window }) => window.slice(11, 19));
+const idle = () => undefined;
+
+const ADAPTERS = {
+  NODE_CRON(pattern: any, work: any, options = {}, own: any = { timezone: TOKYO }) {
+    const logger = { info: idle, warn: idle, error: idle, debug: idle };
+    const task = nodeCron.schedule({ ...OPTIONS, ...options }, pattern, work, { logger, ...own });
+    stops.push(() => task.destroy());
+    return { job: task as any, trigger: () => task.execute() };
+  },
+  CRON(cronTime: any, onTick: any, options = {}, own: any = { timeZone: TOKYO }) {
+    const params = { cronTime, onTick, start: true, errorHandler: idle, ...own };
+    const job = cron.schedule({ ...OPTIONS, ...options }, params);
+    stops.push(() => job.stop());
+    return { job: job as any, trigger: () => job.fireOnTick() };
+  },
+  CRONER(pattern: any, work: any, options = {}, own: any = { timezone: TOKYO }) {
+    const job = croner.schedule({ ...OPTIONS, ...options }, pattern, work, own);
+    stops.push(() => job.stop());
+    return { job: job as any, trigger: () => job.trigger() };
+  },
+};
+
+describe.each(Object.entries(ADAPTERS))('the %s adapter', (scheduler, schedule) => {
+  test('defines the job before anything has fired', async () => {
+    schedule('0 3 * * *', idle, { tolerance: 2 });
+    await pass(200);
+    expect(ledger.definitions).toEqual([
+      {
+        ...{ name: 'backup', grace: '5m', tolerance: 2 },
+        schedule: { cron: '0 3 * * *', timezone: TOKYO, scheduler },
+      },
+    ]);
+    expect(ledger.reports).toEqual([]);
+  });
+
+  test('reports each run for its instant, with the options of report', async () => {
+    schedule('*/5 * * * * *', (run: any) => run.count({ rows: 3 }), { revision: 'r1' });
+    await pass(8000);
+    expect(windows()).toEqual(['02:00:00', '02:00:05']);
+    expect(ledger.reports[1]).toMatchObject({
+      state: 'SUCCEEDED',
+      revision: 'r1',
+      counts: { rows: 3 },
+    });
+    expect(warnings).toEqual([]);
+  });
+
+  test('keeps the instant when the event loop was blocked', async () => {
+    schedule('* * * * *', idle, {}, { missedExecutionTolerance: 59_000 });
+    block(40_000);
+    await pass(3000);
+    expect(windows()).toEqual(['02:00:00']);
+  });
+
+  test('credits one window, not both, after a block that outlasts the period', async () => {
+    schedule('* * * * *', idle, {}, { missedExecutionTolerance: 59_000 });
+    block(70_000);
+    await pass(3000);
+    // node-cron drops the older run; the others make it late and drop the newer.
+    expect(windows()).toEqual([scheduler === 'NODE_CRON' ? '02:01:00' : '02:00:00']);
+  });
+
+  test('names no window for a run by hand, and still names the next one', async () => {
+    const { trigger } = schedule('*/5 * * * * *', idle);
+    await pass(3000);
+    ledger.reset();
+    const unnamed = new Date().toISOString().slice(11, 19);
+    void trigger();
+    await pass(5000);
+    expect(windows()).toEqual([unnamed, '02:00:05']);
+  });
+
+  test('does not run guarded work that is halted', async () => {
+    ledger.given('halted');
+    const work = jest.fn();
+    schedule('* * * * *', work, { cohort: 'b' });
+    await pass(3000);
+    expect(work).not.toHaveBeenCalled();
+    expect(warnings).toEqual([expect.stringContaining('rolled back')]);
+  });
+
+  test('outlives an unreachable ledger, and defines the job when it is back', async () => {
+    ledger.given('unreachable');
+    schedule('* * * * *', idle, { once: true });
+    await pass(20_000);
+    expect(warnings[0]).toContain('backup: It is not defined yet.');
+    ledger.given('success');
+    await pass(35_000);
+    expect(ledger.definitions).toHaveLength(1);
+    await pass(10_000);
+    expect(windows()).toEqual(['02:01:00']);
+  });
+});
+
+const NEW_YEAR = new Date('2027-01-01T00:00:00Z');
+
+test.each([
+  ['NODE_CRON', '0 22-2 * * *', {}, { schedule: { cron: '0 22,23,0,1,2 * * *' } }],
+  ['CRON', '0 3 * * *', { utcOffset: 120 }, { schedule: { timezone: 'Etc/GMT-2' } }],
+  ['CRONER', '0 3 * * *', { utcOffset: -300 }, { schedule: { timezone: 'Etc/GMT+5' } }],
+  ['CRONER', '0 0 3 ? * 2 *', { domAndDow: true }, { schedule: { cron: '0 0 3 * * 2' } }],
+  [
+    'CRONER',
+    '0 3 * * MON#2',
+    { alternativeWeekdays: true },
+    { schedule: { cron: '0 3 * * MON#2' } },
+  ],
+  [
+    'CRONER',
+    '0 3 * * *',
+    { timezone: TOKYO, startAt: '2027-01-01T09:00:00' },
+    { startsAt: NEW_YEAR.toISOString() },
+  ],
+] as const)('%s: "%s" with %j is translated', async (scheduler, pattern, own, definition) => {
+  ADAPTERS[scheduler](pattern, idle, {}, own);
+  await pass(200);
+  expect(ledger.definitions).toMatchObject([definition]);
+});
+
+test.each([
+  ['NODE_CRON', '0 3 * * *', { maxExecutions: 2 }, 'maxExecutions'],
+  ['CRON', NEW_YEAR, {}, 'runs once'],
+  ['CRON', '0 3 * * *', { utcOffset: 330 }, 'utcOffset'],
+  ['CRONER', NEW_YEAR, {}, 'runs once'],
+  ['CRONER', '0 3 * * *', { maxRuns: 2 }, 'maxRuns'],
+  ['CRONER', '0 3 * * *', { stopAt: NEW_YEAR }, 'stopAt'],
+  ['CRONER', '* * * * *', { interval: 90 }, 'interval'],
+  ['CRONER', '0 3 1 * *', { dayOffset: -1 }, 'dayOffset'],
+  ['CRONER', '0 3 13 * 5', { domAndDow: true }, 'day fields'],
+  ['CRONER', '0 3 13 * 5', { legacyMode: false }, 'day fields'],
+  ['CRONER', '0 3 13 * +5', {}, 'day fields'],
+  ['CRONER', '0 3 * * 2', { alternativeWeekdays: true }, 'alternativeWeekdays'],
+  ['CRONER', '0 2,3 * * *', { fixedTimeRule: 'no-wildcard' }, 'fixedTimeRule'],
+  ['CRONER', '0 0 3 * * * 2027', {}, 'years'],
+] as const)('%s: %j with %j gets no schedule, and says why', async (scheduler, when, own, why) => {
+  ADAPTERS[scheduler](when, idle, {}, own);
+  await pass(200);
+  expect(ledger.definitions).toEqual([{ name: 'backup', grace: '5m', schedule: null }]);
+  expect(warnings).toEqual([expect.stringContaining(why)]);
+});
+
+test('a job that gets no schedule still reports its runs', async () => {
+  ADAPTERS.CRONER('* * * * * *', idle, {}, { maxRuns: 2 });
+  await pass(5000);
+  expect(windows()).toEqual(['01:59:59', '02:00:00']);
+});
+
+test('cron: setTime redefines the job, and an older definition does not overtake it', async () => {
+  ledger.given('unreachable');
+  const { job } = ADAPTERS.CRON('0 3 * * *', idle);
+  await pass(200);
+  ledger.given('success');
+  job.setTime(new CronTime('1 * * * * *', TOKYO));
+  await pass(2000);
+  expect(ledger.definitions).toMatchObject([{ schedule: { cron: '1 * * * * *' } }]);
+  await pass(2000);
+  expect(windows()).toEqual(['02:00:01']);
+});
+
+test('cron: runOnInit is a run by hand', async () => {
+  ADAPTERS.CRON('* * * * *', idle, {}, { runOnInit: true });
+  await pass(3000);
+  expect(windows()).toEqual(['01:59:58', '02:00:00']);
+});
+
+test.each([
+  ['CRON', { waitForCompletion: true }],
+  ['CRONER', { protect: true }],
+  ['NODE_CRON', { noOverlap: true }],
+] as const)('%s: a run that %j drops shifts no later one', async (scheduler, own) => {
+  const work = () => new Promise((done) => setTimeout(done, 6000));
+  ADAPTERS[scheduler]('*/5 * * * * *', work, {}, own);
+  await pass(13_000);
+  expect(windows()).toEqual(['02:00:00', '02:00:10']);
+});
+
+test("croner: the work's own error reaches `catch`", async () => {
+  const [error, caught] = [new RangeError('No.'), jest.fn()];
+  ADAPTERS.CRONER('* * * * *', () => Promise.reject(error), {}, { catch: caught });
+  await pass(3000);
+  expect(caught).toHaveBeenCalledWith(error, expect.anything());
+  expect(ledger.reports).toMatchObject([{ state: 'FAILED', errorCode: 'RangeError' }]);
+});

@@ -1,0 +1,28 @@
+import type { ScheduleInput, Scheduler } from '../generated/graphql.ts';
+
+/** When a scheduler will fire, in the ledger's terms; or why the ledger has no terms for it. */
+export type Timing =
+  { schedule: ScheduleInput; startsAt?: Date | undefined } | { schedule: null; because: string };
+
+export const untold = (because: string): Timing => ({ schedule: null, because });
+
+interface Clock {
+  timezone?: string | undefined;
+  /** Minutes ahead of UTC. */
+  utcOffset?: number | undefined;
+}
+
+export function cronTiming(
+  scheduler: Scheduler,
+  cron: string,
+  { timezone, utcOffset }: Clock,
+  startsAt?: Date,
+): Timing {
+  if (utcOffset === undefined) {
+    return { schedule: { cron, scheduler, timezone: timezone === '' ? null : timezone }, startsAt };
+  }
+  if (utcOffset % 60 !== 0) return untold('Its `utcOffset` is not whole hours: name a time zone.');
+  // The sign in these names is the reverse of the usual one.
+  const zone = `Etc/GMT${utcOffset > 0 ? '-' : '+'}${Math.abs(utcOffset) / 60}`;
+  return { schedule: { cron, scheduler, timezone: zone }, startsAt };
+}

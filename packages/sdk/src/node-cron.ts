@@ -1,0 +1,45 @@
+import * as nodeCron from 'node-cron';
+import { defineEarly } from './adapters/define-early.ts';
+import type { AdapterOptions, HandleFor } from './adapters/options.ts';
+import { reportTick } from './adapters/report-tick.ts';
+import { cronTiming, untold, type Timing } from './adapters/timing.ts';
+import { requireWork } from './report/report.ts';
+
+export type { AdapterOptions };
+
+const FIELDS_FROM_LAST = ['dayOfWeek', 'month', 'dayOfMonth', 'hour', 'minute', 'second'] as const;
+
+/** node-cron's `schedule`, with the job defined in the ledger and each execution reported. */
+export function schedule<const Options extends AdapterOptions>(
+  options: Options,
+  expression: string,
+  work: (run: HandleFor<Options>, context: nodeCron.TaskContext) => unknown,
+  taskOptions: nodeCron.TaskOptions = {},
+): nodeCron.ScheduledTask {
+  requireWork(work);
+  const task = nodeCron.schedule(
+    expression,
+    (context) => {
+      const instant = context.execution?.reason === 'scheduled' ? context.date : undefined;
+      return reportTick(options, definition, instant, (run) => work(run, context));
+    },
+    taskOptions,
+  );
+  const definition = defineEarly(options, timingOf(expression, taskOptions));
+  return task;
+}
+
+function timingOf(expression: string, { timezone, maxExecutions }: nodeCron.TaskOptions): Timing {
+  if (maxExecutions) return untold('`maxExecutions` ends it.');
+  return cronTiming('NODE_CRON', spellOutRanges(expression), { timezone });
+}
+
+/** node-cron lets a range wrap around, as in `22-2`, and the ledger does not. */
+function spellOutRanges(expression: string): string {
+  const values = nodeCron.parse(expression);
+  const fields = expression.trim().split(/\s+/).reverse();
+  return FIELDS_FROM_LAST.slice(0, fields.length)
+    .map((name, index) => (fields[index]?.includes('-') ? values[name].join() : fields[index]))
+    .reverse()
+    .join(' ');
+}
