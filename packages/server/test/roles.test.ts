@@ -41,6 +41,7 @@ const RULES: Record<string, Record<string, [role: string, args?: string]>> = {
   },
   mutation: {
     defineJob: ['WORKER', '(input: { name: "other", grace: "1m" })'],
+    applyJobs: ['WORKER', '(input: { define: [{ name: "other", grace: "2m" }] })'],
     expectRun: ['WORKER', `(input: { ${RUN} })`],
     expectWindow: ['WORKER', '(input: { job: "rewards" })'],
     skipRun: ['WORKER', `(input: { ${RUN}, code: "HOLIDAY" })`],

@@ -1,6 +1,7 @@
-import { jobInScope, requireRole, requireWholeExperiment } from '../domain/access.ts';
+import { type Caller, jobInScope, requireRole, requireWholeExperiment } from '../domain/access.ts';
 import {
   cohortsOnlyIn,
+  type Definition,
   type DefinitionInput,
   loosenings,
   parseChanges,
@@ -13,6 +14,7 @@ import type { Job, Policy } from '../domain/job.ts';
 import { optional, parseReason } from '../domain/limits.ts';
 import { lookAhead, planFor } from '../domain/plan.ts';
 import { conflict } from '../domain/refusal.ts';
+import { groupBy } from '../store/reader.ts';
 import { jobs, members, policies, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { allPauses } from './excuses.ts';
@@ -29,6 +31,17 @@ export interface JobInput extends DefinitionInput {
   readonly reason?: string | null;
 }
 
+/** A definition beside what stands. Nothing has been written for it yet. */
+export interface Proposal {
+  readonly job: Job | undefined;
+  /** The job's last version, even if the job was removed. */
+  readonly before: Policy | undefined;
+  /** The version in force. */
+  readonly present: Policy | undefined;
+  /** The version that it would become. */
+  readonly policy: Policy;
+}
+
 export function defineJob(
   { ledger, caller }: Call,
   input: JobInput,
@@ -38,18 +51,13 @@ export function defineJob(
   const name = jobInScope(caller, input.name, 'name');
   const changes = parseChanges(input);
   const reason = optional(input.reason, parseReason);
-
-  const load = async (tx: Transaction): Promise<{ job?: Job; before?: Policy }> => {
-    const job = await tx.get(jobs, { name });
-    return { job, before: job && (await tx.policy(name, job.version)) };
-  };
+  const load = (tx: Transaction): Promise<Proposal> => propose(tx, caller, name, changes, reason);
 
   return ledger.write(async (tx) => {
-    const { job, before } = await load(tx);
-    const definition = revise(before, changes);
-    const present = job?.removedAt === null ? before : undefined;
+    const proposal = await load(tx);
+    const { job, before, present, policy } = proposal;
 
-    if (job && present && sameDefinition(present, definition)) {
+    if (job && present && sameDefinition(present, policy)) {
       if (inline || !job.inline) return job;
       tx.put(jobs, { ...job, inline });
       return { ...job, inline };
@@ -57,35 +65,86 @@ export function defineJob(
     if (inline && job && !job.inline) {
       throw conflict(`"${name}" was not last defined inline, so a report cannot redefine it.`);
     }
-    const { experiment } = definition;
-    if (experiment !== null && experiment !== present?.experiment) {
-      requireWholeExperiment(caller, experiment, await tx.all(jobs, { experiment }));
-    }
-    if (before)
-      await requireLeaveToLoosen(tx, caller, before, loosenings(before, definition), reason);
+    await requireLeaveToJoin(tx, caller, proposal);
+    if (before) await requireLeaveToLoosen(tx, caller, before, loosenings(before, policy), reason);
 
-    // Windows that have opened belong to the old version, whether or not they are written yet.
-    if (job && present) await carryOut(tx, planFor(job, present, tx.now));
-
-    const keepsSchedule = present && sameSchedule(present.schedule, definition.schedule);
-    const policy: Policy = {
-      ...definition,
-      job: name,
-      version: (job?.version ?? 0) + 1,
-      createdAt: tx.now,
-      actor: caller.name,
-      reason,
-      scheduleSince: keepsSchedule ? present.scheduleSince : tx.now,
-    };
-    const defined = putInForce(tx, policy, job, inline);
-    await moveCohorts(tx, present, policy);
-    if (job) await governRunsToCome(tx, policy);
-    tx.emit({ type: 'JOB_DEFINED', job: name, experiment, actor: caller.name, reason });
-    return defined;
+    await enact(tx, [proposal], inline);
+    return tx.require(jobs, { name });
   }, load);
 }
 
-function putInForce(tx: Transaction, policy: Policy, was: Job | undefined, inline: boolean): Job {
+export async function propose(
+  tx: Transaction,
+  caller: Caller,
+  name: string,
+  changes: Partial<Definition>,
+  reason: string | null,
+): Promise<Proposal> {
+  const job = await tx.get(jobs, { name });
+  const before = job && (await tx.policy(name, job.version));
+  const present = job?.removedAt === null ? before : undefined;
+  const definition = revise(before, changes);
+  const keepsSchedule = present && sameSchedule(present.schedule, definition.schedule);
+  const policy: Policy = {
+    ...definition,
+    job: name,
+    version: (job?.version ?? 0) + 1,
+    createdAt: tx.now,
+    actor: caller.name,
+    reason,
+    scheduleSince: keepsSchedule ? present.scheduleSince : tx.now,
+  };
+  return { job, before, present, policy };
+}
+
+export async function requireLeaveToJoin(
+  tx: Transaction,
+  caller: Caller,
+  { present, policy: { experiment } }: Proposal,
+): Promise<void> {
+  if (caller.jobs === null || experiment === null || experiment === present?.experiment) return;
+  requireWholeExperiment(caller, experiment, await tx.all(jobs, { experiment }));
+}
+
+/** Makes the versions, each of another job, side by side so that their look-ups share statements. */
+export async function enact(
+  tx: Transaction,
+  proposals: readonly Proposal[],
+  inline: boolean,
+): Promise<void> {
+  await Promise.all(
+    proposals.map(async ({ job, present, policy }) => {
+      // Windows that have opened belong to the old version, whether or not they are written yet.
+      if (job && present) await catchUp(tx, job, present);
+      putInForce(tx, policy, job, inline);
+      await admitCohorts(tx, present, policy);
+    }),
+  );
+  await retireCohorts(
+    tx,
+    proposals.flatMap(({ present, policy }) =>
+      present ? { policy: present, cohorts: cohortsOnlyIn(present.cohorts, policy.cohorts) } : [],
+    ),
+  );
+  await Promise.all(proposals.map((proposal) => leaveExperiment(tx, proposal)));
+  await governRunsToCome(
+    tx,
+    proposals.flatMap(({ job, policy }) => (job ? [policy] : [])),
+  );
+  for (const { job, experiment, actor, reason } of proposals.map(({ policy }) => policy)) {
+    tx.emit({ type: 'JOB_DEFINED', job, experiment, actor, reason });
+  }
+}
+
+/** Writes the windows that have opened, if the planner has yet to, and answers with the job then. */
+export async function catchUp(tx: Transaction, job: Job, policy: Policy): Promise<Job> {
+  if ((job.nextWindow ?? Infinity) > tx.now) return job;
+  const plan = planFor(job, policy, tx.now);
+  await carryOut(tx, plan);
+  return plan.job;
+}
+
+function putInForce(tx: Transaction, policy: Policy, was: Job | undefined, inline: boolean): void {
   const { job: name, version, experiment } = policy;
   const job = lookAhead(
     {
@@ -100,10 +159,9 @@ function putInForce(tx: Transaction, policy: Policy, was: Job | undefined, inlin
   );
   tx.put(jobs, job);
   tx.put(policies, policy);
-  return job;
 }
 
-async function moveCohorts(
+async function admitCohorts(
   tx: Transaction,
   before: Policy | undefined,
   after: Policy,
@@ -113,20 +171,26 @@ async function moveCohorts(
     tx.put(members, { job: after.job, cohort, addedAt: tx.now, ...unset });
   }
   await startPhases(tx, after);
-  if (!before) return;
-  await retireCohorts(tx, before, cohortsOnlyIn(before.cohorts, after.cohorts));
-  if (before.experiment === after.experiment) return;
-  await clearOutageFreezes(tx, before, before.cohorts);
-  await noteRollbackLifted(tx, [after.job]);
+}
+
+async function leaveExperiment(tx: Transaction, { present, policy }: Proposal): Promise<void> {
+  if (!present || present.experiment === policy.experiment) return;
+  await clearOutageFreezes(tx, present, present.cohorts);
+  await noteRollbackLifted(tx, [policy.job]);
 }
 
 /** Some runs are written ahead of their window: announced ones, and those of fast clocks. */
-async function governRunsToCome(tx: Transaction, policy: Policy): Promise<void> {
-  const toCome = await tx.find(runs, { job: policy.job, window: { $gt: tx.now }, decided: false });
+async function governRunsToCome(tx: Transaction, versions: readonly Policy[]): Promise<void> {
+  if (versions.length === 0) return;
+  const job = { $in: versions.map((policy) => policy.job) };
+  const toCome = await tx.find(runs, { job, window: { $gt: tx.now }, decided: false });
+  const byJob = groupBy(toCome, (run) => run.job);
   await Promise.all(
-    toCome.map(async (run) => {
-      const holds = await holdsOf(tx, policy.experiment, run.cohort);
-      tx.put(runs, governedBy(policy, run, holds, await allPauses(tx)));
-    }),
+    versions.flatMap((policy) =>
+      (byJob.get(policy.job) ?? []).map(async (run) => {
+        const holds = await holdsOf(tx, policy.experiment, run.cohort);
+        tx.put(runs, governedBy(policy, run, holds, await allPauses(tx)));
+      }),
+    ),
   );
 }

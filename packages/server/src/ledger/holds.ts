@@ -15,8 +15,11 @@ export const holdsOf = async (
 ): Promise<readonly Hold[]> =>
   experiment === null ? [] : db.all(holds, { experiment, cleared: false, cohort });
 
-export const standingHoldsIn = async (db: Reader, experiment: string | null): Promise<Hold[]> =>
-  experiment === null ? [] : db.find(holds, { experiment, cleared: false, endedAt: null });
+export const standingHoldsIn = async (
+  db: Reader,
+  experiment: string | null,
+): Promise<readonly Hold[]> =>
+  experiment === null ? [] : db.all(holds, { cleared: false, endedAt: null, experiment });
 
 export const presentJobsOf = async (db: Reader, experiment: string): Promise<Job[]> =>
   (await db.all(jobs, { experiment })).filter(({ removedAt }) => removedAt === null);

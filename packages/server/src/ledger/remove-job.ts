@@ -1,12 +1,13 @@
 import { jobInScope, requireRole } from '../domain/access.ts';
-import type { Job } from '../domain/job.ts';
+import type { Job, Policy } from '../domain/job.ts';
 import { optional, parseReason } from '../domain/limits.ts';
-import { lookAhead, planFor } from '../domain/plan.ts';
+import { lookAhead } from '../domain/plan.ts';
 import { jobs } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { catchUp } from './define-job.ts';
 import { knownJob, suggestingNames } from './find-job.ts';
 import type { Call } from './ledger.ts';
 import { requireLeaveToLoosen } from './loosening.ts';
-import { carryOut } from './plan-windows.ts';
 import { retireCohorts } from './retire-cohorts.ts';
 
 export function removeJob(
@@ -24,19 +25,32 @@ export function removeJob(
     const policy = await tx.policy(name, job.version);
     await requireLeaveToLoosen(tx, caller, policy, ['removing it'], reason);
 
-    const plan = planFor(job, policy, tx.now);
-    await carryOut(tx, plan);
-    await retireCohorts(tx, policy, policy.cohorts);
-    const removed = lookAhead({ ...plan.job, removedAt: tx.now }, policy);
-    tx.put(jobs, removed);
-    tx.emit({
-      type: 'JOB_REMOVED',
-      job: name,
-      experiment: job.experiment,
-      actor: caller.name,
-      reason,
-    });
-    return removed;
+    await withdraw(tx, [{ job, policy }], { actor: caller.name, reason });
+    return tx.require(jobs, { name });
   });
   return suggestingNames(call, removal);
+}
+
+export interface Removal {
+  readonly job: Job;
+  readonly policy: Policy;
+}
+
+/** Removes jobs that are present, and checks nothing. */
+export async function withdraw(
+  tx: Transaction,
+  removals: readonly Removal[],
+  by: Pick<Policy, 'actor' | 'reason'>,
+): Promise<void> {
+  const caughtUp = await Promise.all(
+    removals.map(async ({ job, policy }) => ({ job: await catchUp(tx, job, policy), policy })),
+  );
+  await retireCohorts(
+    tx,
+    removals.map(({ policy }) => ({ policy, cohorts: policy.cohorts })),
+  );
+  for (const { job, policy } of caughtUp) {
+    tx.put(jobs, lookAhead({ ...job, removedAt: tx.now }, policy));
+    tx.emit({ type: 'JOB_REMOVED', job: job.name, experiment: job.experiment, ...by });
+  }
 }

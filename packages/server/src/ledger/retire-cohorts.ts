@@ -6,21 +6,40 @@ import type { Transaction } from '../store/transaction.ts';
 import { clearHold, standingHoldsIn } from './holds.ts';
 import { noteRemoval } from './leave-incidents.ts';
 
-/** Takes cohorts out of a job. Their history stays, and so does any rollback. */
-export async function retireCohorts(
-  tx: Transaction,
-  policy: Policy,
-  cohorts: readonly string[],
-): Promise<void> {
-  if (cohorts.length === 0) return;
-  const { job } = policy;
-  const leaving = await Promise.all(cohorts.map((cohort) => tx.require(members, { job, cohort })));
+/** The database tries each job of a statement with each cohort of it. */
+const JOBS_PER_STATEMENT = 50;
+
+export interface Departure {
+  readonly policy: Policy;
+  readonly cohorts: readonly string[];
+}
+
+/** Takes cohorts out of jobs. Their history stays, and so does any rollback. */
+export async function retireCohorts(tx: Transaction, all: readonly Departure[]): Promise<void> {
+  const departures = all.filter(({ cohorts }) => cohorts.length > 0);
+  const leaving = await Promise.all(
+    departures.flatMap(({ policy: { job }, cohorts }) =>
+      cohorts.map((cohort) => tx.require(members, { job, cohort })),
+    ),
+  );
   for (const member of leaving) tx.put(members, { ...member, removedAt: tx.now, nextWindow: null });
-  for (const run of await pendingRuns(tx, [job], cohorts, tx.now)) {
-    tx.put(runs, withExcuse(run, 'REMOVED'));
+  for (let from = 0; from < departures.length; from += JOBS_PER_STATEMENT) {
+    await excusePending(tx, departures.slice(from, from + JOBS_PER_STATEMENT));
   }
-  await clearOutageFreezes(tx, policy, cohorts);
-  await noteRemoval(tx, job, cohorts);
+  await Promise.all(
+    departures.map(async ({ policy, cohorts }) => {
+      await clearOutageFreezes(tx, policy, cohorts);
+      await noteRemoval(tx, policy.job, cohorts);
+    }),
+  );
+}
+
+async function excusePending(tx: Transaction, departures: readonly Departure[]): Promise<void> {
+  const leaving = new Map(departures.map(({ policy, cohorts }) => [policy.job, new Set(cohorts)]));
+  const cohorts = new Set(departures.flatMap((each) => each.cohorts));
+  for (const run of await pendingRuns(tx, [...leaving.keys()], [...cohorts], tx.now)) {
+    if (leaving.get(run.job)?.has(run.cohort)) tx.put(runs, withExcuse(run, 'REMOVED'));
+  }
 }
 
 /** Ends the freezes that wait for an ON_TIME run which the job will no longer bring. */

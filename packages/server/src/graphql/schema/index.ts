@@ -19,6 +19,7 @@ import './shadow.ts';
 import './sign-in.ts';
 import './watchdog.ts';
 import './window.ts';
+import './apply-jobs.ts';
 
 export const schema = builder.toSchema({ sortSchema: false });
 

@@ -1,0 +1,188 @@
+import { setImmediate } from 'node:timers/promises';
+import { type Caller, jobInScope, requireRole } from '../domain/access.ts';
+import { type Definition, loosenings, parseChanges, sameDefinition } from '../domain/definition.ts';
+import {
+  cohortsMoved,
+  type JobChange,
+  type JobRefusal,
+  loosenedField,
+} from '../domain/job-change.ts';
+import { MAX_COHORTS, MAX_PAGE, optional, parseCount, parseReason } from '../domain/limits.ts';
+import { badInput, Refusal } from '../domain/refusal.ts';
+import type { Transaction } from '../store/transaction.ts';
+import { enact, type JobInput, type Proposal, propose, requireLeaveToJoin } from './define-job.ts';
+import { knownJob } from './find-job.ts';
+import type { Call } from './ledger.ts';
+import { requireLeaveToLoosen } from './loosening.ts';
+import { type Removal, withdraw } from './remove-job.ts';
+
+export interface Batch {
+  readonly define?: readonly JobInput[] | null;
+  readonly remove?: readonly string[] | null;
+  readonly reason?: string | null;
+  readonly dryRun?: boolean | null;
+}
+
+export interface BatchResult {
+  readonly applied: boolean;
+  readonly changes: readonly JobChange[];
+  readonly refusals: readonly JobRefusal[];
+}
+
+type Item = Pick<JobRefusal, 'list' | 'index'>;
+
+interface Request {
+  readonly item: Item;
+  readonly name: string;
+  /** Null asks for its removal. */
+  readonly changes: Partial<Definition> | null;
+  readonly reason: string | null;
+}
+
+/** A request that has passed every check. */
+interface Step {
+  readonly change: JobChange;
+  readonly proposal?: Proposal;
+  readonly removal?: Removal;
+}
+
+/** Runs checks, and keeps each refusal with its item and field, so that all are heard of at once. */
+class Checks {
+  readonly refusals: JobRefusal[] = [];
+
+  async run<Value>(
+    item: Item,
+    field: string | null,
+    check: () => Value | Promise<Value>,
+  ): Promise<Value | undefined> {
+    try {
+      return await check();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.refusals.push({ ...item, field, code: error.code, message: error.message });
+      return undefined;
+    }
+  }
+
+  get refused(): BatchResult | undefined {
+    if (this.refusals.length === 0) return undefined;
+    const refusals = this.refusals.toSorted(
+      (a, b) => a.list.localeCompare(b.list) || a.index - b.index,
+    );
+    return { applied: false, changes: [], refusals };
+  }
+}
+
+/** Defines and removes jobs, all or none. Every check is made before anything is written. */
+export async function applyJobs({ ledger, caller }: Call, batch: Batch): Promise<BatchResult> {
+  requireRole(caller, 'WORKER');
+  const reading = new Checks();
+  const reason = optional(batch.reason, parseReason);
+  const requests = await readRequests(reading, caller, batch, reason);
+  if (reading.refused) return reading.refused;
+
+  return ledger.write(async (tx) => {
+    const checks = new Checks();
+    const vetted = await Promise.all(requests.map((request) => vet(tx, checks, caller, request)));
+    if (checks.refused) return checks.refused;
+
+    const steps = vetted.filter((step) => step !== undefined);
+    const changes = steps.map(({ change }) => change);
+    const moved = changes.reduce((sum, change) => sum + cohortsMoved(change), 0);
+    if (moved > MAX_COHORTS) {
+      throw badInput(
+        `A batch may add and remove at most ${MAX_COHORTS} cohorts in all, not ${moved}.`,
+      );
+    }
+    if (batch.dryRun) return { applied: false, changes, refusals: [] };
+
+    await enact(
+      tx,
+      steps.flatMap(({ proposal }) => proposal ?? []),
+      false,
+    );
+    await withdraw(
+      tx,
+      steps.flatMap(({ removal }) => removal ?? []),
+      { actor: caller.name, reason },
+    );
+    return { applied: true, changes, refusals: [] };
+  });
+}
+
+async function readRequests(
+  checks: Checks,
+  caller: Caller,
+  batch: Batch,
+  reason: string | null,
+): Promise<Request[]> {
+  const [define, remove] = [batch.define ?? [], batch.remove ?? []];
+  parseCount('The number of jobs to define and remove', define.length + remove.length, 0, MAX_PAGE);
+  const requests = new Map<string, Request>();
+
+  const add = (request: Request): Promise<unknown> =>
+    checks.run(request.item, 'name', () => {
+      if (!request.changes) requireRole(caller, 'ADMIN');
+      const name = jobInScope(caller, request.name, 'name');
+      if (requests.has(name)) throw badInput(`The job "${name}" is named twice.`);
+      requests.set(name, { ...request, name });
+    });
+
+  for (const [index, { name, reason: given, ...fields }] of define.entries()) {
+    const item = { list: 'DEFINE', index } as const;
+    const changes: Partial<Definition> = {};
+    for (const [field, value] of Object.entries(fields)) {
+      Object.assign(changes, await checks.run(item, field, () => parseChanges({ [field]: value })));
+    }
+    const own = await checks.run(item, 'reason', () => optional(given, parseReason));
+    await add({ item, name, changes, reason: own ?? reason });
+    await setImmediate(); // Reading a thousand schedules at a stretch would hold up the heartbeat.
+  }
+  for (const [index, name] of remove.entries()) {
+    await add({ item: { list: 'REMOVE', index }, name, changes: null, reason });
+  }
+  return [...requests.values()];
+}
+
+async function vet(
+  tx: Transaction,
+  checks: Checks,
+  caller: Caller,
+  { item, name, changes, reason }: Request,
+): Promise<Step | undefined> {
+  if (!changes) return checks.run(item, null, () => vetRemoval(tx, caller, name, reason));
+
+  // All that can be wrong with a proposal as such is a new job without a grace.
+  const proposal = await checks.run(item, 'grace', () =>
+    propose(tx, caller, name, changes, reason),
+  );
+  if (!proposal) return undefined;
+  const { job, before, present, policy } = proposal;
+  const was = { name, before: present ?? null, wasInline: job?.inline ?? false };
+  if (present && sameDefinition(present, policy)) {
+    return { change: { ...was, kind: 'UNCHANGED', after: present } };
+  }
+
+  await checks.run(item, 'experiment', () => requireLeaveToJoin(tx, caller, proposal));
+  if (before) {
+    await checks.run(item, loosenedField(before, policy) ?? null, () =>
+      requireLeaveToLoosen(tx, caller, before, loosenings(before, policy), reason),
+    );
+  }
+  return { change: { ...was, kind: present ? 'CHANGED' : 'CREATED', after: policy }, proposal };
+}
+
+async function vetRemoval(
+  tx: Transaction,
+  caller: Caller,
+  name: string,
+  reason: string | null,
+): Promise<Step> {
+  const job = await knownJob(tx, name);
+  const gone = { name, after: null, wasInline: job.inline };
+  if (job.removedAt !== null) return { change: { ...gone, kind: 'UNCHANGED', before: null } };
+
+  const policy = await tx.policy(name, job.version);
+  await requireLeaveToLoosen(tx, caller, policy, ['removing it'], reason);
+  return { change: { ...gone, kind: 'REMOVED', before: policy }, removal: { job, policy } };
+}
