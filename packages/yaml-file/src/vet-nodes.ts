@@ -14,7 +14,7 @@ export function nodeVetter(refuse: (node: Node, cause: string) => never): (root:
   const total = { aliases: 0, nodes: 0 };
 
   function vet(node: unknown): void {
-    if (isPair(node)) return [node.key, node.value].forEach(vet);
+    if (isPair(node)) [node.key, node.value].forEach(vet);
     if (!isNode(node)) return;
 
     const before = total.nodes;

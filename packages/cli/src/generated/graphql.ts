@@ -61,39 +61,6 @@ export type Health =
   /** Not owed. */
   | 'EXCUSED';
 
-/** What starts the job. Schedulers disagree at clock changes, and where both day fields are set. */
-export type Scheduler =
-  /** Debian's cron daemon. */
-  | 'DEBIAN'
-  /** A Kubernetes CronJob. */
-  | 'KUBERNETES'
-  /** The npm package node-cron. */
-  | 'NODE_CRON'
-  /** The npm package cron. */
-  | 'CRON'
-  /** The npm package croner. */
-  | 'CRONER'
-  /** BullMQ or pg-boss. */
-  | 'BULLMQ';
-
-/** What a batch does to a job. */
-export type JobChangeKind =
-  /** It is new, or comes back after a removal. */
-  | 'CREATED'
-  /** It gets a new version. */
-  | 'CHANGED'
-  /** Nothing is written for it. */
-  | 'UNCHANGED'
-  /** It is removed. */
-  | 'REMOVED';
-
-/** A list of ApplyJobsInput. */
-export type ApplyJobsList =
-  /** The definitions. */
-  | 'DEFINE'
-  /** The names to remove. */
-  | 'REMOVE';
-
 /** What was observed, never why. */
 export type Finding =
   /** No attempt was reported. */
@@ -182,6 +149,21 @@ export type Signal =
   /** Stop serving this cohort. Its workers are halted. */
   | 'ROLLBACK';
 
+/** What starts the job. Schedulers disagree at clock changes, and where both day fields are set. */
+export type Scheduler =
+  /** Debian's cron daemon. */
+  | 'DEBIAN'
+  /** A Kubernetes CronJob. */
+  | 'KUBERNETES'
+  /** The npm package node-cron. */
+  | 'NODE_CRON'
+  /** The npm package cron. */
+  | 'CRON'
+  /** The npm package croner. */
+  | 'CRONER'
+  /** BullMQ or pg-boss. */
+  | 'BULLMQ';
+
 /** How far a delivery has come. */
 export type DeliveryState =
   /** It is waiting, being sent, or to be tried again. */
@@ -190,6 +172,24 @@ export type DeliveryState =
   | 'SENT'
   /** It was refused for good, or tried in vain for a day. */
   | 'FAILED';
+
+/** What a batch does to a job. */
+export type JobChangeKind =
+  /** It is new, or comes back after a removal. */
+  | 'CREATED'
+  /** It gets a new version. */
+  | 'CHANGED'
+  /** Nothing is written for it. */
+  | 'UNCHANGED'
+  /** It is removed. */
+  | 'REMOVED';
+
+/** A list of ApplyJobsInput. */
+export type ApplyJobsList =
+  /** The definitions. */
+  | 'DEFINE'
+  /** The names to remove. */
+  | 'REMOVE';
 
 /** A key to make. */
 export type ApiKeyInput = {
@@ -201,6 +201,26 @@ export type ApiKeyInput = {
   jobs?: Array<string> | null | undefined;
   /** For a PING key: refuse GET and HEAD, so that a link preview is no ping. */
   postOnly?: boolean | null | undefined;
+};
+
+/** Every field that is given must match. */
+export type IncidentFilter = {
+  /** The job's name. */
+  job?: string | null | undefined;
+  /** True for open ones, false for resolved ones. */
+  open?: boolean | null | undefined;
+};
+
+/** Every field that is given must match. */
+export type EventFilter = {
+  /** Any of these. */
+  types?: Array<EventType> | null | undefined;
+  /** The job's name. */
+  job?: string | null | undefined;
+  /** The experiment's name. */
+  experiment?: string | null | undefined;
+  /** The run's id. */
+  runId?: string | null | undefined;
 };
 
 /** One of `cron`, `every` and `within`. */
@@ -251,38 +271,6 @@ export type JobInput = {
   reason?: string | null | undefined;
 };
 
-/** At most 1000 jobs, which gain and lose at most 10000 cohorts in all. */
-export type ApplyJobsInput = {
-  /** Each as for `defineJob`. */
-  define?: Array<JobInput> | null | undefined;
-  /** Names, each as for `removeJob`. Role: ADMIN. */
-  remove?: Array<string> | null | undefined;
-  /** Why, for every item without a reason of its own. */
-  reason?: string | null | undefined;
-  /** Make every check, and write nothing. */
-  dryRun?: boolean | null | undefined;
-};
-
-/** Every field that is given must match. */
-export type IncidentFilter = {
-  /** The job's name. */
-  job?: string | null | undefined;
-  /** True for open ones, false for resolved ones. */
-  open?: boolean | null | undefined;
-};
-
-/** Every field that is given must match. */
-export type EventFilter = {
-  /** Any of these. */
-  types?: Array<EventType> | null | undefined;
-  /** The job's name. */
-  job?: string | null | undefined;
-  /** The experiment's name. */
-  experiment?: string | null | undefined;
-  /** The run's id. */
-  runId?: string | null | undefined;
-};
-
 /** What the worker's own store says of an uncertain run. */
 export type ResolveRunInput = {
   /** The run's id. */
@@ -311,6 +299,18 @@ export type PauseInput = {
   until?: Date | string | null | undefined;
   /** Why. It is kept in the audit trail. */
   reason: string;
+};
+
+/** At most 1000 jobs, which gain and lose at most 10000 cohorts in all. */
+export type ApplyJobsInput = {
+  /** Each as for `defineJob`. */
+  define?: Array<JobInput> | null | undefined;
+  /** Names, each as for `removeJob`. Role: ADMIN. */
+  remove?: Array<string> | null | undefined;
+  /** Why, for every item without a reason of its own. */
+  reason?: string | null | undefined;
+  /** Make every check, and write nothing. */
+  dryRun?: boolean | null | undefined;
 };
 
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;

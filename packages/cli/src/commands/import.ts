@@ -1,0 +1,47 @@
+import { Command } from 'commander';
+import { examples } from '../client-command.ts';
+import { DAEMONS, FORMATS, type ImportOptions } from '../import/found.ts';
+import { duration, oneOf } from '../input/values.ts';
+import { note, print } from '../output/print.ts';
+
+/** kubectl's output has much besides the schedules. */
+const MAX_MEBIBYTES = 4;
+
+async function run(path: string, options: ImportOptions): Promise<void> {
+  const { readSource } = await import('../input/source.ts');
+  const { importJobs } = await import('../import/import-jobs.ts');
+  const { writeJobs } = await import('../jobs-file/write-jobs.ts');
+
+  const source = await readSource(path, MAX_MEBIBYTES);
+  const { jobs, comments, notes } = importJobs(source, options);
+  notes.forEach(note);
+  if (jobs.length === 0) throw new Error(`${source.file} has no job that could be carried over.`);
+  print({}, null, writeJobs(jobs, comments));
+}
+
+export const importCommand = new Command('import')
+  .description(
+    'Turn a crontab, Kubernetes CronJobs or Healthchecks checks into a jobs file. It needs no ledger.',
+  )
+  .argument('<file>', '- for standard input')
+  .option('--from <format>', `${FORMATS.join(', ')} (default: what the file shows)`, oneOf(FORMATS))
+  .option('--timezone <zone>', "the scheduler's own zone, for schedules that name none")
+  .option(
+    '--daemon <name>',
+    'for a crontab with CRON_TZ: cronie obeys it, debian does not',
+    oneOf(DAEMONS),
+  )
+  .option(
+    '--grace <duration>',
+    'how long a run may take, where the file does not say (default: 1h)',
+    duration,
+  )
+  .option('--prefix <text>', 'put before every name, to tell hosts or clusters apart')
+  .addHelpText(
+    'after',
+    examples(
+      'import /etc/crontab --timezone Europe/Berlin --grace 30m > jobs.yaml',
+      'import cronjobs.yaml --timezone UTC --prefix prod- > jobs.yaml',
+    ),
+  )
+  .action(run);

@@ -1,0 +1,21 @@
+import { Command } from 'commander';
+import { clientCommand, examples } from '../client-command.ts';
+import type { ExportOptions } from '../jobs-file/export-jobs.ts';
+
+const exportCommand = clientCommand(
+  'export',
+  'Print the jobs as a file for "runledger apply".',
+  'jobs export > jobs.yaml',
+  "jobs export --match 'billing-*' --json",
+)
+  .option('--match <pattern>', 'only these: a name, which may end in *')
+  .option('--revisions', 'include revisions, so that applying the file sets them back')
+  .action(async (options: ExportOptions) => {
+    const { exportJobs } = await import('../jobs-file/export-jobs.ts');
+    await exportJobs(options);
+  });
+
+export const jobsCommand = new Command('jobs')
+  .description("Export the ledger's jobs.")
+  .addHelpText('after', examples('jobs export > jobs.yaml'))
+  .addCommand(exportCommand);

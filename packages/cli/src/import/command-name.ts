@@ -1,0 +1,56 @@
+import { posix } from 'node:path';
+
+/** A separator, or a word with its quotes and substitutions. One left open runs to the end. */
+const TOKEN =
+  /[;&|(){}]+|(?:\\.|'[^']*'?|"(?:\\.|[^"\\])*"?|`[^`]*`?|\$\(.*\)|\$\{[^}]*\}?|[<>]&|[^\s;&|()])+/g;
+const SEPARATOR = /^[;&|(){}]+$/;
+
+const PRELUDE = /^(cd|test|\[\[?|if|fi|command|sleep|export|set|source|\.|umask|echo|printf|true)$/;
+const WRAPPER =
+  /^(!|then|env|exec|nice|ionice|nohup|time|timeout|flock|sudo|chronic|cronic|run-one)$/;
+const INTERPRETER = /^((ba|da|z|k)?sh|python|php|node|perl|ruby)[\d.]*$/;
+/** What comes between a wrapper and its program: assignments, options, numbers and lock files. */
+const SETTING = /^(\w+=|-|[\d.]+[smhd]?$|\d*[<>])|[./]lock(file)?\b|\.(lck|pid)$/;
+const PATH = /^[\p{L}\p{N}_./~${}-]+$/u;
+
+const unquoted = (word: string): string => word.replace(/^(['"])(.*)\1$/, '$2');
+
+function simpleCommands(command: string): string[][] {
+  const commands: string[][] = [[]];
+  for (const token of command.match(TOKEN) ?? []) {
+    if (token.startsWith('#')) break;
+    if (SEPARATOR.test(token)) commands.push([]);
+    else commands.at(-1)?.push(unquoted(token));
+  }
+  return commands;
+}
+
+function nameIn(words: readonly string[]): string | undefined {
+  const start = words.findIndex(
+    (word, index) =>
+      !SETTING.test(word) &&
+      !WRAPPER.test(posix.basename(word)) &&
+      !/^-[ugp]$/.test(words[index - 1] ?? ''),
+  );
+  const [path = '', first = '', second = ''] = start < 0 ? [] : words.slice(start);
+  const program = posix.basename(path);
+  if (PRELUDE.test(program) || !PATH.test(path) || program.includes('$')) return undefined;
+
+  if (program === 'runledger' && first === 'exec' && /^[^-]/.test(second)) return second;
+  if (program === 'run-parts')
+    return /\bcron\.(hour|dai|week|month)ly\b/.exec(words.join(' '))?.[0] ?? program;
+  if (!INTERPRETER.test(program)) return posix.parse(program).name;
+  if (program.endsWith('sh') && /^-l?c$/.test(first)) return commandName(second) ?? program;
+
+  const script = /^-[fmqu]$/.test(first) ? second : first;
+  if (script.startsWith('-') || !PATH.test(script)) return program;
+  return first === '-m' ? script : posix.parse(script).name;
+}
+
+/**
+ * Names a shell command after the program or script that it runs. Arguments and variables may be
+ * secrets, so none is used but the job of a `runledger exec`.
+ */
+export function commandName(command: string): string | undefined {
+  return simpleCommands(command).map(nameIn).find(Boolean);
+}

@@ -1,0 +1,60 @@
+import { leftOut, type Remark } from './found.ts';
+
+export interface Variable {
+  readonly line: number;
+  readonly variable: string;
+  readonly value: string;
+}
+
+export interface Task {
+  readonly line: number;
+  readonly cron: string;
+  /** All that follows the time: the command, after its user in a system crontab. */
+  readonly rest: string;
+}
+
+/** Cron itself takes no longer command. */
+const LONGEST_LINE = 2000;
+
+const VARIABLE = /^["']?([a-z_][\w.-]*)["']?\s*=\s*(.*)$/i;
+/** cronie lets a leading `-` keep a task out of the log. */
+const TASK = /^-?(@\w+|[\d*~]\S*(?:\s+\S+){4})\s+(.+)$/;
+const MACRO = /^@(yearly|annually|monthly|weekly|daily|midnight|hourly)$/;
+
+const VALUE = String.raw`(?:\d+|(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|sun|mon|tue|wed|thu|fri|sat)[a-z]{0,6})`;
+const TERM = String.raw`(?:(?:\*|${VALUE}-${VALUE})(?:/\d+)?|${VALUE})`;
+/** Less than the ledger reads: what cron makes of `L`, `#`, `?` or `5/15` depends on its release. */
+const FIELD = new RegExp(`^${TERM}(?:,${TERM})*$`, 'i');
+const SIXTH_FIELD = /^([\d*?][\d*,/-]*|(sun|mon|tue|wed|thu|fri|sat)([,-]\w+)*)\s/i;
+
+function readLine(text: string, line: number): Variable | Task | Remark {
+  if (text.length > LONGEST_LINE) return leftOut(line, `it has over ${LONGEST_LINE} characters.`);
+  const [, variable, value = ''] = VARIABLE.exec(text) ?? [];
+  if (variable) return { line, variable, value: value.replace(/^(['"])(.*)\1$/, '$2').trim() };
+
+  const [, time, rest] = TASK.exec(text) ?? [];
+  if (!time || !rest) return leftOut(line, 'it is neither a variable nor a time with a command.');
+  if (time === '@reboot') return leftOut(line, '@reboot names no times at which a run is owed.');
+  if (MACRO.test(time)) return { line, cron: time, rest };
+  if (time.startsWith('@')) return leftOut(line, 'cron has no such @ word.');
+
+  const fields = time.split(/\s+/);
+  const odd = fields.findIndex((field) => !FIELD.test(field));
+  if (fields[odd]?.includes('~'))
+    return leftOut(line, 'with ~, only cron knows the time that it chose.');
+  if (odd >= 0)
+    return leftOut(
+      line,
+      `field ${odd + 1} is not a *, value, range, list or step such as */5 or 5-59/15.`,
+    );
+  if (SIXTH_FIELD.test(rest))
+    return leftOut(line, 'it has six time fields, and a crontab has five.');
+  return { line, cron: fields.join(' '), rest };
+}
+
+/** Every line but blank ones and comments. */
+export const crontabLines = (text: string): (Variable | Task | Remark)[] =>
+  text.split('\n').flatMap((raw, index) => {
+    const content = raw.trim();
+    return content === '' || content.startsWith('#') ? [] : readLine(content, index + 1);
+  });

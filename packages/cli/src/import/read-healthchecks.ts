@@ -1,0 +1,70 @@
+import { check, expected, parseDocuments } from '@runledger/yaml-file';
+import { z } from 'zod';
+import type { Source } from '../input/source.ts';
+import { type Finding, leftOut } from './found.ts';
+import { flag, having, maybeText, seconds } from './values.ts';
+
+const healthcheck = having({
+  name: maybeText,
+  slug: maybeText,
+  status: maybeText,
+  grace: seconds,
+  timeout: seconds.nullish(),
+  schedule: maybeText,
+  tz: maybeText,
+  methods: maybeText,
+  filter_subject: flag.nullish(),
+  filter_body: flag.nullish(),
+  filter_http_body: flag.nullish(),
+});
+
+const project = having({ checks: z.array(healthcheck, { error: expected('a list') }) });
+
+/** Whoever has a check's UUID can ping it, and people do paste one, or its URL, as a name. */
+const SECRET = /(\w+:\/\/|hc-ping\.com\/)\S*|[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}/gi;
+
+function* readCheck(given: z.output<typeof healthcheck>, line: number): Iterable<Finding> {
+  const { status, schedule: cron, timeout: within, grace: runTime, tz: timezone = 'UTC' } = given;
+  const title = given.name?.slice(0, 200) ?? '';
+  // A slug that was made from a URL holds that URL's key.
+  const chosen = /:\/\/|hc-ping\.com/.test(title) ? undefined : given.slug?.slice(0, 200);
+  const name = (chosen ?? title.toLowerCase()).replace(SECRET, '').trim() || 'check';
+
+  if (status === 'paused') {
+    yield leftOut(line, `${name} is paused.`);
+    return;
+  }
+  if (cron !== undefined && !/^\S+([ \t]+\S+){4}$/.test(cron)) {
+    yield leftOut(line, `${name} has a systemd OnCalendar schedule. Write it as cron.`);
+    return;
+  }
+  // Healthchecks reads cron as Debian's daemon does.
+  yield {
+    line,
+    name,
+    runTime,
+    schedule: cron === undefined ? { within } : { cron, timezone, scheduler: 'DEBIAN' },
+  };
+
+  if (status === 'new')
+    yield { line, text: `${name} has never been pinged, but the ledger expects runs at once.` };
+  if (given.methods === 'POST')
+    yield { line, text: `${name} takes only POST, which a jobs file cannot say.` };
+  if ([given.filter_subject, given.filter_body, given.filter_http_body].includes(true)) {
+    yield { line, text: `The keyword filters of ${name} are not carried over.` };
+  }
+}
+
+/** Reads the management API's answer to `GET /api/v3/checks/`, or the bare list in it. */
+export function* readHealthchecks({ file, text }: Source): Iterable<Finding> {
+  for (const document of parseDocuments(file, text)) {
+    const isBare = Array.isArray(document.value);
+    const checks = isBare ? check(project.shape.checks, document) : check(project, document).checks;
+    for (const [index, each] of checks.entries()) {
+      yield* readCheck(each, document.lineOf(isBare ? [index] : ['checks', index]));
+    }
+  }
+  yield {
+    text: 'Ping URLs, integrations, tags and descriptions are not carried over. Each job is pinged at /ping/<key>/<name>.',
+  };
+}

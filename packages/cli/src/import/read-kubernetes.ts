@@ -1,0 +1,112 @@
+import { parseDuration } from '@runledger/duration';
+import { check, type Parsed, parseDocuments, type Path, section, text } from '@runledger/yaml-file';
+import type { Source } from '../input/source.ts';
+import { type Finding, type ImportOptions, leftOut } from './found.ts';
+import { flag, having, maybeText, seconds } from './values.ts';
+
+const cronJob = having({
+  metadata: having({ name: text, namespace: maybeText }),
+  // Strict, or a misspelt timeZone or suspend would pass for an absent one.
+  spec: section({
+    schedule: text,
+    successfulJobsHistoryLimit: maybeText,
+    failedJobsHistoryLimit: maybeText,
+    timeZone: maybeText,
+    suspend: flag.nullish(),
+    concurrencyPolicy: maybeText,
+    startingDeadlineSeconds: seconds.nullish(),
+    jobTemplate: having({
+      spec: having({ activeDeadlineSeconds: seconds.nullish() }).nullish(),
+    }).nullish(),
+  }),
+});
+
+const OVERLAPS: Partial<Record<string, string>> = {
+  Forbid: 'Under concurrencyPolicy Forbid, a run that is skipped for a slow one counts as missed.',
+  Replace: 'Under concurrencyPolicy Replace, a run that the next one ends counts as missed.',
+};
+
+interface Resource extends Parsed {
+  readonly kind: unknown;
+}
+
+const fieldsOf = (value: unknown): Partial<Record<string, unknown>> =>
+  Object(value) as Record<string, unknown>;
+
+/** The resource itself, or the items of a list. Those of a typed list need not repeat their kind. */
+function resourcesIn(parsed: Parsed, impliedKind?: string): Resource[] {
+  const { kind = impliedKind, items } = fieldsOf(parsed.value);
+  if (typeof kind !== 'string' || !kind.endsWith('List') || !Array.isArray(items))
+    return [{ ...parsed, kind }];
+  return items.flatMap((value: unknown, index) => {
+    const within = (path: Path): Path => ['items', index, ...path];
+    const item: Parsed = {
+      ...{ ...parsed, value },
+      lineOf: (path) => parsed.lineOf(within(path)),
+      errorAt: (path, cause) => parsed.errorAt(within(path), cause),
+    };
+    return resourcesIn(item, kind.replace(/List$/, '') || undefined);
+  });
+}
+
+function* readCronJob(resource: Parsed, options: ImportOptions): Iterable<Finding> {
+  const {
+    metadata: { name, namespace },
+    spec,
+  } = check(cronJob, resource);
+  const line = resource.lineOf(['spec', 'schedule']);
+  if (spec.suspend) {
+    yield leftOut(line, `${name} is suspended, so every run would be missed.`);
+    return;
+  }
+  const found = {
+    ...{ line, name, qualifier: namespace },
+    delay: spec.startingDeadlineSeconds ?? undefined,
+    runTime: spec.jobTemplate?.spec?.activeDeadlineSeconds ?? undefined,
+  };
+
+  const [, ownZone, cron = ''] = /^(?:(?:CRON_)?TZ=(\S+)\s+)?(.*)$/s.exec(spec.schedule) ?? [];
+  if (cron.startsWith('@every ')) {
+    try {
+      yield { ...found, schedule: { within: parseDuration(cron.slice('@every '.length)) } };
+    } catch (error) {
+      throw resource.errorAt(['spec', 'schedule'], (error as RangeError).message);
+    }
+    yield { line, text: '@every has no fixed phase, so it becomes "within".' };
+  } else if (!cron.startsWith('@') && cron.split(/\s+/).length !== 5) {
+    yield leftOut(
+      line,
+      `the schedule of ${name} does not have the five fields that Kubernetes takes.`,
+    );
+  } else {
+    const timezone = spec.timeZone ?? ownZone ?? options.timezone;
+    if (timezone === undefined) {
+      throw resource.errorAt(
+        ['spec', 'schedule'],
+        `${name} has no timeZone, so it follows the zone of kube-controller-manager. Give that, as in --timezone UTC.`,
+      );
+    }
+    yield { ...found, schedule: { cron: spec.schedule, timezone, scheduler: 'KUBERNETES' } };
+  }
+  const overlap = OVERLAPS[spec.concurrencyPolicy ?? 'Allow'];
+  if (typeof overlap === 'string') yield { line, text: overlap };
+}
+
+export function* readKubernetes(
+  { file, text: yaml }: Source,
+  options: ImportOptions,
+): Iterable<Finding> {
+  let others = 0;
+  for (const resource of parseDocuments(file, yaml).flatMap((document) => resourcesIn(document))) {
+    const { apiVersion = 'batch/v1' } = fieldsOf(resource.value);
+    if (resource.kind !== 'CronJob') others++;
+    else if (typeof apiVersion === 'string' && apiVersion.startsWith('batch/'))
+      yield* readCronJob(resource, options);
+    else
+      yield leftOut(
+        resource.lineOf(['apiVersion']),
+        "this CronJob is not of Kubernetes' batch API.",
+      );
+  }
+  if (others > 0) yield { text: `Resources of other kinds, which were passed over: ${others}.` };
+}

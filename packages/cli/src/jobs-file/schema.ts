@@ -1,0 +1,69 @@
+import { SCHEDULERS } from '@runledger/server/schedule';
+import { expected, section, text } from '@runledger/yaml-file';
+import { z } from 'zod';
+import { duration, instant, number, oneOf, wholeNumber } from './values.ts';
+
+/** As many as the ledger takes in one batch. */
+export const MAX_JOBS = 1000;
+
+const optional = <Value>(
+  value: z.ZodType<Value>,
+  description: string,
+): z.ZodOptional<z.ZodNullable<z.ZodType<Value>>> => value.nullish().describe(description);
+
+const schedule = section({
+  cron: optional(text, 'Five fields, or six with the seconds first. Put it in quotes.'),
+  timezone: optional(text, 'The IANA zone of cron, such as Europe/Berlin. UTC if left out.'),
+  scheduler: optional(oneOf('scheduler', SCHEDULERS), 'Whose reading of cron applies.'),
+  every: optional(duration, 'Windows fall on multiples of this since 1970.'),
+  offset: optional(duration, 'Shifts the windows of every.'),
+  within: optional(duration, 'Owed again this long after each success.'),
+});
+
+const cohorts = z
+  .array(text, { error: expected('a list, as in [control, treated]') })
+  .min(1, 'is empty. Leave it out for the one cohort, default.');
+
+const job = section({
+  name: text.describe('1 to 128 letters, digits and _ . : -'),
+  schedule: optional(schedule, 'One of cron, every and within. Without it, no run is expected.'),
+  grace: duration.describe('How long after its window a run has to succeed.'),
+  cohorts: optional(cohorts, 'Each owes a run for every window. Default: [default].'),
+  experiment: optional(text, 'The rollout whose cohorts its breaches freeze or roll back.'),
+  revision: optional(text, 'The revision being rolled out. Left out it is kept; null clears it.'),
+  lease: optional(duration, 'How long an attempt stays live without renewing. Default: 30s.'),
+  mode: optional(oneOf('mode', ['ENFORCE', 'SHADOW']), 'Default: ENFORCE.'),
+  onBreach: optional(
+    oneOf('action', ['ALERT', 'FREEZE', 'ROLLBACK']),
+    'The harshest action allowed. Default: ROLLBACK.',
+  ),
+  tolerance: optional(wholeNumber, 'How many breaches in a row pass quietly first. Default: 0.'),
+  atLeast: optional(
+    z.record(z.string(), number, { error: expected('a mapping, as in { treated: 400 }') }),
+    'Counts that a success must reach.',
+  ),
+  startsAt: optional(instant, 'No window before this is owed.'),
+  sloTarget: optional(number, 'The share of its runs that should be on time. Default: 0.99.'),
+});
+
+export const jobsFile = section({
+  $schema: text.optional().describe('Where editors find this schema.'),
+  jobs: z
+    .array(job, { error: expected('a list, in which each job begins with "- name:"') })
+    .max(MAX_JOBS, `may have at most ${MAX_JOBS} entries. Split the file.`),
+}).meta({ title: 'Runledger jobs', description: 'The file that `runledger apply` takes.' });
+
+export type FileJob = z.output<typeof job>;
+
+export const jsonSchema = (): object =>
+  z.toJSONSchema(jobsFile, {
+    io: 'input',
+    target: 'draft-7',
+    override({ jsonSchema: node }) {
+      // The rules for the text of a number say nothing about the number.
+      if (node.type === 'number' || node.type === 'integer') {
+        delete node.pattern;
+        delete node.minLength;
+      }
+    },
+  });

@@ -1,0 +1,19 @@
+import { isDeepStrictEqual } from 'node:util';
+
+const DEFAULTS: Record<string, unknown> = {
+  cohorts: ['default'],
+  lease: '30s',
+  mode: 'ENFORCE',
+  onBreach: 'ROLLBACK',
+  tolerance: 0,
+  sloTarget: 0.99,
+  offset: '0s',
+};
+
+/** Only what a reader could not assume. */
+export const withoutDefaults = <Fields extends object>(fields: Fields): Partial<Fields> =>
+  Object.fromEntries(
+    Object.entries(fields).filter(
+      ([field, value]) => value != null && !isDeepStrictEqual(value, DEFAULTS[field]),
+    ),
+  ) as Partial<Fields>;

@@ -1,0 +1,23 @@
+import { Document, isMap, visit } from 'yaml';
+import type { FileJob } from './schema.ts';
+
+/** Text that every reader of YAML takes for text. */
+const PLAIN =
+  /^(?!(y|n|yes|no|on|off|true|false|null)$)(\p{L}[\p{L}\p{Nd}_./-]*|(\d+(ms|[dhms]))+)$/iu;
+
+/** The lines of a jobs file. `comments` go above the jobs, in the same order. */
+export function writeJobs(jobs: readonly FileJob[], comments: readonly string[] = []): string[] {
+  const document = new Document({ jobs }, { aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(_, node) {
+      if (typeof node.value === 'string' && !PLAIN.test(node.value)) node.type = 'QUOTE_DOUBLE';
+    },
+  });
+  for (const index of jobs.keys()) {
+    const node = document.getIn(['jobs', index]);
+    if (!isMap(node)) continue;
+    node.spaceBefore = index > 0;
+    node.commentBefore = comments[index] && ` ${comments[index]}`;
+  }
+  return document.toString({ lineWidth: 0 }).trimEnd().split('\n');
+}
