@@ -20,15 +20,18 @@ const outside = {
   PATH: process.env.PATH?.replaceAll(/[^:]*node_modules\/\.bin:/g, ''),
   npm_config_prefer_offline: 'true',
   npm_config_audit: 'false',
+  npm_config_loglevel: 'error',
 };
 
 /** Resolves to the standard output. A failure carries all that was printed. */
 export async function run(cwd, [program, ...args], settings = {}) {
   const options = { cwd, env: { ...outside, ...settings }, maxBuffer: Infinity };
-  const { stdout } = await promisify(execFile)(program, args, options).catch((error) => {
-    throw new Error(`${error.message}${error.stdout}`);
-  });
-  return stdout.trim();
+  try {
+    return (await promisify(execFile)(program, args, options)).stdout.trim();
+  } catch (error) {
+    error.message += error.stdout;
+    throw error;
+  }
 }
 
 export async function installInto(folder, source) {
@@ -72,10 +75,10 @@ export async function withLedger(folder, command, use) {
 
 /** Runs the main job in the folder, once with the SDK imported and once with it required. */
 export async function runMainJob(folder, sdk, settings) {
-  copyFileSync(new URL('main-job.cjs', import.meta.url), join(folder, 'main-job.cjs'));
+  copyFileSync(new URL('main-job.js', import.meta.url), join(folder, 'main-job.mjs'));
   const programs = {
-    'import.mjs': `import * as sdk from '${sdk}'; import job from './main-job.cjs'; await job(sdk);`,
-    'require.cjs': `require('./main-job.cjs')(require('${sdk}'));`,
+    'import.mjs': `import * as sdk from '${sdk}'; import { mainJob } from './main-job.mjs'; await mainJob(sdk);`,
+    'require.cjs': `import('./main-job.mjs').then(({ mainJob }) => mainJob(require('${sdk}')));`,
   };
   await Promise.all(
     Object.entries(programs).map(([name, code]) => {
