@@ -14,9 +14,11 @@ import type { Timing } from './timing.ts';
 const TRY = { timeout: 3000 };
 const PAUSES = { first: 500, longest: 30_000 };
 
-/** It loses its schedule if the ledger cannot read that. */
 export interface Definition {
+  /** It loses its schedule if the ledger cannot read that. */
   input: JobInput;
+  /** The latest try at defining the job, which a newer definition lets end before its own. */
+  lastTry: Promise<void> | undefined;
 }
 
 /** Only a job's newest definition is kept trying, so that an older one cannot overtake it. */
@@ -32,6 +34,7 @@ export function defineEarly(options: AdapterOptions, timing: Timing): Definition
   const { runtime } = connection;
   const key = keyOf(options);
   const definition: Definition = {
+    lastTry: onTheirWay.get(key)?.lastTry,
     input: {
       ...readDefinition(options, runtime),
       name: options.job,
@@ -63,9 +66,10 @@ export function defineEarly(options: AdapterOptions, timing: Timing): Definition
   }
 
   async function deliver(): Promise<void> {
+    await definition.lastTry?.catch(() => undefined);
     for (let failures = 0; onTheirWay.get(key) === definition; failures++) {
       try {
-        await tryOnce();
+        await (definition.lastTry = tryOnce());
         return;
       } catch (error) {
         if (!mayPass(error)) throw error;

@@ -26,8 +26,11 @@ beforeEach(() => {
   jest.useFakeTimers({ now, doNotFake: ['nextTick', 'setImmediate', 'queueMicrotask'] });
   ledger.reset();
 });
-afterEach(() => {
+afterEach(async () => {
   for (const stop of stops.splice(0)) stop();
+  // Whatever is still running ends on this clock, or it would wait for ever on the real one.
+  ledger.given('success');
+  await pass(10_000);
   jest.useRealTimers();
   warnings.length = 0;
 });
