@@ -167,7 +167,7 @@ export type EventFilter = {
   runId?: string | null | undefined;
 };
 
-/** `cron` or `every`, not both. */
+/** One of `cron`, `every` and `within`. */
 export type ScheduleInput = {
   /** Five fields, or six with the seconds first. */
   cron?: string | null | undefined;
@@ -175,6 +175,8 @@ export type ScheduleInput = {
   every?: string | null | undefined;
   /** Shifts the windows of `every`. */
   offset?: string | null | undefined;
+  /** Each cohort is owed this long after its last success, and as often while none comes. */
+  within?: string | null | undefined;
   /** An IANA zone such as Europe/Berlin. UTC if left out. */
   timezone?: string | null | undefined;
   /** Whose reading of `cron` applies. */
@@ -207,6 +209,8 @@ export type JobInput = {
   atLeast?: Record<string, number> | null | undefined;
   /** No window before this is owed. */
   startsAt?: Date | string | null | undefined;
+  /** The share of its runs that should be on time. 0.99 unless set. */
+  sloTarget?: number | null | undefined;
   /** Why. It is kept with the version. */
   reason?: string | null | undefined;
 };
@@ -361,6 +365,8 @@ export type RunFilter = {
   job?: string | null | undefined;
   /** The cohort's name. */
   cohort?: string | null | undefined;
+  /** Any of these. */
+  cohorts?: Array<string> | null | undefined;
   /** Exactly this window. */
   window?: Date | string | null | undefined;
   /** Windows from this one on. */

@@ -1,20 +1,16 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { ServerResponse } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Gate, Signal } from '../domain/gate.ts';
 import { badInput, Refusal } from '../domain/refusal.ts';
 import { bearerOf } from '../ledger/key-ring.ts';
-import type { Ledger } from '../ledger/ledger.ts';
 import { readGate } from '../ledger/read-gate.ts';
+import type { Exchange } from './exchange.ts';
 import { readJson } from './read-json.ts';
 
-export interface GateRequest {
-  readonly ledger: Ledger;
-  readonly request: IncomingMessage;
-  readonly response: ServerResponse;
+export interface GateRequest extends Exchange {
   /** The segments of the path that name the experiment and, if any, the cohort. */
   readonly names: readonly string[];
-  readonly onError: (error: unknown) => void;
 }
 
 type Answer = Pick<Gate, 'signal' | 'reason'>;
@@ -50,11 +46,7 @@ async function read({ ledger, names, onError }: GateRequest, secret: string): Pr
 }
 
 function send(response: ServerResponse, status: number, answer: Answer): void {
-  response.writeHead(status, {
-    'content-type': 'application/json',
-    'cache-control': 'no-store',
-    'x-content-type-options': 'nosniff',
-  });
+  response.writeHead(status, { 'content-type': 'application/json' });
   response.end(`${JSON.stringify(answer)}\n`);
 }
 

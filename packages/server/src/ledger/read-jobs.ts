@@ -2,13 +2,19 @@ import { jobInScope, parseScope } from '../domain/access.ts';
 import type { Gap } from '../domain/backlog.ts';
 import type { Instant } from '../domain/instant.ts';
 import type { Job, Policy } from '../domain/job.ts';
-import { optional, optionalName, parseCount, MAX_PAGE } from '../domain/limits.ts';
+import { optional, optionalName, parseCount, parseLabel, MAX_PAGE } from '../domain/limits.ts';
 import { type Page, type PageRequest, readPage } from '../domain/page.ts';
-import { timetableOf } from '../domain/schedule/index.ts';
+import { timetableFrom } from '../domain/schedule/index.ts';
 import { windowsAfter } from '../domain/window.ts';
-import { type JobFilter, listJobs } from '../store/queries/list-jobs.ts';
+import {
+  countJobs,
+  type JobFilter,
+  listJobs,
+  type ParsedJobFilter,
+} from '../store/queries/list-jobs.ts';
 import { gaps, jobs, policies } from '../store/tables.ts';
 import type { Call } from './ledger.ts';
+import { soonestOwed } from './unphased.ts';
 
 export const readJob = ({ ledger, caller }: Call, name: string): Promise<Job | undefined> =>
   ledger.db.get(jobs, { name: jobInScope(caller, name, 'name') });
@@ -19,23 +25,27 @@ export const jobOf = ({ ledger }: Call, { job }: { job: string }): Promise<Job> 
 export const readPolicy = ({ ledger }: Call, job: string, version: number): Promise<Policy> =>
   ledger.db.policy(job, version);
 
-export function readJobs(
-  { ledger, caller }: Call,
-  filter: JobFilter,
-  page: PageRequest,
-): Promise<Page<Job>> {
-  const parsed = {
-    scope: caller.jobs,
-    names: optional(filter.pattern, (pattern) => parseScope([pattern], 'pattern')),
-    experiment: optionalName('experiment', filter.experiment),
-    includeRemoved: filter.includeRemoved,
-  };
+const parseFilter = ({ caller }: Call, filter: JobFilter): ParsedJobFilter => ({
+  scope: caller.jobs,
+  names: optional(filter.pattern, (pattern) => parseScope([pattern], 'pattern')),
+  search: filter.search?.trim()
+    ? parseLabel('search', filter.search.trim()).normalize('NFC')
+    : null,
+  experiment: optionalName('experiment', filter.experiment),
+  includeRemoved: filter.includeRemoved,
+});
+
+export function readJobs(call: Call, filter: JobFilter, page: PageRequest): Promise<Page<Job>> {
+  const parsed = parseFilter(call, filter);
   return readPage(
     page,
     ({ name }) => ({ name }),
-    (limit, after) => listJobs(ledger.db, parsed, limit, after),
+    (limit, after) => listJobs(call.ledger.db, parsed, limit, after),
   );
 }
+
+export const readJobCount = (call: Call, filter: JobFilter): Promise<number> =>
+  countJobs(call.ledger.db, parseFilter(call, filter));
 
 /** Newest first. */
 export const readVersions = (
@@ -71,5 +81,11 @@ export async function nextWindows({ ledger }: Call, job: Job, count: number): Pr
   parseCount('count', count, 1, MAX_PAGE);
   const { schedule, startsAt } = await ledger.db.policy(job.name, job.version);
   if (!schedule || job.removedAt !== null || job.scheduleError !== null) return [];
-  return windowsAfter(timetableOf(schedule), Math.max(ledger.now(), (startsAt ?? 0) - 1), count);
+  const now = ledger.now();
+  const soonest = schedule.kind === 'within' ? await soonestOwed(ledger.db, job.name) : null;
+  return windowsAfter(
+    timetableFrom(schedule, soonest ?? now),
+    Math.max(now, (startsAt ?? 0) - 1),
+    count,
+  );
 }

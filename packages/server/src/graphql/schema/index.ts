@@ -6,6 +6,7 @@ import './decision.ts';
 import './event.ts';
 import './experiment.ts';
 import './gate.ts';
+import './grace-advice.ts';
 import './incident.ts';
 import './job.ts';
 import './lifecycle.ts';
@@ -15,8 +16,10 @@ import './pause.ts';
 import './run.ts';
 import './scalars.ts';
 import './shadow.ts';
+import './sign-in.ts';
 import './watchdog.ts';
 import './window.ts';
+import './apply-jobs.ts';
 
 export const schema = builder.toSchema({ sortSchema: false });
 
