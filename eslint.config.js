@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import ts from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', '**/test/**'];
@@ -23,7 +24,7 @@ const workspacesBut = (...names) => ({
 });
 
 const forbid = (folder, ...patterns) => ({
-  files: [`${folder}/**/*.ts`],
+  files: [`${folder}/**/*.{ts,tsx}`],
   ignores: TESTS,
   rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
@@ -61,6 +62,7 @@ export default defineConfig(
   forbid('packages/sdk/src', workspacesBut('duration'), database),
   forbid('packages/watchdog/src', workspacesBut('sdk', 'duration'), database),
   forbid('packages/cli/src', workspacesBut('server', 'watchdog', 'sdk', 'duration'), database),
+  forbid('packages/dashboard/src', workspacesBut('duration'), database),
   forbid('examples', workspacesBut('sdk')),
   forbid('packages/server/src', workspacesBut('duration'), database),
   forbidInServer('graphql', database, layers('http', 'loops', 'store')),
@@ -75,6 +77,17 @@ export default defineConfig(
     machine,
     layers('graphql', 'http', 'loops', 'ledger', 'store'),
   ),
+
+  {
+    // Only the dashboard knows of the DOM, so it has type settings of its own.
+    files: ['packages/dashboard/{src,test}/**/*.{ts,tsx}'],
+    extends: [reactHooks.configs.flat.recommended],
+    languageOptions: {
+      parserOptions: {
+        project: ['./packages/dashboard/tsconfig.json', './packages/dashboard/test/tsconfig.json'],
+      },
+    },
+  },
 
   {
     // Tests and scripts carry no annotations, so their values are often `any`.

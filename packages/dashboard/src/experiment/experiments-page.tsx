@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { nodesOf } from '../api/request.ts';
+import { useQuery } from '../api/use-query.ts';
+import { type ExperimentRowFragment, ExperimentsDocument } from '../generated/graphql.ts';
+import { useCursor } from '../state/use-param.ts';
+import { Badge } from '../status/badge.tsx';
+import { SIGNAL } from '../status/looks.ts';
+import { experimentPath } from '../text/paths.ts';
+import { Card } from '../ui/card.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { Page } from '../ui/page.tsx';
+import { Pager } from '../ui/pager.tsx';
+import { type Column, Table } from '../ui/table.tsx';
+import { GateReason } from './gate-reason.tsx';
+
+const COLUMNS: readonly Column<ExperimentRowFragment>[] = [
+  {
+    title: 'Experiment',
+    kind: 'name',
+    cell: ({ name }) => <Link href={experimentPath(name)}>{name}</Link>,
+  },
+  { title: 'Worst signal', cell: ({ gate }) => <Badge look={SIGNAL[gate.signal]} /> },
+  { title: 'Why', kind: 'wide', cell: ({ gate }) => <GateReason text={gate.reason} /> },
+];
+
+export function ExperimentsPage(): ReactNode {
+  const query = useQuery(ExperimentsDocument, { after: useCursor('after') });
+  return (
+    <Page title="Experiments">
+      <Card title="By name">
+        <Loaded query={query}>
+          {({ experiments }) => (
+            <>
+              <Table
+                columns={COLUMNS}
+                rows={nodesOf(experiments)}
+                keyOf={({ name }) => name}
+                empty="No job names an experiment. In one that does, a breach rolls back its cohort."
+              />
+              <Pager param="after" page={experiments.pageInfo} />
+            </>
+          )}
+        </Loaded>
+      </Card>
+    </Page>
+  );
+}

@@ -1,0 +1,103 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { Acknowledge } from '../actions/acknowledge.tsx';
+import { nodesOf } from '../api/request.ts';
+import { useQuery } from '../api/use-query.ts';
+import { IncidentDocument, type IncidentQuery } from '../generated/graphql.ts';
+import { useCursor } from '../state/use-param.ts';
+import { Badge } from '../status/badge.tsx';
+import { ACTION, lookOfIncident } from '../status/looks.ts';
+import { number } from '../text/numbers.ts';
+import { experimentPath, jobPath } from '../text/paths.ts';
+import { Card } from '../ui/card.tsx';
+import { Facts } from '../ui/facts.tsx';
+import { Loaded } from '../ui/loaded.tsx';
+import { NotFound } from '../ui/not-found.tsx';
+import { Notice } from '../ui/notice.tsx';
+import { Page } from '../ui/page.tsx';
+import { Pager } from '../ui/pager.tsx';
+import { Reason } from '../ui/reason.tsx';
+import { Age, Time } from '../ui/time.tsx';
+import { AffectedTable } from './affected-table.tsx';
+import { DeliveryTable } from './delivery-table.tsx';
+
+export function IncidentPage({ id }: { id: string }): ReactNode {
+  const query = useQuery(IncidentDocument, {
+    id,
+    cohorts: useCursor('cohorts'),
+    deliveries: useCursor('deliveries'),
+  });
+  return (
+    <Loaded query={query}>
+      {({ incident }) =>
+        incident ? <Incident incident={incident} /> : <NotFound kind="incident" name={id} />
+      }
+    </Loaded>
+  );
+}
+
+function Incident({ incident }: { incident: NonNullable<IncidentQuery['incident']> }): ReactNode {
+  const { id, job, openedAt, resolvedAt, acknowledgement, cohorts, deliveries } = incident;
+  return (
+    <Page
+      title={`Incident ${id}`}
+      trail={[['Incidents', '/incidents']]}
+      badges={
+        <>
+          <Badge look={lookOfIncident(incident)} />
+          <Badge look={ACTION[incident.action]} />
+        </>
+      }
+      summary={
+        <>
+          <Link href={jobPath(job.name)}>{job.name}</Link>
+          {job.experiment && (
+            <>
+              {' '}
+              in <Link href={experimentPath(job.experiment)}>{job.experiment}</Link>
+            </>
+          )}{' '}
+          · opened <Age at={openedAt} />
+        </>
+      }
+      actions={<Acknowledge incident={incident} />}
+    >
+      {acknowledgement && (
+        <Notice tone="quiet" shape="eye">
+          Acknowledged by {acknowledgement.actor} <Age at={acknowledgement.at} />:{' '}
+          <Reason text={acknowledgement.reason} />
+        </Notice>
+      )}
+      {incident.causedByOutage && (
+        <Notice tone="info" shape="bolt">
+          An outage of the ledger opened this incident. The workers may have run unheard.
+        </Notice>
+      )}
+      {!resolvedAt && incident.failingCount === 0 && (
+        <Notice tone="quiet" shape="undo">
+          No cohort is failing. It stays open until none of them is rolled back.
+        </Notice>
+      )}
+      <div className="card">
+        <Facts
+          layout="figures"
+          facts={{
+            Opened: <Time at={openedAt} format="dateMinutes" />,
+            Resolved: resolvedAt ? <Time at={resolvedAt} format="dateMinutes" /> : 'Not yet',
+            'Cohorts affected': number(incident.cohortCount),
+            'Still failing': number(incident.failingCount),
+            Breaches: number(incident.breachCount),
+          }}
+        />
+      </div>
+      <Card title="Affected cohorts" note="Each with its newest run in trouble">
+        <AffectedTable rows={nodesOf(cohorts)} />
+        <Pager param="cohorts" page={cohorts.pageInfo} />
+      </Card>
+      <Card title="Deliveries">
+        <DeliveryTable rows={nodesOf(deliveries)} />
+        <Pager param="deliveries" page={deliveries.pageInfo} />
+      </Card>
+    </Page>
+  );
+}

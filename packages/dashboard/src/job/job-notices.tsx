@@ -1,0 +1,57 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { Acknowledge } from '../actions/acknowledge.tsx';
+import { nodesOf } from '../api/request.ts';
+import type { JobHeadFragment } from '../generated/graphql.ts';
+import { ACTION } from '../status/looks.ts';
+import { number, plural } from '../text/numbers.ts';
+import { incidentPath } from '../text/paths.ts';
+import { Notice } from '../ui/notice.tsx';
+import { Reason } from '../ui/reason.tsx';
+import { Age, Time } from '../ui/time.tsx';
+
+export function JobNotices({ job }: { job: JobHeadFragment }): ReactNode {
+  const { incident, pause, removedAt, scheduleError } = job;
+  return (
+    <>
+      {scheduleError && (
+        <Notice tone="bad">
+          <strong>The schedule no longer evaluates, so no runs are expected.</strong>{' '}
+          {scheduleError}
+        </Notice>
+      )}
+      {incident && (
+        <Notice
+          tone="bad"
+          shape={ACTION[incident.action].shape}
+          action={<Acknowledge incident={incident} />}
+        >
+          <Link href={incidentPath(incident.id)}>
+            <strong>Incident {incident.id}</strong>
+          </Link>{' '}
+          opened <Age at={incident.openedAt} />, with {number(incident.failingCount)} of{' '}
+          {plural(incident.cohortCount, 'affected cohort')} failing. Its harshest action is{' '}
+          {ACTION[incident.action].label.toLowerCase()}.
+        </Notice>
+      )}
+      {pause && (
+        <Notice tone="quiet" shape="pause">
+          Paused by {pause.actor} until {pause.until ? <Time at={pause.until} /> : 'it is unpaused'}
+          : <Reason text={pause.reason} />
+        </Notice>
+      )}
+      {removedAt && (
+        <Notice tone="quiet" shape="dash">
+          Removed <Age at={removedAt} />. No runs are expected, and its history stays.
+        </Notice>
+      )}
+      {nodesOf(job.gaps).map(({ firstWindow, lastWindow, runs }) => (
+        <Notice key={firstWindow} tone="quiet" shape="bolt">
+          The windows from <Time at={firstWindow} /> to <Time at={lastWindow} /> were lost to an
+          outage. They are not in the grid, and count as{' '}
+          {runs === null ? 'missed' : plural(runs, 'missed run')}.
+        </Notice>
+      ))}
+    </>
+  );
+}

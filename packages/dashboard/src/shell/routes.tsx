@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+import { Route, Switch, useLocation } from 'wouter';
+import { ExperimentPage } from '../experiment/experiment-page.tsx';
+import { ExperimentsPage } from '../experiment/experiments-page.tsx';
+import { IncidentPage } from '../incident/incident-page.tsx';
+import { IncidentsPage } from '../incident/incidents-page.tsx';
+import { JobPage } from '../job/job-page.tsx';
+import { JobList } from '../jobs/job-list.tsx';
+import { OverviewPage } from '../overview/overview-page.tsx';
+import { RunPage } from '../run/run-page.tsx';
+import { fromSegment } from '../text/paths.ts';
+import { NotFound } from '../ui/not-found.tsx';
+import { Page } from '../ui/page.tsx';
+
+export function Routes(): ReactNode {
+  const [path] = useLocation();
+  return (
+    <Switch>
+      <Route path="/" component={OverviewPage} />
+      <Route path="/jobs">
+        <Page title="Jobs">
+          <JobList title="All jobs" />
+        </Page>
+      </Route>
+      <Route path="/jobs/:name">{({ name }) => <JobPage name={fromSegment(name)} />}</Route>
+      <Route path="/runs/:job/:cohort/:window">
+        {({ job, cohort, window }) => <RunPage id={fromSegment(`${job}/${cohort}/${window}`)} />}
+      </Route>
+      <Route path="/experiments" component={ExperimentsPage} />
+      <Route path="/experiments/:name">
+        {({ name }) => <ExperimentPage name={fromSegment(name)} />}
+      </Route>
+      <Route path="/incidents" component={IncidentsPage} />
+      <Route path="/incidents/:id">{({ id }) => <IncidentPage id={id} />}</Route>
+      <Route>
+        <NotFound kind="page" name={path} />
+      </Route>
+    </Switch>
+  );
+}

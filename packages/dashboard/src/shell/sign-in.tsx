@@ -1,0 +1,42 @@
+import { type ReactNode, useActionState, useEffect } from 'react';
+import { linkRefusal, signIn } from '../api/session.ts';
+import { useStore } from '../state/store.ts';
+import { Notice } from '../ui/notice.tsx';
+import logo from './logo.svg';
+
+export function SignIn(): ReactNode {
+  const [keyRefusal, submit, pending] = useActionState(
+    (_: string | null, form: FormData) => signIn({ key: (form.get('key') as string).trim() }),
+    null,
+  );
+  const refusedLink = useStore(linkRefusal);
+  const refusal = keyRefusal ?? refusedLink;
+  useEffect(() => {
+    document.title = 'Sign in · Runledger';
+  }, []);
+
+  return (
+    <main className="sign-in">
+      <form className="card form" action={submit}>
+        <img src={logo} alt="" width={36} height={36} />
+        <h1>Sign in to Runledger</h1>
+        <label>
+          Key
+          <input name="key" type="password" autoComplete="off" required autoFocus />
+        </label>
+        {refusal && (
+          <Notice tone="bad" role="alert">
+            {refusal}
+          </Notice>
+        )}
+        <button className="primary" disabled={pending}>
+          Sign in
+        </button>
+        <p className="muted">
+          <code>npm start</code> prints a link that signs you in. The first admin key is in{' '}
+          <code>.runledger/admin.key</code>. This browser keeps a session cookie, never the key.
+        </p>
+      </form>
+    </main>
+  );
+}

@@ -1,0 +1,41 @@
+import type { ReactNode } from 'react';
+import type { PulseQuery } from '../generated/graphql.ts';
+import { Notice } from '../ui/notice.tsx';
+import { Age } from '../ui/time.tsx';
+
+/** Says so when a breach would not be decided, or nobody would hear of it. */
+export function Warnings({ pulse: { status, channels } }: { pulse: PulseQuery }): ReactNode {
+  const dead = channels.filter(({ alive }) => !alive).map(({ name }) => name);
+  return (
+    <>
+      {!status.watchdogAlive && (
+        <Notice tone="bad">
+          <strong>No watchdog is alive.</strong> Breaches are not decided, and nothing is rolled
+          back.{' '}
+          {status.watchdogSeenAt && (
+            <>
+              The last one checked in <Age at={status.watchdogSeenAt} />.{' '}
+            </>
+          )}
+          Start one with <code>runledger watch</code>.
+        </Notice>
+      )}
+      {!status.hasChannel && (
+        <Notice tone="warn">
+          <strong>No channel is set up.</strong> Nobody is told of an incident. Give the watchdog a{' '}
+          <code>RUNLEDGER_WEBHOOK_URL</code>, or channels in its config file.
+        </Notice>
+      )}
+      {dead.length > 0 && (
+        <Notice tone="warn">
+          <strong>
+            {dead.length === channels.length
+              ? 'No channel is alive.'
+              : 'Not every channel is alive.'}
+          </strong>{' '}
+          Messages wait until a watchdog serves {dead.join(', ')}.
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import type { Excuse, Finding } from '../generated/graphql.ts';
+
+export const FINDINGS: Record<Finding, string> = {
+  NOT_STARTED: 'Not started',
+  UNFINISHED: 'Unfinished',
+  FAILED: 'Failed',
+  FINISHED_LATE: 'Finished late',
+};
+
+export const EXCUSES: Record<Excuse, string> = {
+  SKIPPED: 'It was skipped.',
+  PAUSED: 'Its job was paused.',
+  OPTIONAL_WINDOW: 'A clock change leaves it open whether the scheduler runs this window.',
+  ROLLED_BACK: 'Its cohort stood rolled back.',
+  REMOVED: 'Its job or cohort was removed before the deadline.',
+  RESCHEDULED: 'The schedule changed, and no longer has this window.',
+  PREDATES_JOB: 'It was over before it was owed.',
+};
+
+export const describeSchedule = (schedule: { description: string } | null): string =>
+  schedule?.description ?? 'No schedule';
+
+/** The names that hold the text, whatever its case. An exact match comes first. */
+export function search(names: readonly string[], text: string): string[] {
+  const wanted = text.trim().normalize();
+  const lower = wanted.toLowerCase();
+  return [
+    ...names.filter((name) => name === wanted),
+    ...names.filter((name) => name !== wanted && name.toLowerCase().includes(lower)),
+  ];
+}

@@ -1,0 +1,14 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { Page } from './page.tsx';
+
+export function NotFound({ kind, name }: { kind: string; name: string }): ReactNode {
+  return (
+    <Page title={`No such ${kind}`}>
+      <p className="card empty">
+        This ledger has no {kind} <code>{name}</code> that your key covers.{' '}
+        <Link href="/">Go to the overview</Link>
+      </p>
+    </Page>
+  );
+}

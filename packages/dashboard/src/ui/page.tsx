@@ -1,0 +1,43 @@
+import { type ReactNode, useEffect } from 'react';
+import { Link } from 'wouter';
+
+interface Props {
+  readonly title: string;
+  /** The pages above this one, each as a label and a path. */
+  readonly trail?: readonly (readonly [string, string])[];
+  readonly badges?: ReactNode;
+  readonly summary?: ReactNode;
+  readonly actions?: ReactNode;
+  readonly children?: ReactNode;
+}
+
+export function Page({ title, trail, badges, summary, actions, children }: Props): ReactNode {
+  useEffect(() => {
+    document.title = `${title} · Runledger`;
+  }, [title]);
+
+  return (
+    <>
+      <div className="page-head">
+        <div>
+          {trail && (
+            <nav className="trail" aria-label="Breadcrumb">
+              {trail.map(([label, path]) => (
+                <Link key={path} href={path}>
+                  {label}
+                </Link>
+              ))}
+            </nav>
+          )}
+          <div className="inline">
+            <h1>{title}</h1>
+            {badges}
+          </div>
+          {summary && <p className="muted">{summary}</p>}
+        </div>
+        <div className="inline">{actions}</div>
+      </div>
+      {children}
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react';
+import { useNow } from '../state/clock.ts';
+import { zone } from '../state/preferences.ts';
+import { useStore } from '../state/store.ts';
+import { age, formatTime, type TimeStyle } from '../text/time.ts';
+
+export function Time({ at, format }: { at: string; format?: TimeStyle }): ReactNode {
+  return (
+    <time dateTime={at} title={at}>
+      {formatTime(at, useStore(zone), format)}
+    </time>
+  );
+}
+
+export function Age({ at }: { at: string }): ReactNode {
+  return (
+    <time dateTime={at} title={formatTime(at, useStore(zone), 'full')}>
+      {age(Date.parse(at), useNow())}
+    </time>
+  );
+}
