@@ -10,6 +10,7 @@ import { createLedger, type Ledger } from '@runledger/sdk';
 
 const CLI = new URL(import.meta.resolve('@runledger/cli/bin/runledger.js'));
 const CREATE_KEY = 'mutation ($input: ApiKeyInput!) { createApiKey(input: $input) { secret } }';
+const CREATE_LINK = 'mutation { createSignInLink { token } }';
 
 export const folder = mkdtempSync(join(tmpdir(), 'runledger-example-'));
 const children: ChildProcess[] = [];
@@ -54,6 +55,8 @@ export interface Sandbox {
   admin: Ledger;
   workerKey: string;
   readerKey: string;
+  /** A link to a page of the dashboard, which signs one browser in as the admin. */
+  linkTo: (page: string) => Promise<string>;
 }
 
 /** Starts a server and a watchdog, each as a process of its own. */
@@ -69,7 +72,18 @@ export async function startSandbox(): Promise<Sandbox> {
     return answer.createApiKey.secret;
   }
 
+  async function linkTo(page: string): Promise<string> {
+    const answer = await admin.request<{ createSignInLink: { token: string } }>(CREATE_LINK);
+    return `${url}${page}#token=${answer.createSignInLink.token}`;
+  }
+
   const watchdog = { RUNLEDGER_URL: url, RUNLEDGER_KEY: await createKey('WATCHDOG') };
   await runledger('watch', watchdog, 'watching');
-  return { url, admin, workerKey: await createKey('WORKER'), readerKey: await createKey('READER') };
+  return {
+    url,
+    admin,
+    linkTo,
+    workerKey: await createKey('WORKER'),
+    readerKey: await createKey('READER'),
+  };
 }

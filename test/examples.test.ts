@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { temporaryFolder } from '../packages/server/test/databases.ts';
 import { launch } from './processes.ts';
 import { startProxy } from './proxy.ts';
+import { followLink } from './follow-link.ts';
 import { startServer } from './runledger.ts';
 import { until } from './until.ts';
 
@@ -44,6 +45,13 @@ describe('gaming-rollout', () => {
     expect(stdout).toMatch(/control +ADVANCE.*\n +treatment-a +ADVANCE.*\n +treatment-b +ROLLBACK/);
     await demo.expectNothingLeft();
   }, 120_000);
+
+  it("links to its experiment's page before the first window, with a token that signs in", async () => {
+    const demo = await runExample('gaming-rollout');
+    await demo.printed('Each cohort owes');
+    const link = /http:\S+\/experiments\/[\w-]+#token=\S+/.exec(demo.output.stdout)![0];
+    expect((await followLink(link)).viewer).toEqual({ name: 'admin' });
+  });
 
   it('runs as seven processes, and leaves none of them and no folder on Ctrl-C', async () => {
     const demo = await runExample('gaming-rollout');

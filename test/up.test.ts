@@ -1,8 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { nodesOf, revoke } from '../packages/server/test/api-helpers.ts';
 import { clientOf } from '../packages/server/test/client.ts';
 import { temporaryFolder } from '../packages/server/test/databases.ts';
-import { runledger } from './runledger.ts';
+import { followLink } from './follow-link.ts';
+import { ADMIN_KEY, runledger } from './runledger.ts';
 import { until } from './until.ts';
 
 async function startUp(folder = temporaryFolder()) {
@@ -44,6 +46,38 @@ describe('runledger up', () => {
     const second = await startUp(folder);
     expect(second.admin.key).toBe(first.admin.key);
     await expect(second.admin.createKey({ name: 'ci', role: 'READER' })).resolves.toBeDefined();
+  });
+
+  it.each([
+    ['a saved key', {}],
+    ['RUNLEDGER_ADMIN_KEY', { RUNLEDGER_ADMIN_KEY: ADMIN_KEY }],
+  ])(
+    'greets with a link that signs in with %s, and keeps it out of the log',
+    async (_, settings) => {
+      const up = runledger('up', { ...settings, RUNLEDGER_LOG_LEVEL: 'debug' });
+      await up.printed('Channels');
+      const [link, token] = /http:\S+\/#token=(\S+)/.exec(up.output.stderr)!;
+
+      const { page, viewer } = await followLink(link);
+      expect(page).toMatch(/^<!doctype html>/i);
+      expect(viewer).toEqual({ name: 'admin' });
+      expect((await up.kill('SIGTERM')).stdout).not.toContain(token);
+    },
+  );
+
+  it('greets with a plain address when its saved key has been revoked', async () => {
+    const folder = temporaryFolder();
+    const first = await startUp(folder);
+    const [saved] = nodesOf(
+      (await first.admin.gql('{ apiKeys { edges { node { id } } } }')).apiKeys,
+    );
+    await first.admin.createKey({ name: 'successor', role: 'ADMIN' });
+    await revoke(first.admin, saved.id);
+    await first.kill('SIGTERM');
+
+    const second = await startUp(folder);
+    await second.printed('Channels');
+    expect(second.output.stderr).toMatch(/Dashboard +http:[\d./:]+\n/);
   });
 
   it('replaces a killed watchdog with one that decides', async () => {

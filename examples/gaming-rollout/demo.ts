@@ -15,7 +15,7 @@ const printRow = (...cells: string[]): void =>
   console.log(`  ${cells.map((cell) => cell.padEnd(13)).join('')}`.trimEnd());
 
 console.log('Starting a ledger, a watchdog, three workers and a game server, each as a process.');
-const { url, admin: ledger, workerKey, readerKey } = await startSandbox();
+const { url, admin: ledger, workerKey, readerKey, linkTo } = await startSandbox();
 const settings = { RUNLEDGER_URL: url, RUNLEDGER_KEY: workerKey };
 const workers = new Map(COHORTS.map((name) => [name, startProcess(WORKER, [name], settings)]));
 await Promise.all([...workers.values()].map((worker) => once(worker, 'message')));
@@ -31,6 +31,7 @@ await ledger.defineJob({
   startsAt: new Date(window),
 });
 for (const worker of workers.values()) worker.send(window);
+console.log(`\nWatch it live: ${await linkTo(`/experiments/${EXPERIMENT}`)}\n`);
 
 const game = startProcess(GAME_SERVER, ['game server'], {
   RUNLEDGER_URL: url,
@@ -97,5 +98,10 @@ console.log('\nThe gate, which a deployment asks before it widens a rollout:\n')
 for (const cohort of COHORTS) {
   const { signal, reason } = await ledger.gate(EXPERIMENT, cohort);
   printRow(cohort, signal, reason);
+}
+
+if (process.stdin.isTTY && process.stdout.isTTY) {
+  console.log('\nThe ledger stays up, for the link above. Press Enter or Ctrl-C to end it.');
+  await Promise.race([once(process.stdin, 'data'), once(process.stdin, 'end')]);
 }
 process.exit(0);
