@@ -4,6 +4,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { isDashboardPath, serveDashboard } from './dashboard.ts';
 import { sendText } from './exchange.ts';
 import { answerFlagger, answerGate, type GateRequest } from './gate-urls.ts';
+import { serveMetrics } from './metrics.ts';
 import { healthz, readyz } from './probes.ts';
 import { answerSession } from './session.ts';
 
@@ -27,6 +28,7 @@ export interface Routes {
 
 export function route(ledger: Ledger, { graphql, pages, onError }: Routes): RequestListener {
   const dashboard = serveDashboard(pages);
+  const metrics = serveMetrics(ledger);
 
   return (request, response) => {
     const exchange = { ledger, request, response, onError };
@@ -49,6 +51,7 @@ export function route(ledger: Ledger, { graphql, pages, onError }: Routes): Requ
     else if (path === '/healthz') healthz(response);
     else if (path === '/readyz') readyz(response, ledger);
     else if (path === '/session') void answerSession(exchange);
+    else if (path === '/metrics') void metrics(exchange);
     else if (gate) void answerGate(gate);
     else if (confirm) void answerFlagger(confirm, 'ADVANCE');
     else if (rollback) void answerFlagger(rollback, 'ROLLBACK');

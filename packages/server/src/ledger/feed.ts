@@ -27,6 +27,10 @@ export class Feed {
 
   constructor(private readonly store: Store) {}
 
+  get subscribers(): number {
+    return this.followers.size;
+  }
+
   cursorOf(seq: number): string {
     return toCursor({ number: seq, name: this.store.head.id });
   }

@@ -83,6 +83,15 @@ export class Ledger {
     return this.now() - this.store.committedAt;
   }
 
+  get waitingWrites(): number {
+    return this.store.waitingWrites;
+  }
+
+  /** Tells how long each of this server's transactions took. */
+  onCommit(listener: (milliseconds: number) => void): void {
+    this.store.on('commit', listener);
+  }
+
   /** Resolves once the step's writes are committed. See `Command` for `prefetch`. */
   write<Result>(apply: Step<Result>, prefetch?: Step<unknown>): Promise<Result> {
     const queuedAt = this.now();

@@ -34,6 +34,10 @@ export class GroupCommit {
 
   constructor(private readonly transact: Transact) {}
 
+  get length(): number {
+    return this.waiting.length;
+  }
+
   submit<Result>(command: Command<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
       if (this.waiting.length >= MAX_WAITING) {

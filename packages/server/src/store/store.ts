@@ -23,7 +23,7 @@ export interface StoreOptions {
 }
 
 /** The database, migrated and ready. It emits `head` whenever it sees the ledger's head anew. */
-export class Store extends EventEmitter<{ head: [Head] }> {
+export class Store extends EventEmitter<{ head: [Head]; commit: [milliseconds: number] }> {
   readonly db: Reader;
   readonly now: () => Instant;
 
@@ -79,6 +79,10 @@ export class Store extends EventEmitter<{ head: [Head] }> {
     return this.dialect.shared;
   }
 
+  get waitingWrites(): number {
+    return this.queue.length;
+  }
+
   write<Result>(command: Command<Result>): Promise<Result> {
     return this.queue.submit(command);
   }
@@ -106,6 +110,7 @@ export class Store extends EventEmitter<{ head: [Head] }> {
   }
 
   private async transact(work: (tx: Transaction) => Promise<void>): Promise<void> {
+    const began = performance.now();
     const committed = await inTransaction(this.orm, async (em) => {
       await this.dialect.lock(em);
       const [stored = this.seen] = await new Reader(em, this.policies).find(head, {});
@@ -114,6 +119,7 @@ export class Store extends EventEmitter<{ head: [Head] }> {
       await work(tx);
       return tx.head;
     });
+    this.emit('commit', performance.now() - began);
     this.committedAt = committed.heartbeatAt ?? 0;
     if (committed.lastEvent >= this.seen.lastEvent) this.see(committed);
   }

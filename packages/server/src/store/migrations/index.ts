@@ -4,6 +4,7 @@ import { ledger } from './0001-ledger.ts';
 import { incidents } from './0002-incidents.ts';
 import { objectives } from './0003-objectives.ts';
 import { signIns } from './0004-sign-ins.ts';
+import { vitals } from './0005-vitals.ts';
 import type { Ddl } from './ddl.ts';
 
 /** Oldest first. One that has been released never changes. */
@@ -12,6 +13,7 @@ const STEPS: Record<string, (ddl: Ddl) => string[]> = {
   '0002-incidents': incidents,
   '0003-objectives': objectives,
   '0004-sign-ins': signIns,
+  '0005-vitals': vitals,
 };
 
 export const migrationsFor = (ddl: Ddl): MigrationObject[] =>
