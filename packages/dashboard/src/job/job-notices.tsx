@@ -4,8 +4,9 @@ import { Acknowledge } from '../actions/acknowledge.tsx';
 import { nodesOf } from '../api/request.ts';
 import type { JobHeadFragment } from '../generated/graphql.ts';
 import { ACTION } from '../status/looks.ts';
-import { number, plural } from '../text/numbers.ts';
+import { plural } from '../text/numbers.ts';
 import { incidentPath } from '../text/paths.ts';
+import { describeReach } from '../text/words.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Reason } from '../ui/reason.tsx';
 import { Age, Time } from '../ui/time.tsx';
@@ -29,9 +30,8 @@ export function JobNotices({ job }: { job: JobHeadFragment }): ReactNode {
           <Link href={incidentPath(incident.id)}>
             <strong>Incident {incident.id}</strong>
           </Link>{' '}
-          opened <Age at={incident.openedAt} />, with {number(incident.failingCount)} of{' '}
-          {plural(incident.cohortCount, 'affected cohort')} failing. Its harshest action is{' '}
-          {ACTION[incident.action].label.toLowerCase()}.
+          opened <Age at={incident.openedAt} />, with {describeReach(incident)}. Its harshest action
+          is {ACTION[incident.action].label.toLowerCase()}.
         </Notice>
       )}
       {pause && (

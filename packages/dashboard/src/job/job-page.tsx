@@ -11,7 +11,9 @@ import { describeSchedule } from '../text/words.ts';
 import { Loaded } from '../ui/loaded.tsx';
 import { NotFound } from '../ui/not-found.tsx';
 import { Page } from '../ui/page.tsx';
-import { Figures } from './figures/figures.tsx';
+import { Advice } from './figures/advice.tsx';
+import { Durations } from './figures/durations.tsx';
+import { Slo } from './figures/slo.tsx';
 import { Windows } from './grid/windows.tsx';
 import { JobNotices } from './job-notices.tsx';
 import { Policy } from './policy.tsx';
@@ -62,10 +64,14 @@ function Job({ job }: { job: JobHeadFragment }): ReactNode {
       <Windows job={name} version={version} />
       {/* What rests on the definition, and is asked for rarely, starts afresh with a new one. */}
       <div className="columns" key={version}>
-        <Figures job={name} />
+        <div className="stack">
+          <Slo job={name} />
+          <Durations job={name} />
+          <Versions job={name} />
+        </div>
         <div className="stack">
           <Policy job={job} />
-          <Versions job={name} />
+          <Advice job={name} />
         </div>
       </div>
     </Page>

@@ -10,7 +10,7 @@ import { Badge } from '../status/badge.tsx';
 import { Legend } from '../status/legend.tsx';
 import { HEALTH, type Look, PAUSED } from '../status/looks.ts';
 import { Strip } from '../status/strip.tsx';
-import { lookOfTally } from '../status/tally.ts';
+import { lookOfTally, WINDOW_LOOKS } from '../status/tally.ts';
 import { number } from '../text/numbers.ts';
 import { jobPath } from '../text/paths.ts';
 import { spanOf } from '../text/time.ts';
@@ -86,7 +86,7 @@ export function JobList({ title, experiment }: { title: string; experiment?: str
               empty="No job matches."
             />
             <div className="card-foot">
-              <Legend looks={Object.values(HEALTH)} />
+              <Legend looks={WINDOW_LOOKS} />
               <Pager param="jobs" page={jobs.pageInfo} />
             </div>
           </>

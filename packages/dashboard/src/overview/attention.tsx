@@ -9,8 +9,8 @@ import type {
   TroubledRunFragment,
 } from '../generated/graphql.ts';
 import { ACTION, HEALTH, SIGNAL, STATE } from '../status/looks.ts';
-import { number, plural } from '../text/numbers.ts';
 import { cohortPath, incidentPath, runPath } from '../text/paths.ts';
+import { describeReach } from '../text/words.ts';
 import { Reason } from '../ui/reason.tsx';
 import { Age, Time } from '../ui/time.tsx';
 import { Item, Queue } from './queue.tsx';
@@ -35,7 +35,7 @@ export function Attention({ incidents, holds, overdue, failed }: OverviewQuery):
 }
 
 function IncidentItem({ incident }: { incident: IncidentRowFragment }): ReactNode {
-  const { id, job, action, failingCount, cohortCount, openedAt, acknowledgement } = incident;
+  const { id, job, action, openedAt, acknowledgement } = incident;
   return (
     <Item
       look={ACTION[action]}
@@ -46,8 +46,7 @@ function IncidentItem({ incident }: { incident: IncidentRowFragment }): ReactNod
       }
       action={<Acknowledge incident={incident} />}
     >
-      {number(failingCount)} of {plural(cohortCount, 'affected cohort')} failing · opened{' '}
-      <Age at={openedAt} />
+      {describeReach(incident)} · opened <Age at={openedAt} />
       {acknowledgement && ` · acknowledged by ${acknowledgement.actor}`}
     </Item>
   );
@@ -73,8 +72,8 @@ function HoldItem({ hold }: { hold: OverviewQuery['holds']['edges'][number]['nod
 
 function RunItem({ run }: { run: TroubledRunFragment }): ReactNode {
   const { id, job, cohort, state, window, deadline, errorCode } = run;
-  const look =
-    state === 'SCHEDULED' ? { ...HEALTH.OVERDUE, label: STATE[state].label } : STATE[state];
+  const reported = state === 'FAILED' || state === 'UNCERTAIN';
+  const look = reported ? STATE[state] : { ...HEALTH.OVERDUE, label: STATE[state].label };
   return (
     <Item
       look={look}

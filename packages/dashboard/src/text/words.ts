@@ -1,4 +1,5 @@
 import type { Excuse, Finding } from '../generated/graphql.ts';
+import { number, plural } from './numbers.ts';
 
 export const FINDINGS: Record<Finding, string> = {
   NOT_STARTED: 'Not started',
@@ -19,6 +20,15 @@ export const EXCUSES: Record<Excuse, string> = {
 
 export const describeSchedule = (schedule: { description: string } | null): string =>
   schedule?.description ?? 'No schedule';
+
+export function describeReach(incident: { cohortCount: number; failingCount: number }): string {
+  const { cohortCount, failingCount } = incident;
+  const cohorts = plural(cohortCount, 'cohort');
+  if (failingCount === cohortCount) return `${cohorts} failing`;
+  return failingCount === 0
+    ? `${cohorts} affected`
+    : `${number(failingCount)} of ${cohorts} still failing`;
+}
 
 /** The names that hold the text, whatever its case. An exact match comes first. */
 export function search(names: readonly string[], text: string): string[] {

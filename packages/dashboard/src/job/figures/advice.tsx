@@ -8,6 +8,7 @@ import { span, spanOf } from '../../text/time.ts';
 import { Card } from '../../ui/card.tsx';
 import { Facts } from '../../ui/facts.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
+import { useRangeStart } from './use-range.ts';
 
 const VERDICT: Record<GraceVerdict, Look> = {
   TOO_FEW_RUNS: { label: 'Too few runs', shape: 'dash', tone: 'quiet' },
@@ -18,8 +19,8 @@ const VERDICT: Record<GraceVerdict, Look> = {
 
 const signed = (length: number): string => `${length < 0 ? '−' : '+'}${span(length)}`;
 
-export function Advice({ job, from }: { job: string; from: string }): ReactNode {
-  const query = useQuery(AdviceDocument, { job, from }, 'slow');
+export function Advice({ job }: { job: string }): ReactNode {
+  const query = useQuery(AdviceDocument, { job, from: useRangeStart() }, 'slow');
   const verdict = query.data?.graceAdvice.verdict;
   return (
     <Card title="Grace advice" tools={verdict && <Badge look={VERDICT[verdict]} />}>
@@ -45,7 +46,12 @@ function Findings({
             'It has': spanOf(grace),
             'It needs': spanOf(need.grace),
             Headroom: signed(need.headroomMs),
-            'Trend a day': need.trend && signed(need.trend.perDayMs),
+            'Its trend': need.trend && (
+              <>
+                {signed(need.trend.changeMs)}
+                <small>newer runs against older</small>
+              </>
+            ),
           }}
         />
       )}

@@ -7,9 +7,10 @@ import { Card } from '../../ui/card.tsx';
 import { Facts } from '../../ui/facts.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import { Histogram } from './histogram.tsx';
+import { useRangeStart } from './use-range.ts';
 
-export function Durations({ job, from }: { job: string; from: string }): ReactNode {
-  const query = useQuery(DurationsDocument, { job, from }, 'slow');
+export function Durations({ job }: { job: string }): ReactNode {
+  const query = useQuery(DurationsDocument, { job, from: useRangeStart() }, 'slow');
   return (
     <Card title="Durations by revision" note="From window to success">
       <Loaded query={query}>

@@ -4,25 +4,19 @@ import { useQuery } from '../../api/use-query.ts';
 import { SloDocument, type SloPartsFragment, type SloQuery } from '../../generated/graphql.ts';
 import { number, percent, plural } from '../../text/numbers.ts';
 import { Card } from '../../ui/card.tsx';
+import { Choice } from '../../ui/choice.tsx';
 import { Facts } from '../../ui/facts.tsx';
 import { Loaded } from '../../ui/loaded.tsx';
 import { Table } from '../../ui/table.tsx';
+import { RANGES, useRangeStart } from './use-range.ts';
 
 const times = (rate: number | null): string =>
   rate === null ? '–' : `${number(Number(rate.toFixed(1)))}×`;
 
-export function Slo({
-  job,
-  from,
-  tools,
-}: {
-  job: string;
-  from: string;
-  tools: ReactNode;
-}): ReactNode {
-  const query = useQuery(SloDocument, { job, from }, 'slow');
+export function Slo({ job }: { job: string }): ReactNode {
+  const query = useQuery(SloDocument, { job, from: useRangeStart() }, 'slow');
   return (
-    <Card title="Service level" tools={tools}>
+    <Card title="Service level" tools={<Choice label="Range" param="range" options={RANGES} />}>
       <Loaded query={query}>
         {({ slo }) => (
           <>

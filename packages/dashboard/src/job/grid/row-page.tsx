@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { useParam } from '../../state/use-param.ts';
 import { Legend } from '../../status/legend.tsx';
-import { HEALTH, OUTAGE, STATE } from '../../status/looks.ts';
+import { OUTAGE, STATE } from '../../status/looks.ts';
+import { WINDOW_LOOKS } from '../../status/tally.ts';
 import { number, plural } from '../../text/numbers.ts';
 import { search } from '../../text/words.ts';
 import { Pager } from '../../ui/pager.tsx';
@@ -11,7 +12,7 @@ import { Grid } from './grid.tsx';
 /** Times the windows, this must fit in one page of runs. */
 const ROWS = 20;
 
-const LOOKS = [...Object.values(HEALTH), STATE.RUNNING, STATE.FAILED, STATE.UNCERTAIN, OUTAGE];
+const LOOKS = [...WINDOW_LOOKS, STATE.RUNNING, STATE.FAILED, STATE.UNCERTAIN, OUTAGE];
 
 interface Props {
   readonly stretch: Stretch;

@@ -1,0 +1,111 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import {
+  type Browser,
+  type BrowserContextOptions,
+  chromium,
+  type Locator,
+  type Page,
+} from 'playwright-core';
+import { afterTest, emptySqlite } from '../../server/test/databases.ts';
+import { at, openTestLedger, type TestLedger } from '../../server/test/test-ledger.ts';
+
+const CHROMIUM =
+  process.env.RUNLEDGER_TEST_CHROMIUM ??
+  ['chromium', 'chromium-browser', 'google-chrome']
+    .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((dir) => join(dir, name)))
+    .find((path) => existsSync(path));
+
+export const PHONE = { width: 375, height: 760 };
+
+let browser: Browser;
+
+export function describeInChromium(title: string, suite: () => void) {
+  if (!CHROMIUM) {
+    const message = 'Chromium is not on the PATH, and RUNLEDGER_TEST_CHROMIUM is not set';
+    if (process.env.RUNLEDGER_TEST_NO_SKIP) throw new Error(`${message}. No test may skip.`);
+    process.stderr.write(`Skipping "${title}": ${message}.\n`);
+    describe.skip(title, suite);
+    return;
+  }
+  describe(title, () => {
+    beforeAll(async () => {
+      browser = await chromium.launch({
+        executablePath: CHROMIUM,
+        args: ['--disable-gpu', '--disable-quic', '--font-render-hinting=none'],
+      });
+    });
+    afterAll(() => browser.close());
+    suite();
+  });
+}
+
+export const openLedger = async (time = '11:59') =>
+  openTestLedger(await emptySqlite(), { now: Date.parse(at(time)) });
+
+/**
+ * A browser of its own, signed in unless `key` is null. The test fails if a page throws, breaks the
+ * content security policy, or asks anything of another origin.
+ */
+export async function openBrowser(
+  ledger: TestLedger,
+  {
+    key = ledger.key,
+    baseURL = ledger.url(),
+    ...options
+  }: BrowserContextOptions & { key?: string | null } = {},
+) {
+  const context = await browser.newContext({
+    baseURL,
+    viewport: { width: 1280, height: 800 },
+    ...options,
+  });
+  context.setDefaultTimeout(20_000);
+  const page = await context.newPage();
+
+  const offences: string[] = [];
+  page.on('pageerror', (error) => offences.push(error.message));
+  page.on('console', (message) => {
+    if (message.text().includes('Content Security Policy')) offences.push(message.text());
+  });
+  page.on('request', (request) => {
+    if (!request.url().startsWith(`${baseURL}/`)) offences.push(request.url());
+  });
+  afterTest(async () => {
+    await context.close();
+    expect(offences).toEqual([]);
+  });
+
+  if (key) await context.request.post('/session', { data: { key }, headers: { origin: baseURL } });
+  return page;
+}
+
+/** Waits until nothing on the page is loading. */
+export async function settle(page: Page) {
+  await page.waitForFunction(
+    () => document.querySelector('h1') && !document.querySelector('.skeleton, [aria-busy=true]'),
+  );
+}
+
+export async function visit(page: Page, path: string) {
+  await page.goto(path);
+  await settle(page);
+}
+
+export const card = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
+
+export const button = (within: Page | Locator, name: string) =>
+  within.getByRole('button', { name, exact: true });
+
+/** Waits for each text to be somewhere in the element. */
+export async function shows(element: Locator, ...texts: (string | RegExp)[]) {
+  for (const hasText of texts) {
+    await element
+      .filter({ hasText })
+      .first()
+      .waitFor()
+      .catch(async () => {
+        throw new Error(`${hasText} is not in: ${(await element.allTextContents()).join('\n')}`);
+      });
+  }
+}

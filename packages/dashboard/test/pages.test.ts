@@ -1,0 +1,158 @@
+import { at } from '../../server/test/test-ledger.ts';
+import { barriersOf } from './accessibility.ts';
+import {
+  button,
+  card,
+  describeInChromium,
+  openBrowser,
+  openLedger,
+  settle,
+  shows,
+  visit,
+} from './browser.ts';
+import { openBusyLedger, pagesOf } from './history.ts';
+
+describeInChromium('the pages of the dashboard', () => {
+  test('an incident can be followed from the overview to its run, with no barrier on the way', async () => {
+    const { ledger } = await openBusyLedger();
+    const page = await openBrowser(ledger, { timezoneId: 'Asia/Tokyo' });
+    const expectNoBarriers = async () => {
+      await settle(page);
+      expect(await barriersOf(page)).toEqual([]);
+    };
+
+    await visit(page, '/');
+    await shows(card(page, 'Open incidents'), 'rent-reminder', 'invoice-sync', 'opened 17m ago');
+    await shows(card(page, 'Rolled back or frozen'), /treatment-bRolled back/, /rankedFrozen/);
+    await shows(
+      card(page, 'Past their deadline'),
+      /orders-export.*Running/,
+      /treatment-cNot started/,
+    );
+    await shows(card(page, 'Failed or uncertain'), /invoice-sync \/ euUncertain · ETIMEDOUT/);
+    await shows(card(page, 'All jobs'), /warehouse-loadPaused/, 'Europe/Berlin');
+    await page.getByRole('img', { name: '24 recent windows, 2 with a breach' }).waitFor();
+    expect(await page.locator('.notice').count()).toBe(0);
+    await expectNoBarriers();
+
+    await card(page, 'All jobs').getByRole('link', { name: 'rent-reminder' }).click();
+    const grid = card(page, 'Cohorts by window');
+    await shows(grid, '10:20, ledger outage', '10:55, first under version 2');
+    await shows(
+      card(page, 'Service level'),
+      '98.29%',
+      '115 of 117',
+      'Overspent',
+      /Retries2in 1 run/,
+      '4 excused',
+    );
+    await shows(card(page, 'Durations by revision'), /2026.22.0.*1 late.*2026.21.0.*0 late/);
+    await shows(card(page, 'Grace advice'), 'It has4m');
+    await shows(card(page, 'Schedule and policy'), 'Every 5m', '1 Jun, 12:05 in 3m');
+    await shows(card(page, 'Versions'), '2026.21.0 → 2026.22.0', 'Personalised subject lines');
+    await expectNoBarriers();
+
+    await button(grid, 'In trouble').click();
+    await shows(grid, '2 cohorts');
+    await grid.getByLabel('treatment-b, 1 Jun, 11:40: late, succeeded').click();
+    await shows(card(page, 'Evidence'), '2026.22.0', 'snap-8f41c2', 'treated 412');
+    expect(await page.locator('.timeline strong').allTextContents()).toEqual([
+      'Window',
+      'Attempt 1 started',
+      'Attempt 1 failed',
+      'Attempt 2 started',
+      'Attempt 2 failed',
+      'Attempt 3 started',
+      'Deadline missed',
+      'The watchdog observed: unfinished',
+      'Decision: rollback',
+      expect.stringMatching(/^Incident \d+ opened$/),
+      'Sent: incident.opened to ops-slack',
+      'Sent: incident.opened to pager',
+      'Attempt 3 succeeded',
+    ]);
+    await expectNoBarriers();
+
+    await page.getByLabel('Time zone').selectOption('local');
+    await page.getByLabel('Theme').selectOption('dark');
+    await page.reload();
+    await shows(card(page, 'Timeline'), '20:44:50');
+    expect(await page.evaluate(() => getComputedStyle(document.body).colorScheme)).toBe('dark');
+    await page.getByLabel('Theme').selectOption('system');
+
+    await page.getByRole('link', { name: /^Incident \d+/ }).click();
+    await shows(card(page, 'Affected cohorts'), /treatment-b.*Unfinished.*Rollback/);
+    await shows(card(page, 'Deliveries'), /pagerSent.*HTTP 503/);
+    expect(page.url()).toBe(ledger.url() + (await pagesOf(ledger)).incident);
+    await expectNoBarriers();
+
+    await page.getByRole('link', { name: 'reminder-copy' }).click();
+    await shows(
+      page.locator('.cohorts li'),
+      /controlAdvance/,
+      /treatment-bRolled back.*had not finished/,
+    );
+    await expectNoBarriers();
+
+    await page.getByRole('link', { name: 'Incidents' }).click();
+    await button(page, 'Resolved').click();
+    await shows(page.locator('tbody'), /^search-index/);
+    await page.getByRole('link', { name: 'Experiments' }).click();
+    await shows(page.locator('tr'), /season-9Frozen/);
+    await button(page, 'Sign out').click();
+    await shows(page.locator('h1'), 'Sign in');
+    await expectNoBarriers();
+  }, 120_000);
+
+  test('what does not exist, or cannot be asked, is said in words', async () => {
+    const page = await openBrowser(await openLedger());
+    for (const [path, text] of [
+      ['/jobs/absent', 'No such job'],
+      [`/runs/absent/default/${at('12:00')}`, 'No such run'],
+      ['/experiments/absent', 'No such experiment'],
+      ['/incidents/7', 'No such incident'],
+      ['/jobs?jobs=nonsense', 'after is not a cursor'],
+    ] as const) {
+      await page.goto(path);
+      await shows(page.getByRole('main'), text);
+    }
+  });
+
+  test('markup in a reason stays text, and names of any script or length are reached', async () => {
+    const ledger = await openLedger();
+    const [name, cohort] = ['請求:été', 'w'.repeat(128)];
+    const reason =
+      '<img src=x onerror=alert(1)><b>bold</b>\n[link](javascript:alert(1)) ' + 'x'.repeat(300);
+    await ledger.define({
+      name,
+      schedule: { every: '5m' },
+      grace: '1m',
+      cohorts: [cohort],
+      experiment: name,
+      revision: '<b>1</b>',
+      reason,
+    });
+    await ledger.freeze(name, cohort, reason);
+    await ledger.advanceTo('12:00');
+
+    const page = await openBrowser(ledger, { viewport: { width: 360, height: 740 } });
+    async function expectText(text: string) {
+      await shows(page.getByRole('main'), text);
+      await settle(page);
+      expect(await page.locator('main :is(b, img, [href^=javascript])').count()).toBe(0);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    }
+    await visit(page, '/');
+    await expectText(reason);
+    await card(page, 'Rolled back or frozen').getByRole('link').click();
+    await shows(card(page, 'Cohorts'), 'Frozen');
+    await expectText(reason);
+    await card(page, 'Jobs').getByRole('link').click();
+    await shows(card(page, 'Versions'), reason);
+    await expectText(reason);
+    await page.locator('.grid a').click();
+    await card(page, 'Evidence').waitFor();
+    await page.reload();
+    await expectText('<b>1</b>');
+  });
+});
