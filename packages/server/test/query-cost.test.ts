@@ -45,10 +45,14 @@ describe('the limit on queries', () => {
     const cohorts = numbered(10);
     await ledger.define({ name: 'job', schedule: { every: '1s' }, grace: '1h', cohorts });
     for (const time of ['11:59:30', '12:00', '12:00:45']) await ledger.advanceTo(time);
-    const { runs } = await ledger.gql(`{ runs(first: 1000) {
-      edges { cursor node { ${everyField(schema.getType('Run'))} } }
-      pageInfo { hasNextPage endCursor } } }`);
-    expect(runs.edges).toHaveLength(1000);
+    // A run's incident takes a statement of its own, so it fits only without the job's details.
+    const [Run, Job, Incident] = ['Run', 'Job', 'Incident'].map((name) => schema.getType(name));
+    for (const fields of [everyField(Run, [Incident]), everyField(Run, [Job])]) {
+      const { runs } = await ledger.gql(`{ runs(first: 1000) {
+        edges { cursor node { ${fields} } }
+        pageInfo { hasNextPage endCursor } } }`);
+      expect(runs.edges).toHaveLength(1000);
+    }
   });
 
   test('refuses what is deep, wide or doubles at every step', async () => {

@@ -1,10 +1,12 @@
 import { formatDuration } from '@runledger/duration';
-import { finishes, quantile, type Timing } from './timing.ts';
+import { finishes, quantile, type Timing, windowCount } from './timing.ts';
 
 const SECOND = 1000;
 const DAY = 24 * 60 * 60 * SECOND;
 
 export const LEAST_RUNS = 20;
+/** In each half of a trend. The cohorts of one window share its luck, so runs are not the measure. */
+const LEAST_WINDOWS = 10;
 /** A looser target is no reason to let one run in twenty be rolled back. */
 const LEAST_TAIL = 0.99;
 /** With less of the grace than this to spare, one slow day is a breach. */
@@ -27,7 +29,7 @@ export interface Need {
   readonly clockSkew: number;
   readonly grace: number;
   readonly headroom: number;
-  /** From the older half of the windows to the newer. Null if either has too few runs. */
+  /** From the older half of the windows to the newer. Null if either has too few of them. */
   readonly trend: {
     readonly change: number;
     readonly perDay: number;
@@ -53,7 +55,7 @@ function trendOf(timings: readonly Timing[], share: number, headroom: number): N
   const middle = middleOf(done);
   const older = done.filter(({ window }) => window <= middle);
   const newer = done.filter(({ window }) => window > middle);
-  if (Math.min(older.length, newer.length) < LEAST_RUNS / 2) return null;
+  if (Math.min(windowCount(older), windowCount(newer)) < LEAST_WINDOWS) return null;
 
   const change = quantile(finishes(older), share) - quantile(finishes(newer), share);
   const perDay = change / ((middleOf(newer) - middleOf(older)) / DAY);

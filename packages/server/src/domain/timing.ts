@@ -51,6 +51,9 @@ export const runTimes = (timings: readonly Timing[]): number[] =>
     startedAfter === null || finishedAfter === null ? [] : finishedAfter - startedAfter,
   );
 
+export const windowCount = (timings: readonly Timing[]): number =>
+  new Set(timings.map(({ window }) => window)).size;
+
 const BARS_TO_DEADLINE = 20;
 const BARS = 30;
 

@@ -1,13 +1,13 @@
 import { type Caller, covers, jobInScope } from '../domain/access.ts';
 import type { Affected, Incident } from '../domain/incident.ts';
+import type { Instant } from '../domain/instant.ts';
 import type { Job } from '../domain/job.ts';
 import { optional, parseId } from '../domain/limits.ts';
 import { type Page, type PageRequest, readPage } from '../domain/page.ts';
 import type { Run } from '../domain/run.ts';
 import { type IncidentFilter, listIncidents } from '../store/queries/list-incidents.ts';
 import type { Reader } from '../store/reader.ts';
-import { affectedCohorts, incidents } from '../store/tables.ts';
-import { attemptsOf } from './evidence.ts';
+import { affectedCohorts, events, incidents } from '../store/tables.ts';
 import type { Call } from './ledger.ts';
 import { readDecision } from './read-runs.ts';
 import { openIncidentOf } from './review-incidents.ts';
@@ -28,27 +28,30 @@ export const readIncident = ({ ledger, caller }: Call, id: string): Promise<Inci
 export const readOpenIncident = ({ ledger }: Call, job: Job): Promise<Incident | undefined> =>
   openIncidentOf(ledger.db, job.name);
 
+/** When the run last had trouble that an incident could take in. */
+async function troubledAt(call: Call, run: Run): Promise<Instant | undefined> {
+  const decision = await readDecision(call, run);
+  if (decision) return decision.enforced && !decision.tolerated ? decision.observedAt : undefined;
+  // An incident opens at the time of the failure's event, which is a moment after its attempt's.
+  const failures = (await call.ledger.db.all(events, { runId: run.id })).filter(
+    ({ type }) => type === 'RUN_FAILED' || type === 'RUN_UNCERTAIN',
+  );
+  return failures.length > 0 ? Math.max(...failures.map(({ at }) => at)) : undefined;
+}
+
 /** The incident that was open when the run's trouble was recorded, if its cohort is part of it. */
 export async function incidentOfRun(call: Call, run: Run): Promise<Incident | undefined> {
   const { db } = call.ledger;
-  const failure = (await attemptsOf(db, run)).findLast(({ errorCode }) => errorCode !== null);
-  const decision = await readDecision(call, run);
-  if (decision && (!decision.enforced || decision.tolerated)) return undefined;
-  const at = decision?.observedAt ?? failure?.recordedAt;
+  const at = await troubledAt(call, run);
   if (at === undefined) return undefined;
 
-  // A failure is recorded as of its arrival, a moment before its incident opens.
   const [incident] = await db.find(
     incidents,
-    {
-      job: run.job,
-      openedAt: { $lte: Math.max(at, run.deadline) },
-      $or: [{ resolvedAt: null }, { resolvedAt: { $gte: at } }],
-    },
-    { orderBy: { id: 'asc' }, limit: 1 },
+    { job: run.job, openedAt: { $lte: at } },
+    { orderBy: { id: 'desc' }, limit: 1 },
   );
-  const affected =
-    incident && (await db.get(affectedCohorts, { incident: incident.id, cohort: run.cohort }));
+  if (!incident || (incident.resolvedAt ?? at) < at) return undefined;
+  const affected = await db.get(affectedCohorts, { incident: incident.id, cohort: run.cohort });
   return affected && affected.window >= run.window ? incident : undefined;
 }
 

@@ -6,7 +6,7 @@ import {
   type WhatIf,
   whatIf,
 } from '../../domain/grace-advice.ts';
-import { spreadOf } from '../../domain/timing.ts';
+import { spreadOf, windowCount } from '../../domain/timing.ts';
 import { readGraceAdvice } from '../../ledger/read-timings.ts';
 import { builder, describedEnum } from '../builder.ts';
 import { SAMPLE, SpreadRef, SPREADS } from './durations.ts';
@@ -99,7 +99,7 @@ const GraceAdviceRef = builder.objectRef<GraceAdvice>('GraceAdvice').implement({
     windows: t.int({
       description: 'From how many windows.',
       extensions: { cost: 100 },
-      resolve: ({ timings }) => new Set(timings.map(({ window }) => window)).size,
+      resolve: ({ timings }) => windowCount(timings),
     }),
     need: t.expose('need', {
       type: NeedRef,

@@ -15,7 +15,10 @@ export const rangeArgs = builder.args((arg) => ({
     type: 'DateTime',
     description: 'Windows from this one on. 30 days before `to`, if left out.',
   }),
-  to: arg.field({ type: 'DateTime', description: 'Windows before this one. Up to now, if left out.' }),
+  to: arg.field({
+    type: 'DateTime',
+    description: 'Windows before this one. Up to now, if left out.',
+  }),
 }));
 
 const COUNTS = {

@@ -6,6 +6,7 @@ import type { Run, RunState } from '../../domain/run.ts';
 import type { Reader } from '../reader.ts';
 import { runs } from '../tables.ts';
 import { allOf, anyOf, equals, hasHealth, inScope, oneOf, select } from './conditions.ts';
+import { firstRowsOf, type Span } from './slices.ts';
 
 export interface RunFilter {
   readonly job?: string | null;
@@ -21,39 +22,42 @@ export interface RunFilter {
 /** `shownState` in SQL. */
 const SHOWN_STATE = `case when state = 'SCHEDULED' and excuse is not null then 'SKIPPED' else state end`;
 
-export const listRuns = (
+interface Listing extends RunFilter {
+  readonly scope: Scope;
+  readonly now: Instant;
+  readonly oldestFirst: boolean;
+}
+
+/** The windows that the filter allows, and that the pages before have not passed. */
+function spanOf(listing: Listing, after: Position | null): Span {
+  const { job, cohort, window, from, to, oldestFirst } = listing;
+  const [earliest, latest] = oldestFirst ? [after?.number, null] : [null, after?.number];
+  const far = Number.MAX_SAFE_INTEGER;
+  return {
+    ...{ job, cohort, oldestFirst },
+    from: Math.max(from ?? -far, window ?? -far, earliest ?? -far),
+    to: Math.min(to ?? far, (window ?? far) + 1, (latest ?? far) + 1),
+  };
+}
+
+export function listRuns(
   db: Reader,
-  filter: RunFilter & {
-    readonly scope: Scope;
-    readonly now: Instant;
-    readonly oldestFirst: boolean;
-  },
+  listing: Listing,
   limit: number,
   after: Position | null,
-): Promise<Run[]> =>
-  select(
-    db,
-    runs,
-    allOf(
-      inScope('job', filter.scope),
-      equals('job', filter.job),
-      equals('cohort', filter.cohort),
-      oneOf('cohort', filter.cohorts),
-      equals('window_at', filter.window),
-      filter.from != null && ['window_at >= ?', filter.from],
-      filter.to != null && ['window_at < ?', filter.to],
-      oneOf(SHOWN_STATE, filter.state),
-      filter.health != null &&
-        anyOf([...new Set(filter.health)].map((health) => hasHealth(health, filter.now))),
-      after && [
-        filter.oldestFirst
-          ? 'window_at >= ? and (window_at > ? or id < ?)'
-          : 'window_at <= ? and (window_at < ? or id > ?)',
-        after.number,
-        after.number,
-        after.name,
-      ],
-    ),
-    filter.oldestFirst ? 'window_at, id desc' : 'window_at desc, id',
-    limit,
+): Promise<Run[]> {
+  const { oldestFirst, health, now } = listing;
+  const wanted = allOf(
+    inScope('job', listing.scope),
+    equals('cohort', listing.cohort),
+    oneOf('cohort', listing.cohorts),
+    equals('window_at', listing.window),
+    oneOf(SHOWN_STATE, listing.state),
+    health != null && anyOf([...new Set(health)].map((each) => hasHealth(each, now))),
+    after && [`(window_at <> ? or id ${oldestFirst ? '<' : '>'} ?)`, after.number, after.name],
   );
+  const order = oldestFirst ? 'window_at, id desc' : 'window_at desc, id';
+  return firstRowsOf(db, spanOf(listing, after), limit, (slice, rest) =>
+    select(db, runs, allOf(slice, wanted), order, rest),
+  );
+}

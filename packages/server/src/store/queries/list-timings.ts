@@ -2,6 +2,7 @@ import type { Instant } from '../../domain/instant.ts';
 import type { Timing } from '../../domain/timing.ts';
 import type { Reader } from '../reader.ts';
 import { allOf, equals, IN_AN_OUTAGE } from './conditions.ts';
+import { firstRowsOf } from './slices.ts';
 import type { RunRange } from './tally-runs.ts';
 
 interface Row {
@@ -24,19 +25,19 @@ export async function listTimings(
   now: Instant,
   limit: number,
 ): Promise<Timing[]> {
-  const [where, ...params] = allOf(
-    equals('job', range.job),
-    equals('cohort', range.cohort),
-    equals('revision', range.revision),
-    ['window_at >= ? and window_at < ? and deadline <= ?', range.from, range.to, now],
-  );
-  const rows = await db.sql<Row>(
-    `select window_at, revision, started_at, finished_at, state,
-       excuse is null and not ${IN_AN_OUTAGE} and not exists (select 1 from attempts
-         where run_id = runs.id and attempts.state = 'SUCCEEDED' and resolution is not null) as usable
-     from runs where ${where} order by window_at desc limit ${limit}`,
-    params,
-  );
+  const rows = await firstRowsOf(db, range, limit, (slice, wanted) => {
+    const [where, ...params] = allOf(slice, equals('revision', range.revision), [
+      'deadline <= ?',
+      now,
+    ]);
+    return db.sql<Row>(
+      `select window_at, revision, started_at, finished_at, state,
+         excuse is null and not ${IN_AN_OUTAGE} and not exists (select 1 from attempts
+           where run_id = runs.id and attempts.state = 'SUCCEEDED' and resolution is not null) as usable
+       from runs where ${where} order by window_at desc limit ${wanted}`,
+      params,
+    );
+  });
   return rows
     .filter(({ usable }) => Boolean(usable))
     .map((row) => {

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import type { Instant } from '../../domain/instant.ts';
 import { addTallies, NO_RUNS, type Tally } from '../../domain/slo.ts';
 import type { Reader } from '../reader.ts';
@@ -10,9 +9,7 @@ import {
   IN_AN_OUTAGE,
   NOT_ON_TIME,
 } from './conditions.ts';
-
-/** SQLite reads on the thread that takes reports. One long scan would be an outage. */
-const RUNS_PER_SLICE = 20_000;
+import { slicesOf } from './slices.ts';
 
 export interface RunRange {
   readonly job: string;
@@ -44,20 +41,6 @@ const measuresAt = (now: Instant): Partial<Record<keyof Tally, Condition>> => ({
   retried: counting(['attempt_count > 1']),
   retries: ['coalesce(sum(attempt_count - 1) filter (where attempt_count > 1), 0)'],
 });
-
-async function* slicesOf(db: Reader, range: RunRange): AsyncGenerator<Condition> {
-  const ofJob = allOf(equals('job', range.job), equals('cohort', range.cohort));
-  for (let { to } = range; to > range.from; await setImmediate()) {
-    const [where, ...params] = allOf(ofJob, ['window_at >= ? and window_at < ?', range.from, to]);
-    const [edge] = await db.sql<{ window_at: unknown }>(
-      `select window_at from runs where ${where} order by window_at desc limit 1 offset ${RUNS_PER_SLICE}`,
-      params,
-    );
-    const from = edge ? Number(edge.window_at) : range.from;
-    yield allOf(ofJob, ['window_at >= ? and window_at < ?', from, to]);
-    to = from;
-  }
-}
 
 export async function tallyRuns(
   db: Reader,
