@@ -1,11 +1,16 @@
 import type { TypedDocumentNode } from '@graphql-typed-document-node/core';
-import type { RequestOptions } from '@runledger/sdk';
+import type { Ledger, RequestOptions } from '@runledger/sdk';
 import { clientSettings } from './client-settings.ts';
 import type { PageEndFragment } from './generated/graphql.ts';
 
-interface Page<Node> {
+export interface Page<Node> {
   edges: { node: Node }[];
   pageInfo: PageEndFragment;
+}
+
+export async function connect(): Promise<Ledger> {
+  const { createLedger } = await import('@runledger/sdk');
+  return createLedger(await clientSettings());
 }
 
 /** Tries once unless told otherwise: someone at a terminal wants to hear at once that it is down. */
@@ -14,8 +19,7 @@ export async function ask<Result, Variables>(
   variables: NoInfer<Variables>,
   options?: RequestOptions,
 ): Promise<Result> {
-  const { createLedger } = await import('@runledger/sdk');
-  return createLedger(await clientSettings()).request(document, variables, options);
+  return (await connect()).request(document, variables, options);
 }
 
 /** Sends a mutation exactly once, since a repeat could undo what someone else did in between. */

@@ -2,11 +2,14 @@ import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { examples } from './client-command.ts';
 import { ackCommand } from './commands/ack.ts';
+import { adviseCommand } from './commands/advise.ts';
 import { auditCommand } from './commands/audit.ts';
 import { channelsListCommand } from './commands/channels-list.ts';
 import { channelsRemoveCommand } from './commands/channels-remove.ts';
 import { channelsCommand } from './commands/channels.ts';
 import { defineCommand } from './commands/define.ts';
+import { explainCommand } from './commands/explain.ts';
+import { exportCommand } from './commands/export.ts';
 import { freezeCommand } from './commands/freeze.ts';
 import { gateCommand } from './commands/gate.ts';
 import { incidentsCommand } from './commands/incidents.ts';
@@ -16,8 +19,12 @@ import { pausesCommand } from './commands/pauses.ts';
 import { resolveCommand } from './commands/resolve.ts';
 import { resumeCommand } from './commands/resume.ts';
 import { rollbackCommand } from './commands/rollback.ts';
+import { runsCommand } from './commands/runs.ts';
 import { serveCommand } from './commands/serve.ts';
 import { shadowCommand } from './commands/shadow.ts';
+import { sloCommand } from './commands/slo.ts';
+import { statusCommand } from './commands/status.ts';
+import { tailCommand } from './commands/tail.ts';
 import { unpauseCommand } from './commands/unpause.ts';
 import { upCommand } from './commands/up.ts';
 import { watchCommand } from './commands/watch.ts';
@@ -37,6 +44,15 @@ channelsCommand
 // Each command imports what it runs only once it is chosen, so that the others start quickly.
 const GROUPS = {
   'Processes:': [upCommand, serveCommand, watchCommand],
+  'Reading:': [
+    statusCommand,
+    runsCommand,
+    explainCommand,
+    tailCommand,
+    sloCommand,
+    adviseCommand,
+    exportCommand,
+  ],
   'Rollouts:': [gateCommand, freezeCommand, rollbackCommand, resumeCommand, shadowCommand],
   'Jobs:': [defineCommand, pauseCommand, unpauseCommand, pausesCommand],
   'Incidents:': [incidentsCommand, ackCommand, resolveCommand],

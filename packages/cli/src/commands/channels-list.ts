@@ -2,7 +2,6 @@ import { allPages, ask } from '../api.ts';
 import { clientCommand, type Printing } from '../client-command.ts';
 import {
   ChannelsDocument,
-  type ChannelsQuery,
   type DeliveryFragment,
   FailingDeliveriesDocument,
 } from '../generated/graphql.ts';
@@ -10,17 +9,12 @@ import { deliveryTable } from '../output/deliveries.ts';
 import { note, print } from '../output/print.ts';
 import { table } from '../output/table.ts';
 import { inUtc } from '../output/time.ts';
+import { checkInWords, NO_CHANNEL } from '../output/watchdog.ts';
 
 const NEWEST = 20;
 
 interface Options extends Printing {
   all?: true;
-}
-
-function checkInWords({ watchdogSeenAt, watchdogAlive }: ChannelsQuery['status']): string {
-  if (!watchdogSeenAt) return 'No watchdog has checked in. Start one with "runledger watch".';
-  const verdict = watchdogAlive ? 'A watchdog is alive' : 'No watchdog is alive';
-  return `${verdict}: the last check-in was at ${inUtc(watchdogSeenAt)}.`;
 }
 
 async function readFailing({
@@ -56,7 +50,7 @@ export const channelsListCommand = clientCommand(
         'REMINDS EVERY': ({ remindEvery }) => remindEvery,
         JOBS: ({ routes }) => [...new Set(routes.flatMap(({ jobs }) => jobs ?? '*'))].join(','),
       },
-      'No channel is registered, so nobody hears of an incident.',
+      NO_CHANNEL,
     );
     print(options, { ...status, channels, failing, moreFailing }, [
       checkInWords(status),

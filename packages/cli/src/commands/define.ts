@@ -8,8 +8,17 @@ import {
   type JobInput,
   type ScheduleInput,
 } from '../generated/graphql.ts';
+import { share } from '../input/share.ts';
 import { time } from '../input/time.ts';
-import { asTyped, counts, durationText, names, oneOf, wholeNumber } from '../input/values.ts';
+import {
+  asTyped,
+  counts,
+  durationText,
+  names,
+  oneOf,
+  someOf,
+  wholeNumber,
+} from '../input/values.ts';
 import { definitionLines } from '../output/definition.ts';
 import { note, print } from '../output/print.ts';
 
@@ -25,6 +34,7 @@ const CLEARABLE = [
   'tolerance',
   'atLeast',
   'startsAt',
+  'sloTarget',
 ] as const;
 const NAMES_ITS_ZONE = /^[\s"']*(CRON_)?TZ=/i;
 
@@ -33,11 +43,6 @@ type Clearable = (typeof CLEARABLE)[number];
 interface Options extends Printing, ScheduleInput, Omit<JobInput, 'name' | 'schedule'> {
   clear?: Clearable[];
 }
-
-const clearable = (text: string, earlier: Clearable[] = []): Clearable[] => [
-  ...earlier,
-  ...names(text).map(oneOf(CLEARABLE)),
-];
 
 function machineZone(): string | undefined {
   const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
@@ -89,7 +94,7 @@ export const defineCommand = clientCommand(
   .option(
     '--clear <fields>',
     `back to the default: ${CLEARABLE.map(asTyped).join(', ')}`,
-    clearable,
+    someOf(CLEARABLE),
   )
   .optionsGroup('When runs are owed:')
   .addOption(
@@ -116,6 +121,7 @@ export const defineCommand = clientCommand(
     'a success with a lower count is a failure; may be repeated',
     counts,
   )
+  .option('--slo-target <share>', 'the share of runs to be on time, as in 0.999 or 99.9%', share)
   .optionsGroup('What a breach leads to:')
   .option('--experiment <name>', 'the rollout whose cohorts it freezes or rolls back')
   .option(

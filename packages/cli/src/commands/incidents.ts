@@ -8,8 +8,9 @@ import {
   IncidentsDocument,
 } from '../generated/graphql.ts';
 import { deliveryTable } from '../output/deliveries.ts';
+import { incidentTable, stateOf } from '../output/incidents.ts';
 import { print } from '../output/print.ts';
-import { aligned, table } from '../output/table.ts';
+import { indented, table } from '../output/table.ts';
 import { inUtc } from '../output/time.ts';
 
 interface Options extends Printing {
@@ -17,25 +18,11 @@ interface Options extends Printing {
   job?: string;
 }
 
-function stateOf({ resolvedAt, acknowledgement }: IncidentFragment): string {
-  if (resolvedAt) return 'resolved';
-  return acknowledgement ? 'acknowledged' : 'open';
-}
-
 async function list(options: Options): Promise<void> {
   const filter = { job: options.job, open: options.all ? undefined : true };
   const incidents = await allPages((after) => ask(IncidentsDocument, { filter, after }));
-  const lines = table(
+  const lines = incidentTable(
     incidents,
-    {
-      ID: ({ id }) => id,
-      JOB: ({ job }) => job.name,
-      STATE: stateOf,
-      ACTION: ({ action }) => action,
-      'COHORTS FAILING': ({ failingCount, cohortCount }) => `${failingCount} of ${cohortCount}`,
-      BREACHES: ({ breachCount }) => breachCount,
-      OPENED: ({ openedAt }) => inUtc(openedAt),
-    },
     options.all ? 'There are no incidents.' : 'No incident is open.',
   );
   print(options, incidents, lines);
@@ -43,17 +30,14 @@ async function list(options: Options): Promise<void> {
 
 function summary(incident: IncidentFragment): string[] {
   const { acknowledgement: ack } = incident;
-  const fields = aligned([
+  const fields = indented([
     ['opened', inUtc(incident.openedAt) + (incident.causedByOutage ? ', after an outage' : '')],
     ['resolved', inUtc(incident.resolvedAt)],
     ['action', incident.action],
     ['breaches', incident.breachCount],
     ['acknowledged', ack && `${inUtc(ack.at)} by ${ack.actor}: ${ack.reason}`],
   ]);
-  return [
-    `Incident ${incident.id} of ${incident.job.name} is ${stateOf(incident)}.`,
-    ...fields.map((line) => `  ${line}`),
-  ];
+  return [`Incident ${incident.id} of ${incident.job.name} is ${stateOf(incident)}.`, ...fields];
 }
 
 async function show(id: string, options: Printing): Promise<void> {

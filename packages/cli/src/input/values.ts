@@ -21,6 +21,11 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+export function positiveNumber(text: string): number {
+  if (wholeNumber(text) === 0) throw new InvalidArgumentError('Write 1 or more.');
+  return Number(text);
+}
+
 /** Adds one `name=n` to those that the option was given before. */
 export function counts(text: string, earlier: Record<string, number> = {}): Record<string, number> {
   const [, name, number] = /^([^=]+)=(\S+)$/.exec(text) ?? [];
@@ -48,3 +53,8 @@ export const oneOf =
     if (word) return word;
     throw new InvalidArgumentError(`Choose from ${words.map(asTyped).join(', ')}.`);
   };
+
+/** Adds some of the API's words, parted by commas, to those that the option was given before. */
+export const someOf =
+  <Word extends string>(words: readonly Word[]) =>
+  (text: string, earlier: Word[] = []): Word[] => [...earlier, ...names(text).map(oneOf(words))];

@@ -1,7 +1,8 @@
 import type { DefinitionFragment as Job } from '../generated/graphql.ts';
 import { asTyped } from '../input/values.ts';
+import { countsInWords, percent } from './amounts.ts';
 import { pauseInWords } from './pause.ts';
-import { aligned } from './table.ts';
+import { indented } from './table.ts';
 import { inUtc, inZone } from './time.ts';
 
 const COHORTS_SHOWN = 10;
@@ -31,12 +32,9 @@ const FIELDS: Record<string, (job: Job) => string | null> = {
   mode: ({ mode }) => asTyped(mode),
   'on-breach': ({ onBreach }) => asTyped(onBreach),
   tolerance: ({ tolerance }) => String(tolerance),
-  'at-least': ({ atLeast }) =>
-    atLeast &&
-    Object.entries(atLeast)
-      .map((count) => count.join('='))
-      .join(', '),
+  'at-least': ({ atLeast }) => countsInWords(atLeast),
   'starts-at': ({ startsAt }) => inUtc(startsAt),
+  'slo-target': ({ sloTarget }) => percent(sloTarget, 7),
 };
 
 function windowInWords(window: string, zone: string | null | undefined): string {
@@ -67,7 +65,7 @@ export function definitionLines(job: Job, before: Job | null): string[] {
   });
   return [
     `${job.name}, version ${job.version}${job.version === before?.version ? ' (unchanged)' : ''}`,
-    ...aligned(fields).map((line) => `  ${line}`),
+    ...indented(fields),
     '',
     ...nextWindows(job),
     ...(job.pause ? ['', pauseInWords(job.pause)] : []),

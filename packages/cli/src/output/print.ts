@@ -16,6 +16,9 @@ const asJson = (data: unknown): string[] =>
     .split('\n')
     .map((line) => line.replace(UNSAFE, escaped));
 
+export const jsonLine = (data: unknown): string =>
+  `${JSON.stringify(data).replace(UNSAFE, escaped)}\n`;
+
 /** The answer, on standard output. All of it passes through here, so none can drive the terminal. */
 export function print({ json }: Printing, data: unknown, lines: string[]): void {
   process.stdout.write(`${(json ? asJson(data) : lines.map(printable)).join('\n')}\n`);

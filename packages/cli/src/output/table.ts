@@ -14,6 +14,8 @@ export function aligned(rows: Cell[][]): string[] {
   return texts.map((row) => row.map(padded).join('  ').trimEnd());
 }
 
+export const indented = (rows: Cell[][]): string[] => aligned(rows).map((line) => `  ${line}`);
+
 /** A row for each item under the columns' names, or else the sentence for none. */
 export function table<Item>(
   items: Item[],
