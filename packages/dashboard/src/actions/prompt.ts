@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { signedIn } from '../api/session.ts';
 import { createStore } from '../state/store.ts';
 
 export interface Prompt {
@@ -14,3 +15,6 @@ export interface Prompt {
 
 /** Kept apart from its button, so that a live update cannot take away a half-written reason. */
 export const prompt = createStore<Prompt | null>(null);
+
+// Whoever signs in next must not find another's dialog open.
+signedIn.subscribe(() => prompt.set(null));

@@ -18,7 +18,10 @@ function Dialog({ verb, subject, effect, harsh, fields, act }: Prompt): ReactNod
 
   async function submit(form: FormData): Promise<void> {
     const reason = (form.get('reason') as string).trim();
-    if (!reason) return setRefusal('Give a reason.');
+    if (!reason) {
+      setRefusal('Give a reason.');
+      return;
+    }
     setPending(true);
     try {
       await act(reason, form);

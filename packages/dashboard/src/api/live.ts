@@ -54,7 +54,10 @@ function connect(onOpen: () => void, onLost: () => void): () => void {
       { query: print(ChangesDocument) },
       {
         next({ errors }) {
-          if (errors) return lose();
+          if (errors) {
+            lose();
+            return;
+          }
           unsubscribe();
           noteChange();
           clearTimeout(burst);

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useQuery } from '../api/use-query.ts';
-import { ExperimentDocument } from '../generated/graphql.ts';
+import { ExperimentDocument, WorstGateDocument } from '../generated/graphql.ts';
 import { JobList } from '../jobs/job-list.tsx';
 import { Badge } from '../status/badge.tsx';
 import { SIGNAL } from '../status/looks.ts';
@@ -17,20 +17,35 @@ export function ExperimentPage({ name }: { name: string }): ReactNode {
     <Loaded query={query}>
       {({ experiment }) =>
         experiment ? (
-          <Page
-            title={experiment.name}
-            trail={[['Experiments', '/experiments']]}
-            badges={<Badge look={SIGNAL[experiment.gate.signal]} />}
-            summary={<GateReason text={experiment.gate.reason} />}
-          >
-            <Cohorts experiment={experiment.name} />
-            <JobList title="Jobs" experiment={experiment.name} />
-            <Decisions experiment={experiment.name} />
-          </Page>
+          <Experiment name={experiment.name} />
         ) : (
           <NotFound kind="experiment" name={name} />
         )
       }
     </Loaded>
+  );
+}
+
+/** The worst signal takes every cohort into account, so the rest does not wait for it. */
+function Experiment({ name }: { name: string }): ReactNode {
+  const { data, error } = useQuery(WorstGateDocument, { experiment: name });
+  const gate = error ? undefined : data?.gate;
+  return (
+    <Page
+      title={name}
+      trail={[['Experiments', '/experiments']]}
+      badges={gate && <Badge look={SIGNAL[gate.signal]} />}
+      summary={
+        gate ? (
+          <GateReason text={gate.reason} />
+        ) : (
+          (error?.message ?? <span aria-busy>Reading the gate…</span>)
+        )
+      }
+    >
+      <Cohorts experiment={name} />
+      <JobList title="Jobs" experiment={name} />
+      <Decisions experiment={name} />
+    </Page>
   );
 }

@@ -49,7 +49,8 @@ function Frame({ pulse, failing }: { pulse: PulseQuery; failing: boolean }): Rea
     <RoleContext value={pulse.viewer.role}>
       <TopBar viewer={pulse.viewer} link={stale ? 'lost' : socket} />
       <main id="main" ref={main} tabIndex={-1} data-stale={stale}>
-        {stale ? <StaleNotice asOf={pulse.now} answering={!failing} /> : <Warnings pulse={pulse} />}
+        {stale && <StaleNotice asOf={pulse.now} answering={!failing} />}
+        {!failing && <Warnings pulse={pulse} />}
         <CrashBoundary key={path}>
           <Routes />
         </CrashBoundary>

@@ -61,7 +61,7 @@ export const DELIVERY: Record<DeliveryState, Look> = {
   FAILED: look('Given up', 'cross', 'bad'),
 };
 
-export const PARTLY_EXCUSED = look('Partly excused', 'half', 'quiet');
+export const PARTLY_EXCUSED = look('Partly excused', 'plusMinus', 'quiet');
 export const PAUSED = look('Paused', 'pause', 'quiet');
 export const SHADOW = look('Shadow mode', 'eye', 'quiet');
 export const OUTAGE = look('Ledger outage', 'bolt', 'info');
