@@ -89,6 +89,8 @@ export type Excuse =
   | 'REMOVED'
   /** The schedule changed, and no longer has this window. */
   | 'RESCHEDULED'
+  /** Its job has no fixed phase, and another run succeeded before its deadline. */
+  | 'SUPERSEDED'
   /** It was over before its job, schedule or cohort was defined, or is before `startsAt`. */
   | 'PREDATES_JOB';
 
