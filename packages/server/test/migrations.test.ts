@@ -34,8 +34,9 @@ describeOnBothDatabases('migrations', (empty) => {
     const dialect = 'file' in database ? 'sqlite' : 'postgres';
     const json = dialect === 'sqlite' ? 'text' : 'json';
     const declaredType = (type: string) =>
-      ({ text: 'text', boolean: 'boolean', json })[type.toLowerCase().replace(/type$/, '')] ??
-      'bigint';
+      ({ text: 'text', boolean: 'boolean', double: 'double precision', json })[
+        type.toLowerCase().replace(/type$/, '')
+      ] ?? 'bigint';
 
     for (const { name, schema } of TABLES) {
       const migrated = (await db.sql<any>(COLUMNS[dialect], [name])).map(

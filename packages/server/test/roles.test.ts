@@ -3,7 +3,7 @@ import { schema } from '../src/graphql/schema/index.ts';
 import { codeOf, follow, latestCursor, openOnSqlite, sseClient } from './api-helpers.ts';
 import { at } from './test-ledger.ts';
 
-const ROLES = ['READER', 'WORKER', 'WATCHDOG', 'ADMIN'];
+const ROLES = ['READER', 'WORKER', 'WATCHDOG', 'ADMIN', 'PING'];
 const ID = `"rewards/default/${at('12:00')}"`;
 const RUN = 'run: { job: "rewards" }';
 const ATTEMPT = `${RUN}, attemptKey: "an-attempt"`;
@@ -17,13 +17,17 @@ const RULES: Record<string, Record<string, [role: string, args?: string]>> = {
     decisions: ['any'],
     deliveries: ['any'],
     dueRuns: ['any'],
+    durations: ['any', '(job: "rewards")'],
     events: ['any'],
     experiment: ['any', '(name: "loot")'],
     experiments: ['any'],
     gate: ['any', '(experiment: "loot")'],
+    graceAdvice: ['any', '(job: "rewards")'],
+    holds: ['any'],
     incident: ['any', '(id: 1)'],
     incidents: ['any'],
     job: ['any', '(name: "rewards")'],
+    jobCount: ['any'],
     jobs: ['any'],
     latestCursor: ['any'],
     now: ['any'],
@@ -33,7 +37,9 @@ const RULES: Record<string, Record<string, [role: string, args?: string]>> = {
     run: ['any', `(id: ${ID})`],
     runs: ['any'],
     shadowReport: ['any'],
+    slo: ['any', '(job: "rewards")'],
     status: ['any'],
+    viewer: ['any'],
   },
   subscription: {
     events: ['any', '(after: "START")'],
@@ -64,6 +70,7 @@ const RULES: Record<string, Record<string, [role: string, args?: string]>> = {
     rollBackCohort: ['ADMIN', COHORT],
     resumeCohort: ['ADMIN', COHORT],
     removeJob: ['ADMIN', '(name: "other")'],
+    createSignInLink: ['any'],
     createApiKey: ['ADMIN', '(input: { name: "more", role: ADMIN })'],
     revokeApiKey: ['ADMIN', '(id: "unknown")'],
   },
@@ -102,7 +109,8 @@ test('each role may use the root fields of its work, and a refusal writes nothin
             ? follow(sseClient(ledger.url, holders[index].key), query).take(1)
             : holders[index].gql(query),
         );
-        const allowed = needed === 'any' || role === needed || role === 'ADMIN';
+        const allowed =
+          (needed === 'any' && role !== 'PING') || role === needed || role === 'ADMIN';
         const expected = allowed ? /^(OK|CONFLICT|NOT_FOUND)$/ : /^FORBIDDEN$/;
         expect({ field, role, code }).toEqual({
           field,

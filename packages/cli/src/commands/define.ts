@@ -49,7 +49,7 @@ function machineZone(): string | undefined {
   return timeZone === 'Etc/Unknown' ? undefined : timeZone;
 }
 
-/** `--cron` and `--every` begin a new schedule. The other parts, alone, amend the one that stands. */
+/** `--cron`, `--every` and `--within` begin a schedule. Other parts, alone, amend the old one. */
 function scheduleFrom(
   given: ScheduleInput,
   before: DefinitionFragment | null,
@@ -57,20 +57,21 @@ function scheduleFrom(
   const parts = Object.entries<unknown>(given).filter(([, value]) => value !== undefined);
   if (parts.length === 0) return undefined;
 
-  const { cron, every, timezone } = given;
-  if (cron == null && every == null) return { ...before?.schedule, ...Object.fromEntries(parts) };
+  const { cron, every, within, timezone } = given;
+  if ((cron ?? every ?? within) == null)
+    return { ...before?.schedule, ...Object.fromEntries(parts) };
   const needsZone = cron != null && timezone == null && !NAMES_ITS_ZONE.test(cron);
   return needsZone ? { ...given, timezone: machineZone() } : given;
 }
 
 async function define(name: string, options: Options, command: Command): Promise<void> {
-  const { json, clear = [], cron, every, offset, timezone, scheduler, ...fields } = options;
+  const { json, clear = [], cron, every, offset, within, timezone, scheduler, ...fields } = options;
   if (Object.keys(options).every((option) => option === 'json' || option === 'reason')) {
     command.error('give at least one option to set or clear');
   }
 
   const { job: before } = await ask(JobByNameDocument, { name });
-  const schedule = scheduleFrom({ cron, every, offset, timezone, scheduler }, before);
+  const schedule = scheduleFrom({ cron, every, offset, within, timezone, scheduler }, before);
   const input: JobInput = { name, schedule, ...fields };
   for (const field of clear) {
     if (input[field] != null) command.error(`${asTyped(field)} cannot be both set and cleared`);
@@ -110,6 +111,7 @@ export const defineCommand = clientCommand(
   )
   .option('--every <duration>', 'multiples of this since 1970', durationText)
   .option('--offset <duration>', 'shifts the windows of --every', durationText)
+  .option('--within <duration>', 'owed again so long after each success', durationText)
   .option('--grace <duration>', 'from window to deadline; required for a new job', durationText)
   .option('--starts-at <time>', 'no window before this is owed', time)
   .optionsGroup('What is owed:')

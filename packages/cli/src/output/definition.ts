@@ -9,7 +9,8 @@ const COHORTS_SHOWN = 10;
 
 function scheduleInWords({ schedule }: Job): string | null {
   if (!schedule) return null;
-  const { cron, timezone, scheduler, every, offset } = schedule;
+  const { cron, timezone, scheduler, every, offset, within } = schedule;
+  if (within) return `within ${within} of the last success`;
   if (every)
     return offset && offset !== '0s' ? `every ${every}, offset ${offset}` : `every ${every}`;
   return [cron, timezone && `in ${timezone}`, scheduler && `for ${asTyped(scheduler)}`]

@@ -14,6 +14,7 @@ export const EXCUSES: Record<Excuse, string> = {
   OPTIONAL_WINDOW: 'A clock change leaves it open whether the scheduler runs this window.',
   ROLLED_BACK: 'Its cohort stood rolled back.',
   REMOVED: 'Its job or cohort was removed before the deadline.',
+  SUPERSEDED: 'Another run of its cohort succeeded before its deadline.',
   RESCHEDULED: 'The schedule changed, and no longer has this window.',
   PREDATES_JOB: 'It was over before it was owed.',
 };
