@@ -1,0 +1,72 @@
+import type { Channel } from '../../domain/channel.ts';
+import type { Delivery } from '../../domain/delivery.ts';
+import type { Affected, Incident } from '../../domain/incident.ts';
+import type { Notification } from '../../domain/notification.ts';
+import { flag, json, number, table, text, window } from './table.ts';
+
+export const incidents = table<Incident>('incidents', ['id'], {
+  id: number,
+  job: text,
+  openedAt: number,
+  resolvedAt: number,
+  action: text,
+  cohortCount: number,
+  failingCount: number,
+  breachCount: number,
+  acknowledgement: json,
+  announcedAt: number,
+  hasNews: flag,
+  reviewFrom: number,
+  reviewBy: number,
+  outageAt: number,
+  awaitsOutageNotice: flag,
+});
+
+export const affectedCohorts = table<Affected>('affected_cohorts', ['incident', 'cohort'], {
+  incident: number,
+  cohort: text,
+  status: text,
+  runId: text,
+  window,
+  deadline: number,
+  state: text,
+  finding: text,
+  revision: text,
+  errorCode: text,
+  action: text,
+  notedAt: number,
+});
+
+export const channels = table<Channel>('channels', ['name'], {
+  name: text,
+  routes: json,
+  remindEvery: number,
+  remindAlways: flag,
+  scope: json,
+  seenAt: number,
+});
+
+export const notifications = table<Notification>('notifications', ['seq'], {
+  seq: number,
+  id: text,
+  type: text,
+  at: number,
+  thread: text,
+  incident: json,
+  outage: json,
+  cohort: json,
+});
+
+export const deliveries = table<Delivery>('deliveries', ['seq', 'channel'], {
+  seq: number,
+  channel: text,
+  thread: text,
+  job: text,
+  createdAt: number,
+  state: text,
+  tries: number,
+  firstTriedAt: number,
+  nextTryAt: number,
+  endedAt: number,
+  lastError: text,
+});

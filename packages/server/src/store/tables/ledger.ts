@@ -1,0 +1,78 @@
+import type { ApiKey } from '../../domain/access.ts';
+import type { LedgerEvent } from '../../domain/event.ts';
+import type { Instant } from '../../domain/instant.ts';
+import type { Outage, Stretch } from '../../domain/outage.ts';
+import type { SignIn } from '../../domain/sign-in.ts';
+import { flag, json, number, table, text } from './table.ts';
+
+/** The ledger's one row. Every write locks it, so writes are serial even across servers. */
+export interface Head {
+  /** Random, so that a cursor from another ledger is recognised. */
+  readonly id: string;
+  readonly heartbeatAt: Instant | null;
+  readonly watchdogSeenAt: Instant | null;
+  readonly lastEvent: number;
+  readonly lastNotification: number;
+  /** The end of the last outage that has had its one message. */
+  readonly outageAnnouncedAt: Instant | null;
+  /** Rises when a key is revoked, which tells every server to forget the keys that it knows. */
+  readonly revocations: number;
+  /** The same for sessions. It is apart, so that nobody's sign-out can slow a worker's report. */
+  readonly signOuts: number;
+}
+
+export const head = table<Head>('head', ['id'], {
+  id: text,
+  heartbeatAt: number,
+  watchdogSeenAt: number,
+  lastEvent: number,
+  lastNotification: number,
+  outageAnnouncedAt: number,
+  revocations: number,
+  signOuts: number,
+});
+
+export const events = table<LedgerEvent>('events', ['seq'], {
+  seq: number,
+  at: number,
+  type: text,
+  job: text,
+  experiment: text,
+  cohort: text,
+  runId: text,
+  incidentId: number,
+  actor: text,
+  reason: text,
+});
+
+export const outages = table<Outage>('outages', ['startedAt'], {
+  startedAt: number,
+  endedAt: number,
+  cause: text,
+});
+
+/** Stretches in which no watchdog checked in. One becomes an outage if a watchdog was trying. */
+export const silences = table<Stretch>('silences', ['startedAt'], {
+  startedAt: number,
+  endedAt: number,
+});
+
+export const apiKeys = table<ApiKey>('api_keys', ['id'], {
+  id: text,
+  hash: text,
+  name: text,
+  role: text,
+  postOnly: flag,
+  jobs: json,
+  createdAt: number,
+  createdBy: text,
+  revokedAt: number,
+});
+
+export const signIns = table<SignIn>('sign_ins', ['hash'], {
+  hash: text,
+  kind: text,
+  keyHash: text,
+  proxyOrigin: text,
+  expiresAt: number,
+});

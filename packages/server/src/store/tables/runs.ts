@@ -1,0 +1,155 @@
+import type { Backlog, Gap } from '../../domain/backlog.ts';
+import type { Decision } from '../../domain/decision.ts';
+import type { Attempt } from '../../domain/evidence.ts';
+import type { Hold } from '../../domain/hold.ts';
+import type { Job, Member, Policy } from '../../domain/job.ts';
+import type { Pause } from '../../domain/pause.ts';
+import type { Run } from '../../domain/run.ts';
+import { flag, json, number, table, text, window } from './table.ts';
+
+export const jobs = table<Job>('jobs', ['name'], {
+  name: text,
+  version: number,
+  experiment: text,
+  inline: flag,
+  createdAt: number,
+  removedAt: number,
+  plannedThrough: number,
+  nextWindow: number,
+  nextDeadline: number,
+  scheduleError: text,
+  reportedRevision: text,
+});
+
+export const policies = table<Policy>('policies', ['job', 'version'], {
+  job: text,
+  version: number,
+  createdAt: number,
+  actor: text,
+  reason: text,
+  scheduleSince: number,
+  schedule: json,
+  grace: number,
+  cohorts: json,
+  experiment: text,
+  revision: text,
+  lease: number,
+  mode: text,
+  onBreach: text,
+  tolerance: number,
+  atLeast: json,
+  startsAt: number,
+  sloTarget: { type: 'double' },
+});
+
+export const members = table<Member>('members', ['job', 'cohort'], {
+  job: text,
+  cohort: text,
+  addedAt: number,
+  removedAt: number,
+  succeededAt: number,
+  nextWindow: number,
+});
+
+export const runs = table<Run>('runs', ['id'], {
+  id: text,
+  job: text,
+  cohort: text,
+  window,
+  opensAt: number,
+  deadline: number,
+  policyVersion: number,
+  version: number,
+  state: text,
+  excuse: text,
+  skipCode: text,
+  revision: text,
+  revisionPinned: flag,
+  snapshot: text,
+  atLeast: json,
+  startedAt: number,
+  finishedAt: number,
+  counts: json,
+  errorCode: text,
+  attemptCount: number,
+  refusedStarts: number,
+  appliedTwice: flag,
+  decided: flag,
+});
+
+export const attempts = table<Attempt>('attempts', ['runId', 'number'], {
+  runId: text,
+  number,
+  job: text,
+  key: { ...text, fieldName: 'attempt_key' },
+  guarded: flag,
+  state: text,
+  revision: text,
+  snapshot: text,
+  startedAt: number,
+  finishedAt: number,
+  recordedAt: number,
+  counts: json,
+  errorCode: text,
+  lease: number,
+  leaseExpiresAt: number,
+  renewals: number,
+  resolution: json,
+});
+
+export const decisions = table<Decision>('decisions', ['runId'], {
+  runId: text,
+  seq: number,
+  job: text,
+  cohort: text,
+  window,
+  deadline: number,
+  finding: text,
+  action: text,
+  enforced: flag,
+  duringOutage: flag,
+  tolerated: flag,
+  observedState: text,
+  observedAt: number,
+  policyVersion: number,
+  experiment: text,
+  actor: text,
+});
+
+export const holds = table<Hold>('holds', ['id'], {
+  id: number,
+  experiment: text,
+  cohort: text,
+  signal: text,
+  job: text,
+  runId: text,
+  clearsFrom: number,
+  reason: text,
+  actor: text,
+  startedAt: number,
+  endedAt: number,
+  cleared: flag,
+});
+
+const lostWindows = { job: text, policyVersion: number, firstWindow: number, lastWindow: number };
+
+export const backlogs = table<Backlog>('backlogs', ['job', 'firstWindow'], {
+  ...lostWindows,
+  firstDeadline: number,
+});
+
+export const gaps = table<Gap>('gaps', ['job', 'firstWindow'], {
+  ...lostWindows,
+  windows: number,
+  runs: number,
+});
+
+export const pauses = table<Pause>('pauses', ['id'], {
+  id: number,
+  jobs: text,
+  startsAt: number,
+  endsAt: number,
+  reason: text,
+  actor: text,
+  cancelled: flag,
+});
