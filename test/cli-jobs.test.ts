@@ -19,6 +19,12 @@ describe('define', () => {
     });
   });
 
+  it('takes a schedule with no fixed phase', async () => {
+    expect((await cli('define sweep --within 1h --grace 5m')).stdout).toContain(
+      'within 1h of the last success',
+    );
+  });
+
   it('sets a policy, keeps what is left out and clears what is named', async () => {
     const policy = '--mode shadow --on-breach FREEZE --tolerance 2 --at-least a=1 --at-least b=2.5';
     await json(`define soft --every 1h --grace 5m --cohorts x,y ${policy}`);

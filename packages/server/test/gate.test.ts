@@ -130,4 +130,23 @@ describeLedger('the gate', (open) => {
     await expect(ledger.gate('Loot')).rejects.toMatchObject({ code: 'NOT_FOUND' });
     await expect(ledger.gate('loot', 'd')).rejects.toMatchObject({ code: 'NOT_FOUND' });
   });
+
+  test("an experiment's gate finds its worst cohort, however far down the list", async () => {
+    const ledger = await open();
+    const cohorts = Array.from({ length: 502 }, (_, index) => `c${1000 + index}`);
+    await defineRewards(ledger, { cohorts });
+    await ledger.advanceTo('12:00');
+    const worst = async () => (await ledger.gate('loot')).signal;
+    const complete = (cohort: string) => ledger.complete({ job: 'rewards', cohort });
+
+    await ledger.rollBack('loot', 'c1501');
+    await ledger.freeze('loot', 'c1500');
+    expect(await worst()).toBe('ROLLBACK');
+    for (const cohort of ['c1500', 'c1501']) await ledger.resume('loot', cohort);
+    for (let next = 0; next < 500; next += 50)
+      await Promise.all(cohorts.slice(next, next + 50).map(complete));
+    expect(await worst()).toBe('WAIT');
+    await Promise.all(cohorts.slice(500).map(complete));
+    expect(await worst()).toBe('ADVANCE');
+  });
 });

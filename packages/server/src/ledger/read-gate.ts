@@ -7,13 +7,17 @@ import { didYouMean } from '../domain/near-miss.ts';
 import { pauseAt } from '../domain/pause.ts';
 import { forbidden, notFound, type Refusal } from '../domain/refusal.ts';
 import { cohortShowings } from '../store/queries/cohort-showings.ts';
+import { harshestHold } from '../store/queries/list-holds.ts';
 import { listCohorts } from '../store/queries/list-jobs.ts';
+import { nextTurn } from '../store/queries/slices.ts';
 import { groupBy, type Reader } from '../store/reader.ts';
 import { backlogs, runs } from '../store/tables.ts';
 import { pausesAhead } from './excuses.ts';
 import { suggestingNames, UnknownName } from './find-job.ts';
 import { holdsOf, presentJobsOf } from './holds.ts';
 import type { Call } from './ledger.ts';
+
+const COHORTS_PER_SLICE = 500;
 
 export const namesOf = (jobs: readonly Job[]): string[] => jobs.map(({ name }) => name);
 
@@ -46,13 +50,13 @@ const asSeenBy = (caller: Caller, gate: Gate): Gate =>
     : { ...gate, job: null, reason: 'The cause is in a job that this key does not cover.' };
 
 /**
- * The gates of some cohorts, or of all. Trouble moves from an unwritten window to an undecided run
+ * The gates of some cohorts. Trouble moves from an unwritten window to an undecided run
  * to a hold. They are read in that order, so a commit in between cannot leave a gate green.
  */
 export async function cohortGates(
   { ledger, caller }: Call,
   experiment: string,
-  cohorts: readonly string[] | null,
+  cohorts: readonly string[],
 ): Promise<Map<string, Gate>> {
   const { db } = ledger;
   const now = ledger.now();
@@ -91,9 +95,29 @@ export async function cohortGates(
   );
 }
 
+/**
+ * Goes through the cohorts a slice at a time, since one long read would hold up reports. Once any
+ * has to wait, only a hold can make the answer worse.
+ */
+async function worstGate(call: Call, experiment: string): Promise<Gate> {
+  const { ledger, caller } = call;
+  const jobs = namesOf(await jobsOfExperiment(ledger.db, caller, experiment));
+  let found = worst([]);
+  for (let name = ''; found.signal === 'ADVANCE'; await nextTurn()) {
+    const cohorts = await listCohorts(ledger.db, jobs, COHORTS_PER_SLICE, { name, number: 0 });
+    found = worst([...(await cohortGates(call, experiment, cohorts)).values()]);
+    if (cohorts.length < COHORTS_PER_SLICE) break;
+    name = cohorts.at(-1) ?? name;
+  }
+  return worst([
+    found,
+    asSeenBy(caller, gateOf(await harshestHold(ledger.db, experiment, jobs), [])),
+  ]);
+}
+
 async function gateFor(call: Call, experiment: string, cohort: string | null): Promise<Gate> {
   const { ledger, caller } = call;
-  if (cohort === null) return worst([...(await cohortGates(call, experiment, null)).values()]);
+  if (cohort === null) return worstGate(call, experiment);
   const gate = (await cohortGates(call, experiment, [cohort])).get(cohort);
   if (gate) return gate;
 

@@ -17,7 +17,7 @@ const RUN_OF_MEMBER = 'select id from runs where job = m.job and cohort = m.coho
 export function cohortShowings(
   db: Reader,
   jobs: readonly string[],
-  cohorts: readonly string[] | null,
+  cohorts: readonly string[],
   now: Instant,
 ): Promise<ShowingRow[]> {
   const [where, ...params] = allOf(

@@ -31,3 +31,22 @@ export function listHolds(
     limit,
   );
 }
+
+/** At most one: of the holds on cohorts that these jobs have, a rollback before a freeze. */
+export const harshestHold = (
+  db: Reader,
+  experiment: string,
+  jobs: readonly string[],
+): Promise<Hold[]> =>
+  select(
+    db,
+    holds,
+    [
+      `experiment = ? and cleared = false and ended_at is null and exists (select 1 from members
+         where job in (?) and cohort = holds.cohort and removed_at is null)`,
+      experiment,
+      jobs,
+    ],
+    'signal desc, cohort, id',
+    1,
+  );

@@ -1,7 +1,8 @@
 import { type Health, HEALTHS } from '../../domain/health.ts';
 import type { Instant } from '../../domain/instant.ts';
 import type { Reader } from '../reader.ts';
-import { allOf, type Condition, hasHealth } from './conditions.ts';
+import { type Condition, hasHealth } from './conditions.ts';
+import { firstRowsOf } from './slices.ts';
 
 export interface WindowTally {
   readonly job: string;
@@ -27,15 +28,14 @@ export async function listWindows(
     countOf('succeeded', [`state = 'SUCCEEDED'`]),
     ...HEALTHS.map((health) => countOf(health, hasHealth(health, now))),
   ];
-  const [where, ...params] = allOf(
-    ['job = ?', job],
-    through !== null && ['window_at <= ?', through],
-  );
-  const rows = await db.sql<Record<string, unknown>>(
-    `select window_at, min(policy_version) as policy_version,
-       ${tallies.map(([sql]) => sql).join()}
-     from runs where ${where} group by window_at order by window_at desc limit ${limit}`,
-    [...tallies.flatMap(([, ...each]) => each), ...params],
+  const span = { job, from: 0, to: (through ?? Number.MAX_SAFE_INTEGER - 1) + 1 };
+  const rows = await firstRowsOf(db, span, limit, ([where, ...params], rest) =>
+    db.sql<Record<string, unknown>>(
+      `select window_at, min(policy_version) as policy_version,
+         ${tallies.map(([sql]) => sql).join()}
+       from runs where ${where} group by window_at order by window_at desc limit ${rest}`,
+      [...tallies.flatMap(([, ...each]) => each), ...params],
+    ),
   );
   return rows.map((row) => ({
     job,

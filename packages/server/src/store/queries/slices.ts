@@ -18,7 +18,7 @@ export interface Span {
 let lastTurn: Promise<void> = Promise.resolve();
 
 /** One slice for each turn of the event loop, so that scans side by side add up to no long pause. */
-const nextTurn = (): Promise<void> => (lastTurn = lastTurn.then(() => setImmediate()));
+export const nextTurn = (): Promise<void> => (lastTurn = lastTurn.then(() => setImmediate()));
 
 /** Cuts a span between windows, newest first unless it says otherwise. Other work runs in between. */
 export async function* slicesOf(db: Reader, span: Span): AsyncGenerator<Condition> {
