@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 export default {
   roots: ['<rootDir>/packages', '<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
@@ -11,5 +13,8 @@ export default {
     '^@runledger/sdk/([a-z-]+)$': '<rootDir>/packages/sdk/src/$1.ts',
   },
   globalSetup: '<rootDir>/test/announce-skips.js',
+  // Many tests wait on other processes, so there is work for one more than there are cores.
+  maxWorkers: Math.min(6, availableParallelism() + 1),
+  workerIdleMemoryLimit: '1GB',
   testTimeout: 60_000,
 };
