@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
 
-export async function mainJob(sdk, triesLeft = 3) {
-  const ledger = sdk.createLedger();
+export async function mainJob({ createLedger }) {
+  const ledger = createLedger();
   const job = `job-${crypto.randomUUID()}`;
   const signalOf = async (cohort) => (await ledger.gate(job, cohort)).signal;
 
@@ -13,10 +13,6 @@ export async function mainJob(sdk, triesLeft = 3) {
 
   const end = Date.now() + 30_000;
   while ((await signalOf('silent')) === 'WAIT' && Date.now() < end) await setTimeout(100);
-
-  // A machine that stalls for two seconds is an outage, in which a ledger rightly only freezes.
-  const { decision } = await ledger.run(`${job}/silent/${window}`);
-  if (decision?.duringOutage && triesLeft > 1) return mainJob(sdk, triesLeft - 1);
 
   assert.equal(await signalOf('silent'), 'ROLLBACK');
   assert.equal(await signalOf('busy'), 'ADVANCE');

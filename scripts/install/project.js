@@ -1,7 +1,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { copyFileSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
@@ -48,6 +48,8 @@ export const megabytesIn = (folder) =>
 /** Has the command run a ledger and a watchdog while `use` lasts, which is given their settings. */
 export async function withLedger(folder, command, use) {
   const key = randomUUID();
+  // A restart on old data is an outage, which turns a rollback into a freeze.
+  rmSync(join(folder, '.runledger'), { recursive: true, force: true });
   const up = spawn(join(folder, command), ['up'], {
     cwd: folder,
     env: { ...outside, RUNLEDGER_PORT: '0', RUNLEDGER_ADMIN_KEY: key },
