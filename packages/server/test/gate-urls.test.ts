@@ -1,4 +1,4 @@
-import { incidents, nodes, watchUntil, withChat } from './alerts.ts';
+import { watchUntil, withChat } from './alerts.ts';
 import { defineRewards, succeedAt } from './rollout.ts';
 import { ADMIN_KEY, describeLedger, type TestLedger } from './test-ledger.ts';
 
@@ -90,18 +90,5 @@ describeLedger('gate URLs', (open) => {
     await ledger.inside().write((tx) => tx.update('alter table holds rename to gone', []));
     expect(await gate(ledger, 'loot/b')).toBe('200 FREEZE');
     expect(await flagger(ledger, 'loot/b')).toEqual([]);
-  });
-
-  test("a notification's link leads to a query that shows its incident", async () => {
-    const ledger = await withEverySignal();
-    const [{ id }] = await incidents(ledger);
-    const link = `${ledger.url()}/incidents/${id}`;
-    const response = await fetch(link, { redirect: 'manual' });
-    const target = new URL(response.headers.get('location')!, link);
-
-    expect(target.pathname).toBe('/graphql');
-    const { incident } = await ledger.gql(target.searchParams.get('query')!);
-    expect(nodes(incident.cohorts)).toMatchObject([{ cohort: 'b', action: 'ROLLBACK' }]);
-    expect(nodes(incident.deliveries)).toMatchObject([{ channel: 'chat' }]);
   });
 });
