@@ -24,7 +24,6 @@ const BACK_TO_THE_FIRST = [
   'alter table head drop column last_notification',
   'alter table head drop column outage_announced_at',
   'alter table events drop column incident_id',
-  'alter table policies drop column slo_target',
   'alter table head drop column sign_outs',
   'drop table sign_ins',
   `delete from mikro_orm_migrations where name <> '0001-ledger'`,

@@ -103,11 +103,12 @@ async function worstGate(call: Call, experiment: string): Promise<Gate> {
   const { ledger, caller } = call;
   const jobs = namesOf(await jobsOfExperiment(ledger.db, caller, experiment));
   let found = worst([]);
-  for (let name = ''; found.signal === 'ADVANCE'; await nextTurn()) {
+  for (let name = ''; found.signal === 'ADVANCE';) {
     const cohorts = await listCohorts(ledger.db, jobs, COHORTS_PER_SLICE, { name, number: 0 });
     found = worst([...(await cohortGates(call, experiment, cohorts)).values()]);
     if (cohorts.length < COHORTS_PER_SLICE) break;
     name = cohorts.at(-1) ?? name;
+    await nextTurn();
   }
   return worst([
     found,

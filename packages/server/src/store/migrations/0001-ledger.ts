@@ -45,6 +45,7 @@ export const ledger = ({ name, json, ...ddl }: Ddl): string[] => [
     tolerance integer not null check (tolerance >= 0),
     at_least ${json},
     starts_at bigint,
+    slo_target double precision not null check (slo_target > 0 and slo_target < 1),
     primary key (job, version)
   )`,
   ...ddl.forbid('a_definition_is_immutable', 'policies', 'true'),
@@ -176,6 +177,7 @@ export const ledger = ({ name, json, ...ddl }: Ddl): string[] => [
     constraint only_a_resume_ends_a_rollback check (signal <> 'ROLLBACK' or not cleared)
   )`,
   `create index holds_by_cohort on holds (experiment, cleared, cohort)`,
+  `create index standing_holds on holds (experiment, cohort) where ended_at is null`,
   `create unique index one_standing_rollback on holds (experiment, cohort)
     where signal = 'ROLLBACK' and ended_at is null`,
 

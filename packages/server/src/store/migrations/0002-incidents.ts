@@ -95,5 +95,6 @@ export const incidents = ({ name, json }: Ddl): string[] => [
     constraint what_is_sent_was_tried check (state <> 'SENT' or tries > 0)
   )`,
   `create index deliveries_by_channel on deliveries (channel, state, seq)`,
+  `create index given_up_deliveries on deliveries (channel, ended_at) where state = 'FAILED'`,
   `create index deliveries_by_thread on deliveries (thread, channel, state, seq)`,
 ];

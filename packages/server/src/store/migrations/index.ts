@@ -2,18 +2,14 @@ import type { MigrationObject } from '@mikro-orm/core';
 import { Migration } from '@mikro-orm/migrations';
 import { ledger } from './0001-ledger.ts';
 import { incidents } from './0002-incidents.ts';
-import { objectives } from './0003-objectives.ts';
-import { signIns } from './0004-sign-ins.ts';
-import { vitals } from './0005-vitals.ts';
+import { signIns } from './0003-sign-ins.ts';
 import type { Ddl } from './ddl.ts';
 
 /** Oldest first. One that has been released never changes. */
 const STEPS: Record<string, (ddl: Ddl) => string[]> = {
   '0001-ledger': ledger,
   '0002-incidents': incidents,
-  '0003-objectives': objectives,
-  '0004-sign-ins': signIns,
-  '0005-vitals': vitals,
+  '0003-sign-ins': signIns,
 };
 
 export const migrationsFor = (ddl: Ddl): MigrationObject[] =>
