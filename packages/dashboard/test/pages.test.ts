@@ -104,6 +104,43 @@ describeInChromium('the pages of the dashboard', () => {
     await expectNoBarriers();
   }, 120_000);
 
+  test('the overview keeps older and excused runs in sight until they are settled', async () => {
+    const ledger = await openLedger();
+    const runOf = (job: string, time = '12:00') => ({ job, window: at(time) });
+    for (const name of ['weekly', 'doubtful', 'recovered', 'halted']) {
+      await ledger.define({ name, grace: '1h', experiment: name === 'halted' ? 'trial' : null });
+    }
+    await ledger.advanceTo('12:00');
+    await ledger.fail(runOf('weekly'));
+    await ledger.fail(runOf('recovered'));
+    await ledger.timeOut(runOf('doubtful'));
+
+    const later = '2026-06-04T12:00:00Z';
+    await ledger.advanceTo(later);
+    await ledger.decide();
+    await ledger.complete(runOf('recovered', later));
+    await ledger.complete(runOf('doubtful', later));
+    await ledger.timeOut(runOf('halted', later));
+    await ledger.rollBack('trial', 'default', 'It hangs.');
+
+    const page = await openBrowser(ledger);
+    await visit(page, '/');
+    const unsettled = card(page, 'Older or excused, and unsettled');
+    await shows(unsettled, /halted \/ defaultUncertain/, /doubtful \/ defaultUncertain/);
+    await shows(unsettled, /weekly \/ defaultFailed/);
+    expect(await unsettled.getByRole('listitem').count()).toBe(3);
+    expect(await unsettled.getByRole('button', { name: /^Resolve/ }).count()).toBe(2);
+    expect(await barriersOf(page)).toEqual([]);
+
+    await ledger.complete(runOf('weekly', later));
+    await unsettled.getByRole('link', { name: 'weekly' }).waitFor({ state: 'detached' });
+
+    await button(page, 'All time').click();
+    await shows(card(page, 'Failed or uncertain'), 'doubtful');
+    await unsettled.getByRole('link', { name: 'doubtful' }).waitFor({ state: 'detached' });
+    await shows(unsettled, 'halted');
+  });
+
   test('what does not exist, or cannot be asked, is said in words', async () => {
     const page = await openBrowser(await openLedger());
     for (const [path, text] of [

@@ -1,19 +1,15 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { Acknowledge } from '../actions/acknowledge.tsx';
-import { Resolve } from '../actions/resolve.tsx';
 import { Resume } from '../actions/steer.tsx';
-import type {
-  IncidentRowFragment,
-  OverviewQuery,
-  TroubledRunFragment,
-} from '../generated/graphql.ts';
-import { ACTION, HEALTH, SIGNAL, STATE } from '../status/looks.ts';
+import type { IncidentRowFragment, OverviewQuery } from '../generated/graphql.ts';
+import { ACTION, SIGNAL } from '../status/looks.ts';
 import { cohortPath, incidentPath, runPath } from '../text/paths.ts';
 import { describeReach } from '../text/words.ts';
 import { Reason } from '../ui/reason.tsx';
-import { Age, Time } from '../ui/time.tsx';
+import { Age } from '../ui/time.tsx';
 import { Item, Queue } from './queue.tsx';
+import { RunItem } from './run-item.tsx';
 
 export function Attention({ incidents, holds, overdue, failed }: OverviewQuery): ReactNode {
   return (
@@ -66,30 +62,6 @@ function HoldItem({ hold }: { hold: OverviewQuery['holds']['edges'][number]['nod
     >
       <Age at={since} /> by {actor} ·{' '}
       {run ? <Link href={runPath(run.id)}>see the breach</Link> : <Reason text={reason} />}
-    </Item>
-  );
-}
-
-function RunItem({ run }: { run: TroubledRunFragment }): ReactNode {
-  const { id, job, cohort, state, window, deadline, errorCode } = run;
-  const reported = state === 'FAILED' || state === 'UNCERTAIN';
-  const look = reported ? STATE[state] : { ...HEALTH.OVERDUE, label: STATE[state].label };
-  return (
-    <Item
-      look={look}
-      name={
-        <Link href={runPath(id)}>
-          {job.name} <span className="muted">/</span> {cohort}
-        </Link>
-      }
-      action={<Resolve run={run} />}
-    >
-      {errorCode && (
-        <>
-          <code>{errorCode}</code> ·{' '}
-        </>
-      )}
-      <Time at={window} /> · due <Age at={deadline} />
     </Item>
   );
 }

@@ -9,6 +9,7 @@ import { Choice } from '../ui/choice.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { Attention } from './attention.tsx';
+import { Unsettled } from './unsettled.tsx';
 
 const RANGES = [
   ['', 'Last day'],
@@ -19,8 +20,9 @@ const RANGES = [
 export function OverviewPage(): ReactNode {
   const range = useParam('range');
   const now = useNow(HOUR);
+  const from = range === 'all' ? null : iso(now - (range === '7d' ? 7 : 1) * DAY);
   const query = useQuery(OverviewDocument, {
-    from: range === 'all' ? null : iso(now - (range === '7d' ? 7 : 1) * DAY),
+    from,
     incidents: useCursor('incidents'),
     holds: useCursor('holds'),
     overdue: useCursor('overdue'),
@@ -39,6 +41,7 @@ export function OverviewPage(): ReactNode {
       }
     >
       {!empty && <Loaded query={query}>{(data) => <Attention {...data} />}</Loaded>}
+      {query.data && !empty && <Unsettled from={from} />}
       <JobList title="All jobs" />
     </Page>
   );

@@ -42,7 +42,7 @@ function ofAttempt(attempt: AttemptStoryFragment, { deadline }: RunStoryFragment
         duration && `took ${spanOf(duration)}`,
         state === 'SUCCEEDED' && `${span(margin)} ${margin < 0 ? 'after' : 'before'} the deadline`,
         attempt.counts && counts(attempt.counts),
-        ...(startedAt ? [] : inputs),
+        ...(startedAt ? [] : ['no start was reported', ...inputs]),
         distance(at, recordedAt) > DELAYED && `recorded ${span(distance(at, recordedAt))} later`,
       ],
     });

@@ -21,7 +21,7 @@ export function Timeline({
             <div className="when">
               <Time at={moment.at} format="seconds" />
               <p className="detail">
-                {offset === 0 ? (
+                {offset === 0 && moments[index - 1]?.at !== moment.at ? (
                   <Time at={window} format="date" />
                 ) : (
                   `${offset < 0 ? '−' : '+'}${span(offset)}`

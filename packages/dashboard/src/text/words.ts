@@ -16,7 +16,7 @@ export const EXCUSES: Record<Excuse, string> = {
   REMOVED: 'Its job or cohort was removed before the deadline.',
   SUPERSEDED: 'Another run of its cohort succeeded before its deadline.',
   RESCHEDULED: 'The schedule changed, and no longer has this window.',
-  PREDATES_JOB: 'It was over before it was owed.',
+  PREDATES_JOB: 'Its deadline had passed when its job, schedule or cohort was defined.',
 };
 
 export const describeSchedule = (schedule: { description: string } | null): string =>
