@@ -58,6 +58,18 @@ it('shows a rolled-back run in the status, and explains it from its window to it
   });
 });
 
+it('explains a run that a ping started, by an id whose time is written without seconds', async () => {
+  await server.admin.define({ name: 'sweep', grace: '1h' });
+  const minute = `${new Date().toISOString().slice(0, 16)}Z`;
+  const window = minute.replace('Z', ':00Z');
+  await fetch(`${server.url}/ping/${await server.keyFor('PING')}/sweep/start?window=${window}`);
+
+  expect((await cli(`explain sweep/default/${minute}`)).stdout).toContain(
+    'Attempt 1 started, with no end reported yet\n',
+  );
+  expect(await refusal(2, `explain sweep/default/${minute.slice(0, -1)}`)).toContain('no offset');
+});
+
 describe('with 20 of 25 runs on time', () => {
   beforeAll(async () => {
     const cohorts = numbered(25);

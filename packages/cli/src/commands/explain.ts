@@ -6,6 +6,7 @@ import {
   OutagesDocument,
   RunByIdDocument,
 } from '../generated/graphql.ts';
+import { runId } from '../input/run-id.ts';
 import { between, countsInWords, span } from '../output/amounts.ts';
 import { print } from '../output/print.ts';
 import { aligned, indented } from '../output/table.ts';
@@ -62,7 +63,7 @@ export const explainCommand = clientCommand(
   'Tell what happened to one run, from its window to the messages about it.',
   'explain backup/default/2027-06-01T02:00:00Z',
 )
-  .argument('<run-id>', 'job/cohort/window, as "runledger runs" shows it')
+  .argument('<run-id>', 'job/cohort/window, as "runledger runs" shows it', runId)
   .action(async (id: string, options: Printing) => {
     const story = await readStory(id);
     const { run, incident, events, deliveries, outages } = story;

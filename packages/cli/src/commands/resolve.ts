@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { change } from '../api.ts';
 import { clientCommand, type Reasoned, reasonOption } from '../client-command.ts';
 import { ResolveDocument, type ResolveMutation } from '../generated/graphql.ts';
+import { runId } from '../input/run-id.ts';
 import { time } from '../input/time.ts';
 import { counts, wholeNumber } from '../input/values.ts';
 import { print } from '../output/print.ts';
@@ -25,7 +26,7 @@ export const resolveCommand = clientCommand(
   'Settle an UNCERTAIN run, once you know whether its work committed.',
   "resolve backup/default/2027-06-01T02:00:00Z --committed --reason 'The archive is whole.'",
 )
-  .argument('<run-id>', 'job/cohort/window, as "runledger incidents <id>" shows it')
+  .argument('<run-id>', 'job/cohort/window, as "runledger incidents <id>" shows it', runId)
   .option('--committed', 'the work took effect, so the run has succeeded')
   .addOption(
     new Option('--not-committed', 'it did not, so the run may be started again').conflicts([

@@ -37,14 +37,18 @@ async function superviseWatchdog(
   }
 }
 
+/** Bold and cyan on a terminal that has colours, to stand out among the lines of the log. */
+const highlight = (text: string): string =>
+  process.stderr.isTTY && process.stderr.hasColors() ? `\x1b[1;36m${text}\x1b[0m` : text;
+
 /** On standard error, apart from the log, which must never hold the link. */
 async function greet(server: RunningServer, channels: string[]): Promise<void> {
   const { url, adminKeyFile } = server;
   const link = await server.adminSignInLink();
   const key = adminKeyFile && `export RUNLEDGER_KEY="$(cat '${adminKeyFile}')"`;
   console.error(`
-Runledger is up.
-  Dashboard         ${link ? `${link}  (signs you in once)` : url}
+${highlight('Runledger is up.')}
+  Dashboard         ${highlight(link ?? url)}${link ? '  (signs you in once)' : ''}
   API and GraphiQL  ${url}/graphql
   Admin key         ${key ?? 'the one that you set'}
   Channels          ${channels.join(', ') || 'none, so nobody is alerted. Set RUNLEDGER_WEBHOOK_URL, or use --config'}

@@ -4,7 +4,9 @@ const EXPANDED = "The shell may have replaced a * with file names: quote it, as 
 
 /** For a command line with too many words. */
 export const quotingAdvice = (args: string[]): string =>
-  args.slice(1).some((arg) => existsSync(arg)) ? EXPANDED : 'Quote a value that has spaces.';
+  args.slice(1).some((arg) => existsSync(arg))
+    ? EXPANDED
+    : 'Quote a value that has spaces, or see --help.';
 
 /** A `*` that matches one file arrives as one word, and shows only when the ledger has no such job. */
 export const suspectingExpansion =

@@ -67,7 +67,10 @@ function ofAttempt(attempt: Attempt): Moment[] {
       `Attempt ${number} started`,
       revision && `revision ${revision}`,
       snapshot && `snapshot ${snapshot}`,
-      state === 'RUNNING' && `still running under a lease until ${leaseExpiresAt}`,
+      state === 'RUNNING' &&
+        (leaseExpiresAt
+          ? `still running under a lease until ${leaseExpiresAt}`
+          : 'with no end reported yet'),
     ),
     ...moment(
       state === 'RUNNING' ? null : (finishedAt ?? leaseExpiresAt ?? recordedAt),
