@@ -1,7 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { loadConfig } from '@runledger/watchdog';
 import { buildSchema, parse, validate } from 'graphql';
 import ts from 'typescript';
+import { temporaryFolder } from '../packages/server/test/databases.ts';
+import { sharedCli } from './cli.ts';
 
 const PAGES = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)].filter((path) =>
   path.endsWith('.md'),
@@ -98,4 +101,68 @@ describe('the GraphQL in the docs', () => {
   it.each(snippetsIn('graphql', 'gql'))('fits the schema at $page:$line', ({ code }) => {
     expect(validate(schema, parse(code))).toEqual([]);
   });
+});
+
+describe('the command lines and files in the docs', () => {
+  const { cli } = sharedCli();
+
+  function savedYamlOf(name: string) {
+    const path = join(temporaryFolder(), 'snippet.yaml');
+    writeFileSync(path, snippetsIn('yaml').find(({ page }) => page === name)!.code);
+    return path;
+  }
+
+  it('name only commands and options that exist', async () => {
+    const used = new Map<string, string[]>();
+    for (const { code } of snippetsIn('sh')) {
+      const lines = code.replaceAll('\\\n', '');
+      const calls = /(?:^|[|($…] ?)\s*runledger ((?:keys |channels |jobs )?[a-z]+)(.*)/gm;
+      for (const [, command, rest] of lines.matchAll(calls)) {
+        used.set(command!, [...(used.get(command!) ?? []), ...(rest!.match(/--[a-z-]+/g) ?? [])]);
+      }
+    }
+    expect(used.get('define')).toContain('--cron');
+
+    for (const [command, options] of used) {
+      const { stdout } = await cli(`${command} --help`);
+      expect(stdout).toMatch(new RegExp(`^Usage: runledger ${command} `));
+      expect(stdout.match(/--[a-z-]+/g)).toEqual(expect.arrayContaining(options));
+    }
+  }, 120_000);
+
+  it('hold a jobs file that applies', async () => {
+    const path = savedYamlOf('docs/jobs-as-code.md');
+    expect(await cli(['apply', path, '--dry-run'])).toMatchObject({ code: 0 });
+  });
+
+  it('hold a config file that loads', async () => {
+    const { channels } = await loadConfig(savedYamlOf('docs/channels.md'), {
+      DEADMAN_URL: 'https://example.com/deadman',
+      SLACK_URL: 'https://example.com/slack',
+      PAGERDUTY_KEY: 'k'.repeat(32),
+      SMTP_PASSWORD: 'a-password',
+      DEPLOY_SECRET: 'a-secret-for-signing-the-messages',
+    });
+    expect(channels).toHaveLength(5);
+  });
+});
+
+it('has no link in the docs to a file or heading that is missing', () => {
+  const anchorsOf = (path: string) =>
+    [...readFileSync(path, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+      heading!
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+
+  const broken = [...PAGES, 'CONTRIBUTING.md', 'examples/README.md'].flatMap((page) =>
+    [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)]
+      .filter(([, file, anchor]) => {
+        const path = file ? join(dirname(page), file) : page;
+        return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
+      })
+      .map(([link]) => `${page} ${link}`),
+  );
+  expect(broken).toEqual([]);
 });
