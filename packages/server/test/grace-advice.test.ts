@@ -50,7 +50,7 @@ describeLedger('grace advice', (open) => {
   test('with 19 successes it says that there are too few', async () => {
     expect(await advice(await withTimings([...times(19, [0, 10]), null]))).toMatchObject({
       ...{ verdict: 'TOO_FEW_RUNS', runs: 20, need: null, choices: [] },
-      summary: expect.stringContaining('19 have succeeded'),
+      summary: expect.stringContaining('and has 19'),
     });
   });
 

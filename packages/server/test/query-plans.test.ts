@@ -29,6 +29,11 @@ describe('query plans on SQLite', () => {
     },
   );
 
+  test('uncertain runs are found without reading the others', async () => {
+    const steps = await planOf('{ runs(filter: { state: [UNCERTAIN] }) { edges { cursor } } }');
+    expect(readsOfRuns(steps)).toEqual([expect.stringContaining('INDEX uncertain_runs')]);
+  });
+
   test("the gate scans no table, and reads only its cohort's open runs and its newest", async () => {
     const steps = await planOf('{ gate(experiment: "loot", cohort: "a") { signal } }');
     expect(steps.filter((step) => step.startsWith('SCAN'))).toEqual([]);

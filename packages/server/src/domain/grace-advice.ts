@@ -100,7 +100,7 @@ function choicesFor(need: Need, { grace, period }: Budgeted): string[] {
 export function adviseOnGrace(timings: readonly Timing[], job: Budgeted): GraceAdvice {
   const successes = finishes(timings).length;
   if (successes < LEAST_RUNS) {
-    const summary = `Too few runs to say: ${successes} have succeeded, and it takes ${LEAST_RUNS}.`;
+    const summary = `Too few runs to say. It takes ${LEAST_RUNS} successes whose deadline has come, and has ${successes}.`;
     return { ...job, timings, verdict: 'TOO_FEW_RUNS', summary, need: null, choices: [] };
   }
 

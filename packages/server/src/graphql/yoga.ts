@@ -20,9 +20,9 @@ export interface ApiOptions {
   readonly present: (error: unknown) => GraphQLError;
 }
 
-const WELCOME = `# Put your key under "Headers", below. The first
-# one is in .runledger/admin.key. For docs and
-# completion, then re-fetch the schema, at left.
+const WELCOME = `# Sign in to the dashboard, at /, and this works.
+# Or put a key under "Headers", below:
+#   { "Authorization": "Bearer <key>" }
 {
   jobs {
     edges { node { name cohorts grace nextWindows } }
@@ -76,7 +76,6 @@ export function createApi(ledger: Ledger, { identify, present }: ApiOptions): Ap
     graphiql: {
       title: 'Runledger',
       defaultQuery: WELCOME,
-      defaultHeaders: JSON.stringify({ Authorization: 'Bearer <key>' }, null, 2),
       defaultEditorToolsVisibility: 'headers',
       shouldPersistHeaders: false,
     },

@@ -45,7 +45,10 @@ export class KeyRing {
 
   async authenticate(secret: string | undefined): Promise<Caller> {
     if (secret === undefined) {
-      throw new Refusal('UNAUTHENTICATED', 'Send a key, as "Authorization: Bearer <key>".');
+      throw new Refusal(
+        'UNAUTHENTICATED',
+        'No key was sent. Set RUNLEDGER_KEY, or send "Authorization: Bearer <key>".',
+      );
     }
     return this.holderOf(hashOf(secret));
   }

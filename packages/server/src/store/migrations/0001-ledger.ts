@@ -93,6 +93,7 @@ export const ledger = ({ name, json, ...ddl }: Ddl): string[] => [
   )`,
   `create index runs_by_window on runs (window_at desc, id)`,
   `create index runs_by_job on runs (job, window_at desc, id)`,
+  `create index uncertain_runs on runs (window_at desc, id) where state = 'UNCERTAIN'`,
   `create index open_runs_by_deadline on runs (deadline, id)
     where not decided and excuse is null and (state <> 'SUCCEEDED' or finished_at > deadline)`,
   `create index open_runs_by_cohort on runs (job, cohort, deadline)

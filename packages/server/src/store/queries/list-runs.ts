@@ -57,7 +57,14 @@ export function listRuns(
     after && [`(window_at <> ? or id ${oldestFirst ? '<' : '>'} ?)`, after.number, after.name],
   );
   const order = oldestFirst ? 'window_at, id desc' : 'window_at desc, id';
-  return firstRowsOf(db, spanOf(listing, after), limit, (slice, rest) =>
+  const span = spanOf(listing, after);
+
+  // These are few and have an index, which spares the overview a walk through all of history.
+  if (listing.job == null && listing.state?.every((state) => state === 'UNCERTAIN')) {
+    const uncertain = `state = 'UNCERTAIN' and window_at >= ? and window_at < ?`;
+    return select(db, runs, allOf([uncertain, span.from, span.to], wanted), order, limit);
+  }
+  return firstRowsOf(db, span, limit, (slice, rest) =>
     select(db, runs, allOf(slice, wanted), order, rest),
   );
 }
