@@ -1,6 +1,7 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { ask, change } from '../api.ts';
 import { clientCommand, type Printing } from '../client-command.ts';
+import { withDefinitionOptions } from '../definition-options.ts';
 import {
   DefineDocument,
   type DefinitionFragment,
@@ -9,20 +10,10 @@ import {
   type ScheduleInput,
 } from '../generated/graphql.ts';
 import { share } from '../input/share.ts';
-import { time } from '../input/time.ts';
-import {
-  asTyped,
-  counts,
-  durationText,
-  names,
-  oneOf,
-  someOf,
-  wholeNumber,
-} from '../input/values.ts';
+import { asTyped, counts, someOf } from '../input/values.ts';
 import { definitionLines } from '../output/definition.ts';
 import { note, print } from '../output/print.ts';
 
-const SCHEDULERS = ['DEBIAN', 'KUBERNETES', 'NODE_CRON', 'CRON', 'CRONER', 'BULLMQ'] as const;
 const CLEARABLE = [
   'schedule',
   'cohorts',
@@ -96,45 +87,14 @@ export const defineCommand = clientCommand(
     '--clear <fields>',
     `back to the default: ${CLEARABLE.map(asTyped).join(', ')}`,
     someOf(CLEARABLE),
-  )
-  .optionsGroup('When runs are owed:')
-  .addOption(
-    new Option('--cron <expression>', 'five fields, or six with the seconds first').conflicts(
-      'every',
-    ),
-  )
-  .option('--timezone <zone>', "the zone of --cron (default: this machine's)")
-  .option(
-    '--scheduler <name>',
-    `whose reading of --cron applies: ${SCHEDULERS.map(asTyped).join(', ')}`,
-    oneOf(SCHEDULERS),
-  )
-  .option('--every <duration>', 'multiples of this since 1970', durationText)
-  .option('--offset <duration>', 'shifts the windows of --every', durationText)
-  .option('--within <duration>', 'owed again so long after each success', durationText)
-  .option('--grace <duration>', 'from window to deadline; required for a new job', durationText)
-  .option('--starts-at <time>', 'no window before this is owed', time)
-  .optionsGroup('What is owed:')
-  .option('--cohorts <names>', 'all of them, parted by commas', names)
+  );
+
+withDefinitionOptions(defineCommand)
   .option('--revision <text>', 'the revision that is being rolled out')
-  .option('--lease <duration>', 'how long an attempt stays live without renewing', durationText)
   .option(
     '--at-least <name=n>',
     'a success with a lower count is a failure; may be repeated',
     counts,
   )
   .option('--slo-target <share>', 'the share of runs to be on time, as in 0.999 or 99.9%', share)
-  .optionsGroup('What a breach leads to:')
-  .option('--experiment <name>', 'the rollout whose cohorts it freezes or rolls back')
-  .option(
-    '--mode <mode>',
-    'enforce, or shadow to only record decisions',
-    oneOf(['ENFORCE', 'SHADOW']),
-  )
-  .option(
-    '--on-breach <action>',
-    'the harshest allowed: alert, freeze or rollback',
-    oneOf(['ALERT', 'FREEZE', 'ROLLBACK']),
-  )
-  .option('--tolerance <number>', 'how many breaches in a row pass quietly first', wholeNumber)
   .action(define);

@@ -1,12 +1,11 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { examples } from '../client-command.ts';
+import { withDefinitionOptions } from '../definition-options.ts';
 import type { ExecOptions } from '../exec/execute.ts';
 import { EXIT, exitLike } from '../exec/exit.ts';
 import type { CommandLine } from '../exec/run-program.ts';
 import { time } from '../input/time.ts';
-import { asTyped, duration, durationText, names, oneOf, wholeNumber } from '../input/values.ts';
-
-const SCHEDULERS = ['DEBIAN', 'KUBERNETES', 'NODE_CRON', 'CRON', 'CRONER', 'BULLMQ'] as const;
+import { duration, names, wholeNumber } from '../input/values.ts';
 
 const HELP = `
 The command finds its run in RUNLEDGER_RUN_ID, RUNLEDGER_WINDOW, RUNLEDGER_COHORT and
@@ -49,7 +48,7 @@ async function exec(
 }
 
 export const execCommand = new Command('exec')
-  .description('Run a command, and report its start and its outcome as a run of a job.')
+  .description('Run a command, and report it as a run of a job, which it may also define.')
   .usage('<job> [options] -- <command...>')
   .argument('<job>', "the job's name")
   .argument('<command...>', 'a program and its arguments; no shell reads them')
@@ -71,26 +70,6 @@ export const execCommand = new Command('exec')
       .default(10_000, '10s'),
   )
   .option('--retries <number>', 'how many more attempts may follow a failure', wholeNumber)
-  .option('--will-retry', 'something else will try again, so a failure opens no incident yet')
-  .optionsGroup('Defining the job too, as "runledger define" explains:')
-  .addOption(new Option('--cron <expression>', 'when runs are owed').conflicts('every'))
-  .option('--timezone <zone>', "the zone of --cron (default: this machine's)")
-  .option('--scheduler <name>', SCHEDULERS.map(asTyped).join(', '), oneOf(SCHEDULERS))
-  .option('--every <duration>', 'multiples of this since 1970', durationText)
-  .option('--offset <duration>', 'shifts the windows of --every', durationText)
-  .option('--within <duration>', 'owed again this long after each success', durationText)
-  .option('--grace <duration>', 'from window to deadline; required for a new job', durationText)
-  .option('--starts-at <time>', 'no window before this is owed', time)
-  .option('--cohorts <names>', 'all of them, parted by commas', names)
-  .option('--lease <duration>', 'how long an attempt stays live without renewing', durationText)
-  .option('--experiment <name>', 'the rollout whose cohorts it freezes or rolls back')
-  .option('--mode <mode>', 'enforce or shadow', oneOf(['ENFORCE', 'SHADOW']))
-  .option(
-    '--on-breach <action>',
-    'alert, freeze or rollback',
-    oneOf(['ALERT', 'FREEZE', 'ROLLBACK']),
-  )
-  .option('--tolerance <number>', 'how many breaches in a row pass quietly first', wholeNumber)
-  .optionsGroup('Options:')
-  .addHelpText('after', HELP)
-  .action(exec);
+  .option('--will-retry', 'something else will try again, so a failure opens no incident yet');
+
+withDefinitionOptions(execCommand).optionsGroup('Options:').addHelpText('after', HELP).action(exec);

@@ -20,12 +20,12 @@ export interface ApiOptions {
   readonly present: (error: unknown) => GraphQLError;
 }
 
-const WELCOME = `# Sign in to the dashboard, at /, and this works.
-# Or put a key under "Headers", below:
-#   { "Authorization": "Bearer <key>" }
+const WELCOME = `# Sign in to the dashboard first, or put
+# a key under "Headers", below:
+# { "Authorization": "Bearer <key>" }
 {
   jobs {
-    edges { node { name cohorts grace nextWindows } }
+    edges { node { name nextWindows } }
   }
 }
 `;
