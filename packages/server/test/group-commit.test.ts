@@ -1,7 +1,10 @@
+import { jest } from '@jest/globals';
+import { OUTAGE_AFTER } from '../src/domain/outage.ts';
 import { Refusal } from '../src/domain/refusal.ts';
 import { GroupCommit } from '../src/store/group-commit.ts';
-import { outages, silences } from '../src/store/tables.ts';
+import { jobs, outages, silences } from '../src/store/tables.ts';
 import type { Transaction } from '../src/store/transaction.ts';
+import { afterTest } from './databases.ts';
 import { keyOf, withRewards } from './rollout.ts';
 import { enqueue, stallWrites, statementsDuring } from './store-probes.ts';
 import { describeLedger } from './test-ledger.ts';
@@ -38,9 +41,34 @@ describe('the write queue', () => {
     expect(await Promise.all(waiting)).toEqual(waiting.map((_, index) => index));
     expect(await submit()).toBe(10_000);
   });
+
+  test('slow writes are spread over transactions, so that none is long enough for an outage', async () => {
+    let elapsed = 0;
+    const clock = jest.spyOn(performance, 'now').mockImplementation(() => elapsed);
+    afterTest(() => clock.mockRestore());
+    const lengths: number[] = [];
+    const queue = new GroupCommit(async (work) => {
+      const began = elapsed;
+      await work(emptyTransaction);
+      lengths.push(elapsed - began);
+    });
+    const submit = () => queue.submit({ apply: () => Promise.resolve((elapsed += 20)) });
+
+    await Promise.all(Array.from({ length: 250 }, submit));
+    expect(Math.max(...lengths)).toBeLessThan(OUTAGE_AFTER);
+  });
 });
 
 describeLedger('group commit', (open) => {
+  test('a look-up does not take a missing value for the name "null"', async () => {
+    const ledger = await withRewards(open)({ experiment: null });
+    const found = await ledger.inside().write(async (tx) => {
+      tx.put(jobs, await tx.require(jobs, { name: 'rewards' }));
+      return tx.all(jobs, { experiment: 'null' });
+    });
+    expect(found).toEqual([]);
+  });
+
   test('a bad write fails alone and leaves nothing behind, however it fails', async () => {
     const ledger = (await open()).inside();
     const faults: Record<number, (tx: Transaction) => unknown> = {

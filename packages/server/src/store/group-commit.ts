@@ -21,8 +21,9 @@ export type Transact = (work: (tx: Transaction) => Promise<void>) => Promise<voi
 
 const MAX_WAITING = 10_000;
 const MAX_GROUP = 250;
-/** A group stops here, so that no transaction is long enough to look like an outage. */
+/** A group stops at either of these, so that no transaction is long enough to look like an outage. */
 const MAX_GROUP_CHANGES = 5000;
+const MAX_GROUP_MILLISECONDS = 500;
 
 /**
  * Commits commands in the order of their arrival, as many to a transaction as have gathered while
@@ -73,9 +74,10 @@ export class GroupCommit {
       await this.transact(async (tx) => {
         progress.applying = true;
         await Promise.allSettled(group.flatMap(({ prefetch }) => prefetch?.(tx) ?? []));
+        const stopAt = performance.now() + MAX_GROUP_MILLISECONDS;
         for (const command of group) {
           answers.push(await apply(command, tx));
-          if (tx.changes > MAX_GROUP_CHANGES) break;
+          if (tx.changes > MAX_GROUP_CHANGES || performance.now() > stopAt) break;
         }
         await tx.flush();
         progress.applying = false;

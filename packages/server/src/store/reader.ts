@@ -14,7 +14,7 @@ export interface Selection<Row> {
 }
 
 export const keyOf = <Row>(columns: readonly (keyof Row)[], row: Partial<Row>): string =>
-  columns.map((column) => String(row[column])).join('\n');
+  columns.map((column) => String(row[column] ?? '\0')).join('\n');
 
 export const columnsOf = <Row>(match: Partial<Row>): (keyof Row)[] =>
   Object.keys(match) as (keyof Row)[];
