@@ -138,10 +138,13 @@ export async function enact(
 
 /** Writes the windows that have opened, if the planner has yet to, and answers with the job then. */
 export async function catchUp(tx: Transaction, job: Job, policy: Policy): Promise<Job> {
-  if ((job.nextWindow ?? Infinity) > tx.now) return job;
-  const plan = planFor(job, policy, tx.now);
-  await carryOut(tx, plan);
-  return plan.job;
+  let planned = job;
+  // With no fixed phase, one plan takes in only so many cohorts.
+  while ((planned.nextWindow ?? Infinity) <= tx.now) {
+    await carryOut(tx, planFor(planned, policy, tx.now));
+    planned = await tx.require(jobs, { name: job.name });
+  }
+  return planned;
 }
 
 function putInForce(tx: Transaction, policy: Policy, was: Job | undefined, inline: boolean): void {

@@ -1,10 +1,11 @@
 import { expectedRun, slotOf } from '../domain/expected-run.ts';
 import type { Instant } from '../domain/instant.ts';
-import { hasCohort } from '../domain/job.ts';
+import { hasCohort, type Policy } from '../domain/job.ts';
 import type { Pause } from '../domain/pause.ts';
+import { answersFor, withinOf } from '../domain/phase.ts';
 import { type Run, withExcuse } from '../domain/run.ts';
 import type { Reader } from '../store/reader.ts';
-import { jobs, pauses, runs } from '../store/tables.ts';
+import { jobs, members, pauses, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { holdsOf } from './holds.ts';
 
@@ -14,6 +15,13 @@ export const allPauses = (db: Reader): Promise<readonly Pause[]> =>
 /** Those in force and those planned. Cancelling one ends it. */
 export const pausesAhead = (db: Reader, now: Instant): Promise<Pause[]> =>
   db.find(pauses, { $or: [{ endsAt: null }, { endsAt: { $gt: now } }] });
+
+async function isSuperseded(db: Reader, policy: Policy, run: Run): Promise<boolean> {
+  const within = withinOf(policy);
+  if (within === undefined || run.state === 'SUCCEEDED') return false;
+  const { succeededAt } = await db.require(members, { job: run.job, cohort: run.cohort });
+  return succeededAt !== null && answersFor(succeededAt, run, within) && succeededAt >= run.window;
+}
 
 /** For runs whose excuse has lapsed: each is owed again, unless it has another. */
 export async function reconsiderExcuses(tx: Transaction, some: readonly Run[]): Promise<void> {
@@ -29,7 +37,8 @@ export async function reconsiderExcuses(tx: Transaction, some: readonly Run[]): 
         run.cohort,
         await holdsOf(tx, job.experiment, run.cohort),
       );
-      const reconsidered = withExcuse(run, present ? excuse : 'REMOVED');
+      const superseded = (await isSuperseded(tx, policy, run)) ? 'SUPERSEDED' : null;
+      const reconsidered = withExcuse(run, present ? (excuse ?? superseded) : 'REMOVED');
       if (reconsidered !== run) tx.put(runs, reconsidered);
     }),
   );

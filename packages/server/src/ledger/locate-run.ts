@@ -101,7 +101,7 @@ async function newestWindow(
 ): Promise<Instant> {
   const { job, schedule, scheduleSince } = current;
   if (schedule?.kind === 'within') {
-    return cohort === null ? at : unphasedWindow(tx, { job, cohort }, schedule.within, at);
+    return cohort === null ? at : unphasedWindow(tx, current, cohort, schedule.within, at);
   }
   const timetable = await requireTimetable(tx, current);
   const scheduled = timetable && openWindowAt(timetable, at);

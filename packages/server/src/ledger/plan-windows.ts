@@ -9,6 +9,8 @@ import { planUnphased } from './unphased.ts';
 import { writeWindows } from './write-windows.ts';
 
 const JOBS_PER_TRANSACTION = 500;
+/** A job with no fixed phase takes statements of its own, which cost as much as so many runs. */
+const COST_OF_UNPHASED = 50;
 
 const jobsToPlan = (db: Reader, now: Instant, limit: number): Promise<Job[]> =>
   db.find(jobs, { nextWindow: { $lte: now } }, { orderBy: { nextWindow: 'asc' }, limit });
@@ -35,6 +37,7 @@ export async function planWindows(ledger: Ledger): Promise<void> {
         const plan = planFor(job, policy, tx.now);
         plans.push(plan);
         runCount += Math.max(1, plan.open.length) * policy.cohorts.length;
+        if (policy.schedule?.kind === 'within') runCount += COST_OF_UNPHASED;
         if (runCount >= RUNS_PER_PLAN) break;
       }
       await Promise.all(plans.map((plan) => carryOut(tx, plan)));

@@ -9,6 +9,7 @@ import { suggestingNames } from './find-job.ts';
 import type { Call } from './ledger.ts';
 import { locateRun, parseTarget } from './locate-run.ts';
 import { hearEnding, type ReportInput } from './report.ts';
+import { restartPhase } from './unphased.ts';
 
 export interface SkipRunInput extends Omit<ReportInput, 'attemptKey'> {
   readonly code: string;
@@ -37,6 +38,7 @@ export function skipRun(call: Call, { attemptKey, ...input }: SkipRunInput): Pro
 
     tx.put(runs, run);
     tx.emit({ type: 'RUN_SKIPPED', ...(await aboutRun(tx, run)), actor: caller.name, reason });
+    if (target.window === null) await restartPhase(tx, run, receivedAt);
     return run;
   });
   return suggestingNames(call, skipped);

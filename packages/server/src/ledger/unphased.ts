@@ -1,19 +1,22 @@
 // Jobs whose schedule is `within`. Each cohort has windows of its own, counted from its last success.
 import type { Instant } from '../domain/instant.ts';
 import type { Job, Member, Policy } from '../domain/job.ts';
+import { answersFor, nextWindowAfter, owedFrom, withinOf } from '../domain/phase.ts';
 import { type Run, withExcuse } from '../domain/run.ts';
 import { pendingRuns } from '../store/queries/pending-runs.ts';
 import type { Reader } from '../store/reader.ts';
 import { jobs, members, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
+import { allPauses } from './excuses.ts';
+import { holdsOf } from './holds.ts';
 import { writeWindows } from './write-windows.ts';
 
 const COHORTS_PER_PLAN = 500;
 /** Of the windows that a cohort lost to an outage, older ones would only repeat these. */
 const LOST_WINDOWS = 10;
+const RUNS_TO_JOIN = 20;
 
-const withinOf = ({ schedule }: Policy): number | undefined =>
-  schedule?.kind === 'within' ? schedule.within : undefined;
+const isInDoubt = ({ state }: Run): boolean => state === 'RUNNING' || state === 'UNCERTAIN';
 
 /** The newest of `first`, `first + within` and so on that has opened, if any has. */
 const newestOpen = (first: Instant | null, within: number, at: Instant): Instant | null =>
@@ -41,6 +44,17 @@ export async function startPhases(tx: Transaction, policy: Policy): Promise<void
   }
 }
 
+async function firstUnwritten(
+  tx: Transaction,
+  policy: Policy,
+  member: Member,
+  within: number,
+  through: Instant,
+): Promise<Instant | null> {
+  const holds = await holdsOf(tx, policy.experiment, member.cohort);
+  return owedFrom(policy, member, within, { holds, pauses: await allPauses(tx) }, through);
+}
+
 async function writeOpened(
   tx: Transaction,
   policy: Policy,
@@ -48,13 +62,17 @@ async function writeOpened(
   within: number,
   through: Instant,
 ): Promise<void> {
-  const newest = newestOpen(member.nextWindow, within, through);
-  if (newest === null) return;
+  const first = await firstUnwritten(tx, policy, member, within, through);
+  const newest = newestOpen(first, within, through);
+  if (newest === null) {
+    if (first !== member.nextWindow) tx.put(members, { ...member, nextWindow: first });
+    return;
+  }
   const windows = Array.from({ length: LOST_WINDOWS }, (_, back) => newest - back * within);
   await writeWindows(
     tx,
     policy,
-    windows.filter((window) => window >= (member.nextWindow ?? 0)),
+    windows.filter((window) => window >= (first ?? 0)),
     [member.cohort],
   );
   tx.put(members, { ...member, nextWindow: newest + within });
@@ -72,17 +90,25 @@ export async function planUnphased(tx: Transaction, job: Job, policy: Policy): P
 /** Work counts for what its cohort still owes. If that is nothing, it opens a window of its own. */
 export async function unphasedWindow(
   tx: Transaction,
-  key: Pick<Run, 'job' | 'cohort'>,
+  policy: Policy,
+  cohort: string,
   within: number,
   at: Instant,
 ): Promise<Instant> {
-  const { nextWindow, succeededAt } = await tx.require(members, key);
-  const unwritten = newestOpen(nextWindow, within, at);
+  const key = { job: policy.job, cohort };
+  const member = await tx.require(members, key);
+  const since = { ...key, window: { $gt: member.succeededAt ?? 0, $lt: at + within } };
+  const latest = await tx.find(runs, since, { orderBy: { window: 'desc' }, limit: RUNS_TO_JOIN });
+  // Work that may be under way must keep other work out, whichever start was heard of first.
+  const underWay = latest.find((run) => isInDoubt(run) && answersFor(at, run, within));
+  if (underWay) return underWay.window;
+
+  const unwritten = newestOpen(await firstUnwritten(tx, policy, member, within, at), within, at);
   if (unwritten !== null) return unwritten;
 
-  const since = { ...key, window: { $gt: succeededAt ?? 0, $lte: at } };
-  const [owed] = await tx.find(runs, since, { orderBy: { window: 'desc' }, limit: 1 });
-  return owed && owed.state !== 'SUCCEEDED' ? owed.window : at;
+  const newest = latest.find(({ window }) => window <= at);
+  if (!newest || newest.state === 'SUCCEEDED') return at;
+  return newest.excuse === null || isInDoubt(newest) ? newest.window : at;
 }
 
 /** A success answers for every run of its cohort whose deadline had not come, and restarts its clock. */
@@ -100,9 +126,9 @@ export async function restartPhase(
 
   await writeOpened(tx, policy, member, within, at); // What was missed by then stays missed.
   for (const run of await pendingRuns(tx, [name], [cohort], at)) {
-    if (run.id !== id) tx.put(runs, withExcuse(run, 'SUPERSEDED'));
+    if (run.id !== id && answersFor(at, run, within)) tx.put(runs, withExcuse(run, 'SUPERSEDED'));
   }
-  const nextWindow = at + within;
+  const nextWindow = nextWindowAfter(at, policy, member, within);
   tx.put(members, { ...member, succeededAt: at, nextWindow });
   const job = await tx.require(jobs, { name });
   if (nextWindow < (job.nextWindow ?? Infinity)) wakeAt(tx, job, policy, nextWindow);
