@@ -136,9 +136,6 @@ async function expectSettled(ledger: TestLedger, longOutages: readonly [number, 
   const wasCutOff = (run: Run) =>
     longOutages.some(([from, to]) => from < run.deadline && to > run.opensAt);
   for (const run of breaches.filter(({ cohort }) => cohort === 'steady')) {
-    // A report may create the run of a window from before its schedule, and is then judged by it.
-    const { scheduleSince } = await ledger.inside().db.policy(run.job, run.policyVersion);
-    if (run.window < scheduleSince) continue;
     const { action } = decisions.find(({ runId }) => runId === run.id)!;
     expect([run].filter((each) => !wasCutOff(each) || action === 'ROLLBACK')).toEqual([]);
   }

@@ -147,4 +147,18 @@ describeLedger('which window a report belongs to', (open) => {
       code: 'CONFLICT',
     });
   });
+
+  test('a late report of a window from before the job is no breach, since silence would be none', async () => {
+    const ledger = await open('12:11:20');
+    await ledger.define({
+      name: 'sync',
+      schedule: { every: '5m' },
+      grace: '2m',
+      experiment: 'loot',
+    });
+    await ledger.advanceTo('12:12:20');
+
+    expect(await ledger.complete('sync')).toMatchObject({ window: at('12:10'), health: 'EXCUSED' });
+    expect(await ledger.decide()).toEqual([]);
+  });
 });

@@ -129,6 +129,16 @@ describeLedger('a schedule with no fixed phase', (open) => {
     expect(await decidedAt(ledger, '20:00')).toEqual([]);
   });
 
+  test('a window that opens at the very moment of a resume is not owed, as its worker was halted', async () => {
+    const ledger = await withSweep({ experiment: 'loot' });
+    await ledger.rollBack('loot', 'default');
+    await ledger.advanceTo('13:00');
+    await ledger.resume('loot', 'default');
+
+    expect(await decidedAt(ledger, '13:59')).toEqual([]);
+    expect(await decidedAt(ledger, '14:05')).toHaveLength(1);
+  });
+
   test('it cannot be mixed with a fixed one', async () => {
     await expect(withSweep({ schedule: { within: '1h', every: '5m' } })).rejects.toThrow(
       'within takes no cron',

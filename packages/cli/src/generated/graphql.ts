@@ -207,7 +207,7 @@ export type Excuse =
   | 'RESCHEDULED'
   /** Its job has no fixed phase, and another run succeeded before its deadline. */
   | 'SUPERSEDED'
-  /** It was over before its job, schedule or cohort was defined, or is before `startsAt`. */
+  /** It is before `startsAt`, or opened before its job, schedule or cohort was defined and was first heard of after its deadline. */
   | 'PREDATES_JOB';
 
 /** What a batch does to a job. */

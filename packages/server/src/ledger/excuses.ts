@@ -29,6 +29,8 @@ export async function reconsiderExcuses(tx: Transaction, some: readonly Run[]): 
     some.map(async (run) => {
       const job = await tx.require(jobs, { name: run.job });
       const policy = await tx.policy(run.job, run.policyVersion);
+      // With no fixed phase, the work that a rollback halted was due before the window.
+      if (run.excuse === 'ROLLED_BACK' && withinOf(policy) !== undefined) return;
       const present =
         job.removedAt === null && hasCohort(await tx.policy(run.job, job.version), run.cohort);
       const slot = slotOf(policy, run.window, await allPauses(tx));

@@ -44,7 +44,10 @@ export async function unwrittenRuns(
       const definedAt = Math.max(addedAt, current.scheduleSince);
       const slot = await slotAsOf(Math.max(window - 1, definedAt));
       const run = expectedRun(slot, cohort, await holdsOf(tx, slot.policy.experiment, cohort));
-      return run.deadline <= definedAt ? { ...run, excuse: 'PREDATES_JOB' } : run;
+      // Silence would have cost nothing here, so a report must not be what makes it a breach.
+      return window <= definedAt && run.deadline <= tx.now
+        ? { ...run, excuse: 'PREDATES_JOB' }
+        : run;
     }),
   );
 }

@@ -17,7 +17,7 @@ const ExcuseEnum = describedEnum<Excuse>('Excuse', 'Why a run is not owed.', {
   RESCHEDULED: 'The schedule changed, and no longer has this window.',
   SUPERSEDED: 'Its job has no fixed phase, and another run succeeded before its deadline.',
   PREDATES_JOB:
-    'It was over before its job, schedule or cohort was defined, or is before `startsAt`.',
+    'It is before `startsAt`, or opened before its job, schedule or cohort was defined and was first heard of after its deadline.',
 });
 
 const text = { nullable: true } as const;
