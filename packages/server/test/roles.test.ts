@@ -57,6 +57,7 @@ const RULES: Record<string, Record<string, [role: string, args?: string]>> = {
     resolveRun: ['WORKER', `(input: { id: ${ID}, committed: false, reason: "Looked." })`],
     failRun: ['WORKER', `(input: { ${ATTEMPT}, errorCode: "BROKEN" })`],
     completeRun: ['WORKER', `(input: { ${ATTEMPT} })`],
+    reportRuns: ['WORKER', `(reports: [{ complete: { ${ATTEMPT} } }])`],
     recordDecisions: ['WATCHDOG', '(decisions: [])'],
     checkIn: ['WATCHDOG'],
     registerChannels: ['WATCHDOG', '(channels: [{ name: "chat" }])'],

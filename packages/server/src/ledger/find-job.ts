@@ -1,4 +1,4 @@
-import type { Job } from '../domain/job.ts';
+import type { Job, Policy } from '../domain/job.ts';
 import { didYouMean } from '../domain/near-miss.ts';
 import { notFound, Refusal } from '../domain/refusal.ts';
 import { listNames } from '../store/queries/list-jobs.ts';
@@ -7,14 +7,22 @@ import { jobs } from '../store/tables.ts';
 import type { Call } from './ledger.ts';
 
 const MAX_CANDIDATES = 10_000;
+/** A search takes milliseconds, and one batch may hold a thousand unknown names. */
+const SEARCHES_PER_CALL = 10;
+const searches = new WeakMap<Call, number>();
 
 /** A refusal that a look at the other names may improve. */
 export class UnknownName extends Refusal {
   constructor(
-    readonly kind: 'job' | 'experiment',
+    readonly kind: 'job' | 'experiment' | { readonly cohortOf: Policy },
     readonly given: string,
   ) {
-    super('NOT_FOUND', `There is no ${kind} "${given}".`);
+    super(
+      'NOT_FOUND',
+      typeof kind === 'string'
+        ? `There is no ${kind} "${given}".`
+        : `The job "${kind.cohortOf.job}" has no cohort "${given}".`,
+    );
   }
 }
 
@@ -30,17 +38,25 @@ export function requirePresent(job: Job): void {
   }
 }
 
+async function candidates(
+  { ledger, caller }: Call,
+  { kind }: UnknownName,
+): Promise<readonly string[]> {
+  if (typeof kind !== 'string') return kind.cohortOf.cohorts;
+  return listNames(ledger.db, kind === 'job' ? 'name' : 'experiment', caller.jobs, MAX_CANDIDATES);
+}
+
 /** Adds a near miss to an unknown name. The search is made here, where it holds up no writer. */
 export async function suggestingNames<Result>(
-  { ledger, caller }: Call,
+  call: Call,
   outcome: Promise<Result>,
 ): Promise<Result> {
   try {
     return await outcome;
   } catch (error) {
-    if (!(error instanceof UnknownName)) throw error;
-    const column = error.kind === 'job' ? 'name' : 'experiment';
-    const names = await listNames(ledger.db, column, caller.jobs, MAX_CANDIDATES);
-    throw notFound(error.message + didYouMean(error.given, names));
+    const made = searches.get(call) ?? 0;
+    if (!(error instanceof UnknownName) || made === SEARCHES_PER_CALL) throw error;
+    searches.set(call, made + 1);
+    throw notFound(error.message + didYouMean(error.given, await candidates(call, error)));
   }
 }

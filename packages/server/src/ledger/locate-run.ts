@@ -2,13 +2,12 @@ import { type Caller, jobInScope } from '../domain/access.ts';
 import { type Instant } from '../domain/instant.ts';
 import { hasCohort, type Policy } from '../domain/job.ts';
 import { optionalName } from '../domain/limits.ts';
-import { didYouMean } from '../domain/near-miss.ts';
-import { badInput, conflict, notFound } from '../domain/refusal.ts';
+import { badInput, conflict } from '../domain/refusal.ts';
 import { type Run, runId } from '../domain/run.ts';
 import { openWindowAt } from '../domain/window.ts';
 import { attempts, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
-import { knownJob, requirePresent } from './find-job.ts';
+import { knownJob, requirePresent, UnknownName } from './find-job.ts';
 import { unphasedWindow } from './unphased.ts';
 import { requireTimetable, unwrittenRuns } from './unwritten-runs.ts';
 
@@ -86,9 +85,7 @@ function cohortOf(policy: Policy, given: string | null): string {
   if (cohort === undefined) {
     throw badInput(`cohort is required, because the job "${job}" has ${cohorts.length} of them.`);
   }
-  if (!hasCohort(policy, cohort)) {
-    throw notFound(`The job "${job}" has no cohort "${cohort}".${didYouMean(cohort, cohorts)}`);
-  }
+  if (!hasCohort(policy, cohort)) throw new UnknownName({ cohortOf: policy }, cohort);
   return cohort;
 }
 

@@ -73,7 +73,7 @@ export async function ping(call: Call, sent: Ping): Promise<boolean> {
     await record(call, target, sent);
     return false;
   } catch (error) {
-    if (!(sent.create && error instanceof UnknownName)) throw error;
+    if (!(sent.create && error instanceof UnknownName && error.kind === 'job')) throw error;
   }
 
   const { job: name, cohort } = target;

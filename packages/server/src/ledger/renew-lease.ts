@@ -1,10 +1,12 @@
 import { attemptWithKey } from '../domain/evidence.ts';
 import type { Instant } from '../domain/instant.ts';
 import { renew } from '../domain/lease.ts';
+import type { Run } from '../domain/run.ts';
 import type { Call } from './ledger.ts';
 import { hearReport, type ReportInput } from './report.ts';
 
 export interface Lease {
+  readonly run: Run;
   readonly held: boolean;
   readonly halted: boolean;
   readonly expiresAt: Instant | null;
@@ -12,7 +14,8 @@ export interface Lease {
 
 export const renewLease = (call: Call, input: ReportInput): Promise<Lease> =>
   hearReport(call, input, async (report, tx) => {
-    const lost = { held: false, halted: report.rolledBack, expiresAt: null };
+    const { run } = report.evidence;
+    const lost = { run, held: false, halted: report.rolledBack, expiresAt: null };
     const attempt = attemptWithKey(report.evidence, report.key);
     if (!attempt) return lost;
 
@@ -20,6 +23,6 @@ export const renewLease = (call: Call, input: ReportInput): Promise<Lease> =>
     await report.save(evidence);
     const renewed = attemptWithKey(evidence, report.key);
     return renewed?.state === 'RUNNING'
-      ? { ...lost, held: true, expiresAt: renewed.leaseExpiresAt }
+      ? { ...lost, run: evidence.run, held: true, expiresAt: renewed.leaseExpiresAt }
       : lost;
   });

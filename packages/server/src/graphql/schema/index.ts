@@ -13,6 +13,7 @@ import './lifecycle.ts';
 import './outage.ts';
 import './outbox.ts';
 import './pause.ts';
+import './report-runs.ts';
 import './run.ts';
 import './scalars.ts';
 import './shadow.ts';

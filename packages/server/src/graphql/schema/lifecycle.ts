@@ -19,7 +19,7 @@ const StartStatusEnum = describedEnum<StartStatus>('StartStatus', 'Whether the w
   HALTED: 'The cohort is rolled back.',
 });
 
-const StartRunResultRef = builder.objectRef<StartRunResult>('StartRunResult').implement({
+export const StartRunResultRef = builder.objectRef<StartRunResult>('StartRunResult').implement({
   description: 'The answer to a start.',
   fields: (t) => ({
     status: t.expose('status', { type: StartStatusEnum, description: 'Whether to go ahead.' }),
@@ -44,7 +44,7 @@ const StartRunResultRef = builder.objectRef<StartRunResult>('StartRunResult').im
   }),
 });
 
-const LeaseRef = builder.objectRef<Lease>('Lease').implement({
+export const LeaseRef = builder.objectRef<Lease>('Lease').implement({
   description: 'The answer to a renewal.',
   fields: (t) => ({
     held: t.exposeBoolean('held', {

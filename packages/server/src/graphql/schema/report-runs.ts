@@ -1,0 +1,66 @@
+import { MAX_PAGE } from '../../domain/limits.ts';
+import type { Refusal } from '../../domain/refusal.ts';
+import { type ReportResult, reportRuns } from '../../ledger/report-runs.ts';
+import { builder } from '../builder.ts';
+import * as inputs from './lifecycle-inputs.ts';
+import { LeaseRef, StartRunResultRef } from './lifecycle.ts';
+import { RunRef } from './refs.ts';
+
+const ReportInput = builder.inputType('ReportInput', {
+  description: 'One report of a batch. It has exactly one of these fields.',
+  isOneOf: true,
+  fields: (t) => ({
+    start: t.field({ type: inputs.StartRunInput, description: 'As for `startRun`.' }),
+    renew: t.field({ type: inputs.AttemptInput, description: 'As for `renewLease`.' }),
+    complete: t.field({ type: inputs.CompleteRunInput, description: 'As for `completeRun`.' }),
+    fail: t.field({ type: inputs.FailRunInput, description: 'As for `failRun`.' }),
+    timeOut: t.field({ type: inputs.TimeOutRunInput, description: 'As for `timeOutRun`.' }),
+    skip: t.field({ type: inputs.SkipRunInput, description: 'As for `skipRun`.' }),
+  }),
+});
+
+const ReportErrorRef = builder
+  .objectRef<Pick<Refusal, 'code' | 'message'>>('ReportError')
+  .implement({
+    description: 'The error that a report would have had alone. It wrote nothing.',
+    fields: (t) => ({
+      code: t.exposeString('code', {
+        description: 'BAD_USER_INPUT, NOT_FOUND, CONFLICT or FORBIDDEN.',
+      }),
+      message: t.exposeString('message', { description: 'The cause.' }),
+    }),
+  });
+
+const ReportResultRef = builder.objectRef<ReportResult>('ReportResult').implement({
+  description: 'The answer to one report of a batch.',
+  fields: (t) => ({
+    error: t.field({
+      type: ReportErrorRef,
+      nullable: true,
+      description: 'If it was refused.',
+      // GraphQL throws any Error that a resolver returns.
+      resolve: ({ error }) => error && { code: error.code, message: error.message },
+    }),
+    run: t.expose('run', { type: RunRef, nullable: true, description: 'Unless it was refused.' }),
+    start: t.expose('start', {
+      type: StartRunResultRef,
+      nullable: true,
+      description: 'For a `start`.',
+    }),
+    lease: t.expose('lease', { type: LeaseRef, nullable: true, description: 'For a `renew`.' }),
+  }),
+});
+
+builder.mutationField('reportRuns', (t) =>
+  t.field({
+    type: [ReportResultRef],
+    description:
+      'Hears reports in order, each as if it had come alone, and answers each in its place. ' +
+      'Safe to repeat. Role: WORKER.',
+    extensions: { items: MAX_PAGE },
+    args: {
+      reports: t.arg({ type: [ReportInput], required: true, description: 'At most 1,000.' }),
+    },
+    resolve: (_, { reports }, call) => reportRuns(call, reports),
+  }),
+);
