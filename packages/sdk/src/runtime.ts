@@ -1,3 +1,8 @@
+import { join } from 'node:path';
+import { diskAt, type Disk } from './spool/disk.ts';
+import { readBoot, type Boot } from './spool/read-boot.ts';
+import { stateFolder } from './spool/state-folder.ts';
+
 /** All that the SDK takes from the process it runs in. A simulation brings one for each worker. */
 export interface Runtime {
   fetch: typeof fetch;
@@ -7,6 +12,12 @@ export interface Runtime {
   monotonic(): number;
   /** Calls back after any length of time, Infinity included. Returns the way to cancel. */
   after(milliseconds: number, callback: () => void): () => void;
+  /** Calls back if the process is still there by then. It does not keep it alive. */
+  later(milliseconds: number, callback: () => void): void;
+  /** The clock by which one process tells the age of a report that another has kept. */
+  boot(): Boot;
+  /** Where undelivered reports are kept. Undefined keeps none. */
+  disk(): Disk | undefined;
   random(): number;
   uuid(): string;
   timezone(): string | undefined;
@@ -31,6 +42,12 @@ export const systemRuntime: Runtime = {
     };
     arm(milliseconds);
     return () => clearTimeout(timer);
+  },
+  later: (milliseconds, callback) => void setTimeout(callback, milliseconds).unref(),
+  boot: readBoot,
+  disk() {
+    const folder = stateFolder();
+    return folder === undefined ? undefined : diskAt(join(folder, 'reports'));
   },
   random: () => Math.random(),
   uuid: () => crypto.randomUUID(),

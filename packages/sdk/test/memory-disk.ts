@@ -1,0 +1,12 @@
+import type { Disk } from '../src/spool/disk.ts';
+
+/** Give the same one to several runtimes, and they are processes of one machine. */
+export class MemoryDisk implements Disk {
+  readonly place = '/state';
+  readonly files = new Map<string, string>();
+
+  list = () => Promise.resolve([...this.files.keys()]);
+  read = (name: string) => Promise.resolve(this.files.get(name));
+  write = (name: string, text: string) => Promise.resolve(void this.files.set(name, text));
+  remove = (name: string) => Promise.resolve(void this.files.delete(name));
+}
