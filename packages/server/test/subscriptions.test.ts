@@ -56,7 +56,7 @@ describe.each(TRANSPORTS)('over %s', (_, connect) => {
     const [ledger, other] = [await openOnSqlite(), await openOnSqlite()];
     const refusal = (after: string) => codeOf(subscribe(ledger, OVERDUE_RUNS, { after }).take(1));
     expect(await refusal(await latestCursor(other))).toBe('CURSOR_EXPIRED');
-    expect(await refusal(ledger.inside().feed.cursorOf(1))).toBe('CURSOR_EXPIRED');
+    expect(await refusal(ledger.inside().feed.cursorOf({ seq: 1, at: 0 }))).toBe('CURSOR_EXPIRED');
     expect(await refusal('nonsense')).toBe('BAD_USER_INPUT');
   });
 
@@ -167,7 +167,7 @@ describe("the SDK's overdueRuns", () => {
     const ledger = await openOnSqlite();
     const first = (key: string, after: string) =>
       codeOf(createLedger({ url: ledger.url(), key }).overdueRuns({ after }).next());
-    const unknown = ledger.inside().feed.cursorOf(99);
+    const unknown = ledger.inside().feed.cursorOf({ seq: 99, at: 0 });
     expect(await first(ledger.key, unknown)).toBe('CURSOR_EXPIRED');
     expect(await first('wrong', unknown)).toBe('UNAUTHENTICATED');
   });

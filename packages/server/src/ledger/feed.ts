@@ -5,6 +5,7 @@ import { fromCursor, toCursor } from '../domain/page.ts';
 import { Refusal } from '../domain/refusal.ts';
 import { listEvents } from '../store/queries/list-events.ts';
 import type { Store } from '../store/store.ts';
+import { events } from '../store/tables.ts';
 
 const PAGE = 500;
 
@@ -31,8 +32,14 @@ export class Feed {
     return this.followers.size;
   }
 
-  cursorOf(seq: number): string {
-    return toCursor({ number: seq, name: this.store.head.id });
+  /** A ledger that is restored from a backup uses a number again, but not at the same time. */
+  cursorOf({ seq, at }: Pick<LedgerEvent, 'seq' | 'at'>): string {
+    return toCursor({ number: seq, name: `${this.store.head.id}@${at.toString(36)}` });
+  }
+
+  async latestCursor(): Promise<string> {
+    const seq = await this.latest();
+    return this.cursorOf((await this.store.db.get(events, { seq })) ?? { seq, at: 0 });
   }
 
   async latest(): Promise<number> {
@@ -41,8 +48,16 @@ export class Feed {
 
   async placeOf(cursor: string): Promise<number> {
     const { number, name } = fromCursor(cursor);
-    if (name !== this.store.head.id || number < 0 || number > (await this.latest())) {
+    if (!name.startsWith(`${this.store.head.id}@`) || number < 0) {
       throw new Refusal('CURSOR_EXPIRED', 'This cursor is not from the history of this ledger.');
+    }
+    const ahead = number > (await this.latest());
+    const event = await this.store.db.get(events, { seq: number });
+    if (ahead || (event && this.cursorOf(event) !== cursor)) {
+      throw new Refusal(
+        'CURSOR_EXPIRED',
+        'This cursor is from history that was lost when the ledger was restored from a backup.',
+      );
     }
     return number;
   }
@@ -64,9 +79,9 @@ export class Feed {
       for (let after = from; !signal.aborted && !this.ended;) {
         const through = this.store.head.lastEvent;
         if (through > after) {
-          const events = await this.read(filter, after, through);
-          after = events[PAGE - 1]?.seq ?? through;
-          yield events;
+          const page = await this.read(filter, after, through);
+          after = page[PAGE - 1]?.seq ?? through;
+          yield page;
         } else {
           await once(this.store, 'head', { signal }).catch(() => undefined);
         }
@@ -84,7 +99,7 @@ export class Feed {
   private async read(filter: EventFilter, after: number, through: number): Promise<LedgerEvent[]> {
     const context = { after, through };
     if (through - after > PAGE) return listEvents(this.store.db, filter, context, PAGE);
-    const events = await this.recent.forceFetch(`${after} ${through}`, { context });
-    return events.filter((event) => matches(filter, event));
+    const page = await this.recent.forceFetch(`${after} ${through}`, { context });
+    return page.filter((event) => matches(filter, event));
   }
 }

@@ -62,11 +62,11 @@ export async function readEvents(
   return {
     edges: (await visible(call, scanned)).map((node) => ({
       node,
-      cursor: feed.cursorOf(node.seq),
+      cursor: feed.cursorOf(node),
     })),
     pageInfo: {
       hasNextPage: found.length > size,
-      endCursor: optional(scanned.at(-1), ({ seq }) => feed.cursorOf(seq)),
+      endCursor: optional(scanned.at(-1), (last) => feed.cursorOf(last)),
     },
   };
 }

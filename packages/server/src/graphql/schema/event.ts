@@ -22,7 +22,7 @@ const EventRef = builder.objectRef<LedgerEvent>('Event').implement({
   fields: (t) => ({
     cursor: t.string({
       description: CURSOR,
-      resolve: ({ seq }, _, { ledger }) => ledger.feed.cursorOf(seq),
+      resolve: (event, _, { ledger }) => ledger.feed.cursorOf(event),
     }),
     at: t.expose('at', { type: 'DateTime', description: 'When it was recorded.' }),
     type: t.expose('type', { type: EventTypeEnum, description: 'What happened.' }),
@@ -59,7 +59,8 @@ const OverdueRunRef = builder.objectRef<OverdueRun>('OverdueRun').implement({
   fields: (t) => ({
     cursor: t.string({
       description: CURSOR,
-      resolve: ({ decision }, _, { ledger }) => ledger.feed.cursorOf(decision.seq),
+      resolve: ({ decision }, _, { ledger }) =>
+        ledger.feed.cursorOf({ seq: decision.seq, at: decision.observedAt }),
     }),
     run: t.expose('run', { type: RunRef, description: 'The run as it is now.' }),
     decision: t.expose('decision', { type: DecisionRef, description: 'What was decided.' }),
@@ -86,7 +87,7 @@ builder.queryFields((t) => ({
   }),
   latestCursor: t.string({
     description: 'Subscribe `after` it to miss nothing from now on, even across a reconnect.',
-    resolve: async (_, __, { ledger: { feed } }) => feed.cursorOf(await feed.latest()),
+    resolve: (_, __, { ledger }) => ledger.feed.latestCursor(),
   }),
 }));
 
