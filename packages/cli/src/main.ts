@@ -5,6 +5,7 @@ import { ackCommand } from './commands/ack.ts';
 import { adviseCommand } from './commands/advise.ts';
 import { applyCommand } from './commands/apply.ts';
 import { auditCommand } from './commands/audit.ts';
+import { backupCommand } from './commands/backup.ts';
 import { channelsListCommand } from './commands/channels-list.ts';
 import { channelsRemoveCommand } from './commands/channels-remove.ts';
 import { channelsCommand } from './commands/channels.ts';
@@ -63,7 +64,7 @@ const GROUPS = {
   'Jobs:': [execCommand, defineCommand, pauseCommand, unpauseCommand, pausesCommand],
   'Jobs as code:': [applyCommand, jobsCommand, importCommand, previewCommand],
   'Incidents:': [incidentsCommand, ackCommand, resolveCommand],
-  'Administration:': [doctorCommand, channelsCommand, keysCommand, auditCommand],
+  'Administration:': [doctorCommand, channelsCommand, keysCommand, auditCommand, backupCommand],
 };
 
 /** Commander would print a mistake its own way and exit with 1, which is the code for a failure. */

@@ -1,0 +1,18 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import { delimiter } from 'node:path';
+
+const DEBIAN = '/usr/lib/postgresql';
+const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => +b - +a) : [];
+
+/** Debian keeps the server's programs off the PATH. */
+export const POSTGRES_ENV = {
+  ...process.env,
+  PATH: [process.env.PATH, ...versions.map((each) => `${DEBIAN}/${each}/bin`)].join(delimiter),
+};
+
+/** Plain statements, which any client can run: no comments, and no commands of psql's own. */
+export const dumpPostgres = (url: string) =>
+  execFileSync('pg_dump', ['--inserts', '--no-owner', url], { env: POSTGRES_ENV, encoding: 'utf8' })
+    .replace(/^(--|\\(un)?restrict |SET transaction_timeout).*\n/gm, '')
+    .replace(/\n{2,}/g, '\n');

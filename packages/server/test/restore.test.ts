@@ -1,0 +1,80 @@
+import { dirname } from 'node:path';
+import { backUp } from '../src/backup.ts';
+import { breakJob, messages, withChat } from './alerts.ts';
+import { codeOf, EVENTS, follow, latestCursor, sseClient } from './api-helpers.ts';
+import { emptyPostgres, emptySqlite, queryPostgres } from './databases.ts';
+import { dumpPostgres } from './postgres-programs.ts';
+import { actionsAt, signalOf, succeedAt, withRewards } from './rollout.ts';
+import { at, describeLedger, openTestLedger, type TestLedger } from './test-ledger.ts';
+
+/** Backs a live ledger up. Resolves to the way to lose it, and start on the backup at some time. */
+async function takeBackup(ledger: TestLedger) {
+  let copy: TestLedger['database'];
+  if ('file' in ledger.database) {
+    copy = await emptySqlite();
+    await backUp({ RUNLEDGER_DATA_DIR: dirname(ledger.database.file) }, copy.file);
+  } else {
+    copy = await emptyPostgres();
+    await queryPostgres(copy.url, dumpPostgres(ledger.database.url));
+  }
+  return async (time: string) => {
+    await ledger.stop();
+    return openTestLedger(copy, { now: Date.parse(at(time)) });
+  };
+}
+
+describeLedger('a ledger that is restored from a backup', (open) => {
+  const openRewards = withRewards(open);
+
+  test('counts the lost time as an outage, and rolls back only for silence after it', async () => {
+    const ledger = await openRewards();
+    await succeedAt(ledger, '12:00');
+    await ledger.advanceTo('12:04');
+    const restoreAt = await takeBackup(ledger);
+    for (const window of ['12:05', '12:10']) await succeedAt(ledger, window);
+
+    const restored = await restoreAt('12:13');
+    expect(await restored.outages()).toMatchObject([
+      { startedAt: at('12:04'), endedAt: at('12:13') },
+    ]);
+    expect(await actionsAt(restored, '12:13')).toEqual(['FREEZE', 'FREEZE']);
+    await succeedAt(restored, '12:15');
+    expect(await signalOf(restored)).toBe('ADVANCE');
+    expect(await actionsAt(restored, '12:22')).toEqual(['ROLLBACK']);
+  });
+
+  test('keeps the cursors that it has, and refuses the lost ones even once it has outgrown them', async () => {
+    const ledger = await openRewards();
+    const kept = await latestCursor(ledger);
+    const restoreAt = await takeBackup(ledger);
+    await succeedAt(ledger, '12:00');
+    await succeedAt(ledger, '12:05');
+    const lost = (await ledger.events()).slice(1).map(({ cursor }) => cursor);
+    expect(lost).toHaveLength(2);
+
+    const restored = await restoreAt('12:06');
+    const client = sseClient(restored.url, restored.key);
+    const next = (after: string) => follow(client, EVENTS, { after }).take(1);
+    for (const window of ['12:10', '12:15', '12:20']) {
+      for (const cursor of lost) expect(await codeOf(next(cursor))).toBe('CURSOR_EXPIRED');
+      await succeedAt(restored, window);
+    }
+    expect(await next(kept)).toMatchObject([{ type: 'OUTAGE_RECORDED' }]);
+  });
+
+  test('sends what was waiting under its old id, and gives no new message a lost one', async () => {
+    const ledger = await withChat(open());
+    const idsAfterBreaking = async (one: TestLedger, job: string) => {
+      await breakJob(one, job);
+      await one.advanceBy('5s');
+      return (await messages(one)).map(({ id }) => id);
+    };
+    await idsAfterBreaking(ledger, 'waiting');
+    const restoreAt = await takeBackup(ledger);
+    const [waiting, lost] = await idsAfterBreaking(ledger, 'lost');
+
+    const ids = await idsAfterBreaking(await restoreAt('12:00'), 'new');
+    expect(ids).toEqual([waiting, expect.any(String)]);
+    expect(ids).not.toContain(lost);
+  });
+});
