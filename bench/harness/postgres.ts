@@ -1,0 +1,51 @@
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import pg from 'pg';
+import { fromRoot } from './programs.ts';
+
+export async function queryPostgres<Row extends object>(url: string, sql: string): Promise<Row[]> {
+  const client = new pg.Client(url);
+  await client.connect();
+  try {
+    return (await client.query<Row>(sql)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+export interface Postgres {
+  createDatabase(): Promise<{ url: string; drop: () => Promise<unknown> }>;
+  stop(): Promise<unknown>;
+}
+
+/** A throwaway PostgreSQL that syncs every commit. It ends with this process at the latest. */
+export async function startPostgres(): Promise<Postgres> {
+  const holdOpen = ['sh', '-c', 'echo "$RUNLEDGER_TEST_DATABASE_URL"; cat'];
+  const script = spawn(fromRoot('scripts/with-postgres.sh'), holdOpen, {
+    env: { ...process.env, POSTGRES_FSYNC: 'on' },
+    stdio: ['pipe', 'pipe', 'inherit'],
+    detached: true,
+  });
+  const ended = once(script, 'close');
+
+  for await (const url of createInterface(script.stdout)) {
+    return {
+      async createDatabase() {
+        const name = `bench_${randomBytes(6).toString('hex')}`;
+        await queryPostgres(url, `create database ${name}`);
+        return {
+          url: new URL(name, url).href,
+          drop: () => queryPostgres(url, `drop database ${name} with (force)`),
+        };
+      },
+      stop() {
+        script.stdin.end();
+        script.stdout.resume();
+        return ended;
+      },
+    };
+  }
+  throw new Error('PostgreSQL did not start.');
+}
