@@ -45,6 +45,20 @@ export interface Evidence {
 export const attemptWithKey = ({ attempts }: Evidence, key: string): Attempt | undefined =>
   attempts.find((attempt) => attempt.key === key);
 
+export const isOpen = ({ state }: Attempt): boolean => state === 'RUNNING' || state === 'UNCERTAIN';
+
+/**
+ * The attempt that its run follows: the newest, unless guarded work may yet prove to have committed.
+ * An attempt that came in past the guard says nothing of that work, and must not let it be repeated.
+ */
+export function leadingAttempt({ attempts }: Pick<Evidence, 'attempts'>): Attempt | undefined {
+  const guarded = attempts.findLast((attempt) => attempt.guarded);
+  return guarded && isOpen(guarded) ? guarded : attempts.at(-1);
+}
+
+export const isReplaced = (evidence: Evidence, { number }: Attempt): boolean =>
+  number < (leadingAttempt(evidence)?.number ?? 0);
+
 export function nextAttempt(
   { run, attempts }: Evidence,
   given: Pick<Attempt, 'key' | 'guarded' | 'startedAt' | 'recordedAt' | 'lease'>,
@@ -75,7 +89,7 @@ export const withLeaseOf = ({ run, attempts }: Evidence, attempt: Attempt): Evid
   attempts: attempts.toSpliced(attempt.number - 1, 1, attempt),
 });
 
-/** Adds or replaces an attempt. The run follows its newest one, until any succeeds. */
+/** Adds or replaces an attempt. The run follows its leading one, until any succeeds. */
 export function withAttempt(evidence: Evidence, attempt: Attempt): Evidence {
   const { attempts } = withLeaseOf(evidence, attempt);
   const run = { ...evidence.run, version: evidence.run.version + 1, attemptCount: attempts.length };
@@ -84,7 +98,8 @@ export function withAttempt(evidence: Evidence, attempt: Attempt): Evidence {
     const again = attempt.state === 'SUCCEEDED' && attempts.some(({ guarded }) => guarded);
     return { attempts, run: { ...run, appliedTwice: run.appliedTwice || again } };
   }
-  const followed = attempt.state === 'SUCCEEDED' ? attempt : (attempts.at(-1) ?? attempt);
+  const followed =
+    attempt.state === 'SUCCEEDED' ? attempt : (leadingAttempt({ attempts }) ?? attempt);
   const { state, startedAt, finishedAt, counts, errorCode } = followed;
   return {
     attempts,

@@ -1,4 +1,11 @@
-import { type Attempt, type Evidence, withAttempt, withLeaseOf } from './evidence.ts';
+import {
+  type Attempt,
+  type Evidence,
+  isReplaced,
+  leadingAttempt,
+  withAttempt,
+  withLeaseOf,
+} from './evidence.ts';
 import type { Instant } from './instant.ts';
 
 /** An attempt that a ping started runs without a lease, and holds nothing. */
@@ -24,7 +31,7 @@ export function lapse(evidence: Evidence, now: Instant): Evidence {
 /** Moves the end of a lease, reviving a lapsed attempt unless another has replaced it. */
 function extend(evidence: Evidence, attempt: Attempt, leaseExpiresAt: Instant): Evidence {
   if (attempt.state === 'RUNNING') return withLeaseOf(evidence, { ...attempt, leaseExpiresAt });
-  if (!hasLapsed(attempt) || attempt.number < evidence.attempts.length) return evidence;
+  if (!hasLapsed(attempt) || isReplaced(evidence, attempt)) return evidence;
   return withAttempt(evidence, { ...attempt, state: 'RUNNING', errorCode: null, leaseExpiresAt });
 }
 
@@ -33,9 +40,9 @@ export const renew = (evidence: Evidence, attempt: Attempt, now: Instant): Evide
 
 /** Undoes the lapse of an attempt whose lease has been given time back. */
 export function reviveRefunded(evidence: Evidence, now: Instant): Evidence {
-  const newest = evidence.attempts.at(-1);
-  const expiresAt = newest?.leaseExpiresAt ?? now;
-  return newest && hasLapsed(newest) && expiresAt > now
-    ? extend(evidence, newest, expiresAt)
+  const leading = leadingAttempt(evidence);
+  const expiresAt = leading?.leaseExpiresAt ?? now;
+  return leading && hasLapsed(leading) && expiresAt > now
+    ? extend(evidence, leading, expiresAt)
     : evidence;
 }

@@ -1,5 +1,13 @@
 import { type Counts, fallsShort } from './counts.ts';
-import { type Attempt, type Evidence, type Resolution, withAttempt } from './evidence.ts';
+import {
+  type Attempt,
+  type Evidence,
+  isOpen,
+  isReplaced,
+  leadingAttempt,
+  type Resolution,
+  withAttempt,
+} from './evidence.ts';
 import type { Instant } from './instant.ts';
 import { hasLapsed } from './lease.ts';
 import { conflict } from './refusal.ts';
@@ -18,16 +26,19 @@ type Outcome = Pick<Attempt, 'state' | 'errorCode'> &
 const SUCCESS: Outcome = { state: 'SUCCEEDED', errorCode: null };
 const INCOMPLETE: Outcome = { state: 'FAILED', errorCode: 'INCOMPLETE' };
 
+/** Work that never asked to start was not guarded. Its success still counts as applying the run. */
+const staysGuarded = ({ attempts }: Evidence, attempt: Attempt, { state }: Outcome): boolean =>
+  attempt.guarded && (attempt.number <= attempts.length || state === 'SUCCEEDED');
+
 const end = (evidence: Evidence, ending: Ending, outcome: Outcome): Evidence =>
   withAttempt(evidence, {
     ...ending.attempt,
     ...outcome,
+    guarded: staysGuarded(evidence, ending.attempt, outcome),
     finishedAt: Math.max(ending.finishedAt, ending.attempt.startedAt ?? 0),
     recordedAt: ending.recordedAt,
     leaseExpiresAt: null,
   });
-
-const isOpen = ({ state }: Attempt): boolean => state === 'RUNNING' || state === 'UNCERTAIN';
 
 const judge = (run: Run, counts: Counts | null, jobFloor: Counts | null): Outcome =>
   fallsShort(counts, jobFloor) || fallsShort(counts, run.atLeast) ? INCOMPLETE : SUCCESS;
@@ -73,17 +84,18 @@ export interface Verdict extends Omit<Resolution, 'timed'> {
 export function resolve(evidence: Evidence, verdict: Verdict, jobFloor: Counts | null): Evidence {
   const { run, attempts } = evidence;
   const { attempt: number, finishedAt, counts, ...found } = verdict;
-  const attempt = attempts[(number ?? attempts.length) - 1];
+  const named = attempts[(number ?? attempts.length) - 1];
+  const attempt = leadingAttempt(evidence);
 
   if (found.committed && run.state === 'SUCCEEDED') return evidence;
-  if (attempt?.resolution?.committed === found.committed && run.state !== 'SUCCEEDED') {
+  if (named?.resolution?.committed === found.committed && run.state !== 'SUCCEEDED') {
     return evidence;
   }
-  if (run.state !== 'UNCERTAIN' || !attempt) {
+  if (run.state !== 'UNCERTAIN' || !named || !attempt) {
     throw conflict(`Only an UNCERTAIN run can be resolved, and ${run.id} is ${run.state}.`);
   }
-  if (attempt.number !== attempts.length) {
-    throw conflict(`${run.id} has moved on from attempt ${attempt.number} to ${attempts.length}.`);
+  if (isReplaced(evidence, named)) {
+    throw conflict(`${run.id} has moved on from attempt ${named.number} to ${attempts.length}.`);
   }
 
   const resolution = { ...found, timed: finishedAt !== null };
