@@ -42,6 +42,60 @@ test.each([
   expect(() => parseDuration(text)).toThrow(cause);
 });
 
+const UNITS = [
+  [604_800_000, 'w', 'wk', 'weeks'],
+  [86_400_000, 'd', 'day', 'Days'],
+  [3_600_000, 'h', 'hr', 'HOURS'],
+  [60_000, 'm', 'min', 'minutes'],
+  [1000, 's', 'secs', 'second'],
+  [1, 'ms', 'msec', 'millis'],
+] as const;
+
+const terms = fc
+  .tuple(fc.nat(400), fc.constantFrom('', ' '), fc.constantFrom(...UNITS), fc.nat(2))
+  .map(([quarters, blank, [length, ...names], pick]) => ({
+    text: `${quarters / 4}${blank}${names[pick]}`,
+    length: (quarters / 4) * length,
+  }));
+
+test('terms add up, however they are spelled and joined', () => {
+  const joints = fc.constantFrom('', ' ', ', ', ' and ');
+  fc.assert(
+    fc.property(fc.array(terms, { minLength: 1, maxLength: 4 }), joints, (some, joint) => {
+      const sum = some.reduce((total, { length }) => total + length, 0);
+      expect(parseDuration(some.map(({ text }) => text).join(joint))).toBe(Math.round(sum));
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test('nothing beside a term is passed over', () => {
+  const litter = fc.constantFrom('-', '+', '5', '?', 'ago', '/', ':30', '\0');
+  fc.assert(
+    fc.property(terms, litter, ({ text }, extra) => {
+      expect(() => parseDuration(`${text} ${extra}`)).toThrow(RangeError);
+      expect(() => parseDuration(`${extra} ${text}`)).toThrow(RangeError);
+    }),
+    { seed: 1 },
+  );
+});
+
+test('any text is a whole number of milliseconds, or is refused with a cause', () => {
+  const pieces = fc.constantFrom(...'0 1 99 . , P T W D H M S m s h e -'.split(' '), ' ');
+  fc.assert(
+    fc.property(fc.string({ unit: pieces, maxLength: 6 }), (text) => {
+      let length;
+      try {
+        length = parseDuration(text);
+      } catch (error) {
+        return String(error).includes('is not a duration: ');
+      }
+      return Number.isSafeInteger(length) && length >= 0;
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+});
+
 test('every duration is read back from its spelling', () => {
   expect(formatDuration(5_400_500)).toBe('1h30m500ms');
   fc.assert(

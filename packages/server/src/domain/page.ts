@@ -25,8 +25,11 @@ export const toCursor = ({ number = 0, name = '' }: Partial<Position>): string =
 
 export function fromCursor(cursor: string): Position {
   const { data } = CURSOR.safeParse(Buffer.from(cursor, 'base64url').toString().split(' '));
-  if (!data) throw badInput('after is not a cursor that this ledger gave out.');
-  return { number: data[0], name: data[1] };
+  const position = data && { number: data[0], name: data[1] };
+  // Decoding passes over what it cannot read, and a damaged cursor must not name another place.
+  if (!position || toCursor(position) !== cursor)
+    throw badInput('after is not a cursor that this ledger gave out.');
+  return position;
 }
 
 /** Reads one page. `read` is asked for one node more, to learn whether another page follows. */

@@ -1,4 +1,5 @@
-import { parseSchedule, type ScheduleInput } from './index.ts';
+import fc from 'fast-check';
+import { describeSchedule, parseSchedule, type ScheduleInput, timetableOf } from './index.ts';
 import { DAY, HOUR, MINUTE } from './time.ts';
 
 const expectRefusal = (input: ScheduleInput, cause: string) =>
@@ -7,6 +8,28 @@ const expectRefusal = (input: ScheduleInput, cause: string) =>
   );
 
 describe('a cron expression', () => {
+  it('is refused as bad input, or else fires, can be described and is stored as it is', () => {
+    const pieces = fc.constantFrom(...'* * 0 1 5 31 60 - / , ? L W # ~ H mon feb'.split(' '));
+    const field = fc.oneof(
+      { weight: 3, arbitrary: fc.constantFrom('*', '1') },
+      { weight: 1, arbitrary: fc.string({ unit: pieces, minLength: 1, maxLength: 4 }) },
+    );
+    fc.assert(
+      fc.property(fc.array(field, { minLength: 5, maxLength: 6 }), (fields) => {
+        let schedule;
+        try {
+          schedule = parseSchedule({ cron: fields.join(' '), scheduler: 'CRONER' });
+        } catch (error) {
+          return expect(error).toMatchObject({ code: 'BAD_USER_INPUT' });
+        }
+        expect(timetableOf(schedule).next(0)).toBeGreaterThan(0);
+        expect(describeSchedule(schedule)).not.toMatch(/undefined|NaN/);
+        expect(parseSchedule(schedule)).toEqual(schedule);
+      }),
+      { seed: 1, numRuns: 1000 },
+    );
+  });
+
   it.each([
     ['0 30 2 * * *', '30 2 * * *'],
     ['*/10 * * * * *', '*/10 * * * * *'],
