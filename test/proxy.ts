@@ -8,6 +8,7 @@ import { afterTest } from '../packages/server/test/databases.ts';
  */
 export async function startProxy(target?: string) {
   const sockets = new Set<Socket>();
+  const dead = new WeakSet<Socket>();
   let held: (() => void)[] | undefined;
   const pass = (step: () => void) => (held ? void held.push(step) : step());
 
@@ -17,7 +18,7 @@ export async function startProxy(target?: string) {
     from.on('error', () => undefined);
     from.on('close', () => {
       sockets.delete(from);
-      pass(() => to.end());
+      if (!dead.has(from)) pass(() => to.end());
     });
   }
 
@@ -46,10 +47,13 @@ export async function startProxy(target?: string) {
     cut,
     /** Keeps connections open, and lets nothing through. */
     stall: () => void (held ??= []),
-    /** As a firewall that has forgotten them: open connections carry nothing, new ones work. */
+    /** As a firewall that has forgotten them: open connections carry nothing, not even their end. */
     deadenOpenConnections() {
-      for (const socket of sockets) socket.removeAllListeners('data');
+      for (const socket of sockets) dead.add(socket.removeAllListeners('data'));
     },
+    /** How many of those their clients have yet to give up. */
+    deadConnections: () =>
+      [...sockets].filter((it) => dead.has(it) && it.localPort === port).length,
     leadTo(url: string) {
       const steps = held ?? [];
       [target, held] = [url, undefined];

@@ -1,18 +1,10 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
+import { freePort } from './free-port.ts';
 import { until } from './until.ts';
 
 const INSTALLED = !spawnSync('redis-server', ['--version']).error;
-
-async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  return port;
-}
 
 /** A suite with a Redis of its own, which saves nothing. The address is filled in before it runs. */
 export function describeOnRedis(

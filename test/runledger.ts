@@ -2,7 +2,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { clientOf } from '../packages/server/test/client.ts';
-import { afterTest, temporaryFolder } from '../packages/server/test/databases.ts';
+import {
+  afterTest,
+  type EmptyDatabase,
+  temporaryFolder,
+} from '../packages/server/test/databases.ts';
 import { launch, type Settings } from './processes.ts';
 
 export const ADMIN_KEY = 'an-admin-key-that-only-these-tests-use';
@@ -19,6 +23,15 @@ export const runledger = (command: string, settings: Settings = {}, afterwards =
     },
     afterwards,
   );
+
+/** Settings under which one server after another finds the same ledger. */
+export async function settingsFor(empty: EmptyDatabase) {
+  const database = await empty();
+  return {
+    RUNLEDGER_DATA_DIR: temporaryFolder(),
+    RUNLEDGER_DATABASE_URL: 'url' in database ? database.url : undefined,
+  };
+}
 
 export async function startServer(settings: Settings = {}, afterwards = afterTest) {
   const server = runledger('serve', { RUNLEDGER_ADMIN_KEY: ADMIN_KEY, ...settings }, afterwards);

@@ -3,20 +3,10 @@ import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { WebSocket } from 'ws';
 import { newKey } from '../packages/server/test/client.ts';
-import { describeOnBothDatabases, temporaryFolder } from '../packages/server/test/databases.ts';
-import type { EmptyDatabase } from '../packages/server/test/databases.ts';
-import { ADMIN_KEY, startServer } from './runledger.ts';
-import { until } from './until.ts';
+import { describeOnBothDatabases } from '../packages/server/test/databases.ts';
+import { ADMIN_KEY, settingsFor, startServer } from './runledger.ts';
 
 const headers = { 'content-type': 'application/json', authorization: `Bearer ${ADMIN_KEY}` };
-
-async function settingsFor(empty: EmptyDatabase) {
-  const database = await empty();
-  return {
-    RUNLEDGER_DATA_DIR: temporaryFolder(),
-    RUNLEDGER_DATABASE_URL: 'url' in database ? database.url : undefined,
-  };
-}
 
 /** Resolves once the server has taken the request's head. The body follows when it is told to. */
 async function beginCompletion(url: string, run: object) {
@@ -73,28 +63,5 @@ describeOnBothDatabases('a server that ends', (empty) => {
     expect(server.output.stdout).not.toContain('"level":"error"');
     const { admin } = await startServer(settings);
     expect(await admin.runs()).toMatchObject([{ state: 'SUCCEEDED' }]);
-  });
-
-  it('keeps every report that it acknowledged before kill -9', async () => {
-    const settings = await settingsFor(empty);
-    const server = await startServer(settings);
-    await server.admin.define({ name: 'backup', grace: '1h' });
-
-    const acknowledged: string[] = [];
-    let window = Date.now();
-    const reportUntilCutOff = async () => {
-      for (;;) {
-        const run = { job: 'backup', window: new Date(window--).toISOString() };
-        const { id } = await server.admin.complete(run);
-        if (acknowledged.push(id) === 100) void server.kill('SIGKILL');
-      }
-    };
-    await Promise.allSettled(Array.from({ length: 16 }, reportUntilCutOff));
-    expect(acknowledged.length).toBeGreaterThanOrEqual(100);
-    await until(() => !server.isRunning());
-
-    const { admin } = await startServer(settings);
-    const kept = await admin.runs({ state: ['SUCCEEDED'] });
-    expect(kept.map(({ id }) => id)).toEqual(expect.arrayContaining(acknowledged));
   });
 });

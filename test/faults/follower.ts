@@ -1,0 +1,31 @@
+import type { Ledger } from '@runledger/sdk';
+import { afterTest } from '../../packages/server/test/databases.ts';
+import type { Server } from '../runledger.ts';
+import { until } from '../until.ts';
+import { readAll } from './load.ts';
+
+type Client = Pick<Server['admin'], 'gql'>;
+
+/** Follows the feed through the SDK, from the beginning of a ledger that is still empty. */
+export async function startFollower(ledger: Ledger, client: Client) {
+  const { latestCursor: after } = await client.gql('{ latestCursor }');
+  const leave = new AbortController();
+  const heard: string[] = [];
+  let failure: unknown;
+  void (async () => {
+    for await (const { cursor } of ledger.events({ after, signal: leave.signal }))
+      heard.push(cursor);
+  })().catch((error: unknown) => (failure = error));
+  afterTest(() => leave.abort());
+
+  return {
+    heard,
+    /** It must come to have heard every event, once and in order. */
+    async expectNoGap(reader: Client) {
+      const all = (await readAll(reader, 'events', 'cursor')).map(({ cursor }) => cursor);
+      await until(() => failure ?? heard.includes(all.at(-1)));
+      expect(failure).toBeUndefined();
+      expect(heard.slice(0, all.length)).toEqual(all);
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import { randomInt } from 'node:crypto';
+import { describeOnBothDatabases } from '../../packages/server/test/databases.ts';
+import { settingsFor, startServer } from '../runledger.ts';
+import { readAll, startLoad } from './load.ts';
+import { PATIENCE, rounds, tell } from './rounds.ts';
+
+describeOnBothDatabases('a server under load', (empty) => {
+  it(
+    'loses no acknowledged report to kill -9, and records each restart as an outage',
+    async () => {
+      const settings = await settingsFor(empty);
+      let server = await startServer(settings);
+      const load = await startLoad(server);
+      const kills: number[] = [];
+
+      while (kills.length < rounds(2, 100)) {
+        await load.untilMoreAcknowledged(randomInt(1, 150));
+        load.urls.clear();
+        await server.kill('SIGKILL');
+        kills.push(Date.now());
+        server = await startServer(settings);
+        load.urls.add(server.url);
+      }
+
+      await load.expectAllKeptBy(server.admin);
+      const outages = await readAll(server.admin, 'outages', 'startedAt endedAt');
+      const isInOutage = (time: number) =>
+        outages.some((it) => Date.parse(it.startedAt) <= time && time <= Date.parse(it.endedAt));
+      expect(kills.filter((time) => !isInOutage(time))).toEqual([]);
+      tell({ kills: kills.length, kept: load.acknowledged.length, cutOff: load.failures.length });
+    },
+    PATIENCE,
+  );
+});

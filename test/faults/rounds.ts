@@ -1,0 +1,13 @@
+const LONG_FORM = Boolean(process.env.RUNLEDGER_TEST_LONG);
+
+/** How often a fault is repeated: a few times in CI, and many with RUNLEDGER_TEST_LONG. */
+export const rounds = (short: number, long: number) => (LONG_FORM ? long : short);
+
+/** The time limit of a test. Each of its waits has a shorter one, which says what it waited for. */
+export const PATIENCE = LONG_FORM ? 3_600_000 : 240_000;
+
+/** The long form says what it saw. */
+export function tell(figures: object) {
+  if (!LONG_FORM) return;
+  process.stdout.write(`${expect.getState().currentTestName}: ${JSON.stringify(figures)}\n`);
+}
