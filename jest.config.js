@@ -1,5 +1,8 @@
 import { availableParallelism } from 'node:os';
 
+// No test may keep reports in the real state folder, or send those that are there.
+process.env.RUNLEDGER_STATE_DIR = 'off';
+
 export default {
   roots: ['<rootDir>/packages', '<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
@@ -13,6 +16,7 @@ export default {
     '^@runledger/sdk/([a-z-]+)$': '<rootDir>/packages/sdk/src/$1.ts',
   },
   globalSetup: '<rootDir>/test/announce-skips.js',
+  setupFilesAfterEnv: ['<rootDir>/test/own-state-folder.ts'],
   // Many tests wait on other processes, so there is work for one more than there are cores.
   maxWorkers: Math.min(6, availableParallelism() + 1),
   workerIdleMemoryLimit: '1GB',

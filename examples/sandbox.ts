@@ -13,6 +13,7 @@ const CREATE_KEY = 'mutation ($input: ApiKeyInput!) { createApiKey(input: $input
 const CREATE_LINK = 'mutation { createSignInLink { token } }';
 
 export const folder = mkdtempSync(join(tmpdir(), 'runledger-example-'));
+process.env.RUNLEDGER_STATE_DIR = folder;
 const children: ChildProcess[] = [];
 
 process.on('exit', () => {
@@ -27,7 +28,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
 export function startProcess(program: URL, args: string[], settings: object): ChildProcess {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('RUNLEDGER_'));
   const child = fork(program, args, {
-    env: { ...Object.fromEntries(inherited), ...settings },
+    env: { ...Object.fromEntries(inherited), RUNLEDGER_STATE_DIR: folder, ...settings },
     stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
   });
   child.on('exit', () => {

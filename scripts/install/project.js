@@ -18,6 +18,7 @@ const outside = {
     ),
   ),
   PATH: process.env.PATH?.replaceAll(/[^:]*node_modules\/\.bin:/g, ''),
+  RUNLEDGER_STATE_DIR: 'off',
   npm_config_prefer_offline: 'true',
   npm_config_audit: 'false',
   npm_config_loglevel: 'error',

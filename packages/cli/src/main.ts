@@ -14,6 +14,7 @@ import { doctorCommand } from './commands/doctor.ts';
 import { execCommand } from './commands/exec.ts';
 import { explainCommand } from './commands/explain.ts';
 import { exportCommand } from './commands/export.ts';
+import { flushCommand } from './commands/flush.ts';
 import { freezeCommand } from './commands/freeze.ts';
 import { gateCommand } from './commands/gate.ts';
 import { importCommand } from './commands/import.ts';
@@ -61,7 +62,7 @@ const GROUPS = {
     exportCommand,
   ],
   'Rollouts:': [gateCommand, freezeCommand, rollbackCommand, resumeCommand, shadowCommand],
-  'Jobs:': [execCommand, defineCommand, pauseCommand, unpauseCommand, pausesCommand],
+  'Jobs:': [execCommand, flushCommand, defineCommand, pauseCommand, unpauseCommand, pausesCommand],
   'Jobs as code:': [applyCommand, jobsCommand, importCommand, previewCommand],
   'Incidents:': [incidentsCommand, ackCommand, resolveCommand],
   'Administration:': [doctorCommand, channelsCommand, keysCommand, auditCommand, backupCommand],

@@ -39,6 +39,7 @@ export type {
   Work,
 } from './report/options.ts';
 export type { CohortResult, CohortsOptions } from './report/report-cohorts.ts';
+export type { Flushed, FlushOptions } from './spool/flush.ts';
 export type { RequestOptions } from './transport/request.ts';
 export type { Ledger, LedgerOptions };
 

@@ -12,6 +12,7 @@ import type {
 import { reportCohorts, type CohortResult, type CohortsOptions } from './report/report-cohorts.ts';
 import { report } from './report/report.ts';
 import type { Runtime } from './runtime.ts';
+import { flush, type Flushed, type FlushOptions } from './spool/flush.ts';
 import { connect, type LedgerOptions } from './transport/connect.ts';
 
 export interface Ledger extends Api {
@@ -31,9 +32,11 @@ export interface Ledger extends Api {
   overdueRuns: (options?: FeedOptions) => AsyncGenerator<OverdueRun, void>;
   /** The ledger's events, in order. It resumes by itself after a break. */
   events: (options?: EventsOptions) => AsyncGenerator<LedgerEvent, void>;
+  /** Sends the reports that were kept for this ledger. It throws if the ledger takes none. */
+  flush: (options?: FlushOptions) => Promise<Flushed>;
 }
 
-/** The one place where the SDK is given its time, randomness and network. */
+/** The one place where the SDK is given its time, randomness, network and disk. */
 export function openLedger(options: LedgerOptions, runtime: Runtime): Ledger {
   const connection = connect(options, runtime);
   return {
@@ -44,5 +47,6 @@ export function openLedger(options: LedgerOptions, runtime: Runtime): Ledger {
     gate: (experiment, cohort) => gate(connection, experiment, cohort),
     overdueRuns: (feed) => overdueRuns(connection, feed),
     events: (feed) => events(connection, feed),
+    flush: (which) => flush(connection, which),
   };
 }

@@ -64,20 +64,46 @@ const USUAL: Record<string, (input: any) => object | string> = {
   resolveRun: (input) => runOf(input, input.committed ? 'SUCCEEDED' : 'FAILED'),
 };
 
+/** The single mutation for each kind of report in a batch. */
+export const FIELDS: Record<string, string> = {
+  start: 'startRun',
+  renew: 'renewLease',
+  complete: 'completeRun',
+  fail: 'failRun',
+  timeOut: 'timeOutRun',
+  skip: 'skipRun',
+};
+
+function answerField(field: string, input: any, change: any) {
+  const answer = USUAL[field]!(input);
+  if (change === undefined) return answer;
+  return change?.constructor === Object ? { ...(answer as object), ...change } : change;
+}
+
+function answerReport(report: object, change: any) {
+  const [kind, input] = Object.entries(report)[0]!;
+  const answer = answerField(FIELDS[kind]!, input, change);
+  if (answer instanceof GraphQLError) {
+    return { error: { code: answer.extensions.code, message: answer.message } };
+  }
+  if (kind === 'start') return { start: answer, run: answer.run };
+  return kind === 'renew' ? { lease: answer, run: runOf(input, 'RUNNING') } : { run: answer };
+}
+
 /** Executes a request against the real schema. `changes` alter a field's usual answer, or fail it. */
 export function answerOperation({ query, variables }: any, changes: Record<string, any> = {}) {
-  const resolvers = Object.entries(USUAL).map(([field, usual]) => [
+  const resolvers = Object.keys(USUAL).map((field) => [
     field,
-    (args: any) => {
-      const [answer, change] = [usual(args.input ?? args), changes[field]];
-      if (change === undefined) return answer;
-      return change?.constructor === Object ? { ...(answer as object), ...change } : change;
-    },
+    (args: any) => answerField(field, args.input ?? args, changes[field]),
   ]);
+  const reportRuns = ({ reports }: any) =>
+    reports.map((report: object, index: number) =>
+      answerReport(report, changes.reportRuns?.[index]),
+    );
   return graphql({
     schema,
     source: query,
     variableValues: variables,
-    rootValue: Object.fromEntries(resolvers),
+    rootValue: { ...Object.fromEntries(resolvers), reportRuns },
   });
 }

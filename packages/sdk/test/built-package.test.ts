@@ -59,7 +59,7 @@ function node(program: string, type = 'module') {
   const RUNLEDGER_URL = `http://127.0.0.1:${(server.address() as any).port}/`;
   return promisify(execFile)(process.execPath, [`--input-type=${type}`, '--eval', program], {
     cwd: fileURLToPath(new URL('..', import.meta.url)),
-    env: { RUNLEDGER_URL, RUNLEDGER_KEY: 'key\n' },
+    env: { RUNLEDGER_URL, RUNLEDGER_KEY: 'key\n', XDG_STATE_HOME: process.env.XDG_STATE_HOME },
     timeout: 50_000,
   });
 }

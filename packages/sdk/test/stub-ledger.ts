@@ -4,7 +4,8 @@ import { http, HttpResponse } from 'msw';
 import { setupServer } from 'msw/node';
 import { openLedger } from '../src/open-ledger.ts';
 import type { Runtime } from '../src/runtime.ts';
-import { answerOperation } from './answer-operation.ts';
+import { answerOperation, FIELDS } from './answer-operation.ts';
+import type { MemoryDisk } from './memory-disk.ts';
 import { EPOCH, VirtualTime } from './virtual-time.ts';
 
 export { aJob, aRun, refusal, WINDOW } from './answer-operation.ts';
@@ -43,11 +44,15 @@ function fieldOf(query: string) {
 /**
  * An SDK on virtual time, and a ledger that follows a script. The script gives each field its
  * answers in order, and the last repeats; `*` stands for all other fields. An answer is a change to
- * the usual one, a refusal, a Response, SILENCE, or a function that gives one of those.
+ * the usual one, a refusal, a Response, SILENCE, or a function that gives one of those. The reports of a
+ * batch are answered, and listed in `requests`, as if each had come alone.
  */
-export function stubLedger(script: Record<string, any[]> = {}, options = {}) {
+export function stubLedger(script: Record<string, any[]> = {}, options = {}, disk?: MemoryDisk) {
   const time = new VirtualTime();
   const requests: any[] = [];
+  /** How many reports or other operations each request held. */
+  const sizes: number[] = [];
+  const idle: (() => void)[] = [];
   const warnings: string[] = [];
 
   network.use(
@@ -55,18 +60,33 @@ export function stubLedger(script: Record<string, any[]> = {}, options = {}) {
       const body: any = await request.json();
       const field = fieldOf(body.query);
       const { url, headers, signal } = request;
-      const input = body.variables?.input ?? body.variables;
-      requests.push({ field, input, body, url, headers, signal, at: time.elapsed });
+      const batch: object[] | undefined = body.variables?.reports;
+      const items = batch
+        ?.flatMap(Object.entries)
+        .map(([kind, input]) => [FIELDS[kind], input]) ?? [
+        [field, body.variables?.input ?? body.variables],
+      ];
+      sizes.push(items.length);
 
-      const answers = script[field] ?? script['*'] ?? [];
-      const next = answers.length > 1 ? answers.shift() : answers[0];
-      const answer = typeof next === 'function' ? next(input) : next;
+      const changes = items.map(([field, input]) => {
+        requests.push({ field, input, body, url, headers, signal, at: time.elapsed });
+        const answers = script[field] ?? script['*'] ?? [];
+        const next = answers.length > 1 ? answers.shift() : answers[0];
+        return typeof next === 'function' ? next(input) : next;
+      });
+      const answer = batch
+        ? (changes.find((change) => change instanceof Response || change === SILENCE) ?? changes)
+        : changes[0];
       if (answer instanceof Response) return answer;
       if (answer === SILENCE) {
         time.busy.delete(headers.get('x-request')!);
         return never();
       }
-      return HttpResponse.json(await answerOperation(body, { [field]: answer }));
+      const now = script.now?.[0];
+      const { data, errors } = await answerOperation(body, { now, [field]: answer });
+      // As the ledger does, for variables that do not fit their types.
+      if (!data) for (const error of errors ?? []) error.extensions.code ??= 'BAD_USER_INPUT';
+      return HttpResponse.json({ data, errors });
     }),
   );
 
@@ -91,9 +111,9 @@ export function stubLedger(script: Record<string, any[]> = {}, options = {}) {
     now: () => EPOCH + time.elapsed + time.skew,
     monotonic: () => time.elapsed,
     after: time.after,
-    later: (milliseconds, callback) => void time.after(milliseconds, callback),
+    later: (_, callback) => void idle.push(callback),
     boot: () => ({ id: 'first', uptime: time.elapsed }),
-    disk: () => undefined,
+    disk: () => disk,
     random: () => 1,
     uuid: randomUUID,
     timezone: () => 'Europe/Berlin',
@@ -107,6 +127,12 @@ export function stubLedger(script: Record<string, any[]> = {}, options = {}) {
     runtime,
     time,
     requests,
+    sizes,
+    /** Lets a minute pass in a process that something else keeps alive. */
+    async linger() {
+      for (const callback of idle.splice(0)) callback();
+      await time.until(time.pass(60_000));
+    },
     warnings,
     fields: () => requests.map(({ field }) => field),
     sent: (name: string) =>

@@ -22,6 +22,10 @@ export async function* subscribe<Result, Variables extends Record<string, unknow
   // graphql-sse keeps only the message of what its fetch throws.
   let failure: LedgerRefusedError | LedgerUnavailableError | undefined;
   let answered = { status: 200, headers: new Headers() };
+  // graphql-sse reads as fast as it can, into a queue with no bound. It gets no more while anything
+  // is left in there, so what a slow reader has yet to see waits in the ledger.
+  let unread = 0;
+  let onAllRead: (() => void) | undefined;
 
   async function hear<T extends object>(sound: Promise<T>): Promise<T> {
     const heard = await within(runtime, LONGEST_SILENCE, unlessAborted(sound, leave.signal));
@@ -41,6 +45,7 @@ export async function* subscribe<Result, Variables extends Record<string, unknow
     // Passed on as a 200 whatever its status, since a refusal may come as an event.
     const reader = (body as ReadableStream<Uint8Array>).getReader();
     const pull = async (stream: ReadableStreamDefaultController): Promise<void> => {
+      if (unread > 0) await new Promise<void>((resolve) => (onAllRead = resolve));
       const { value } = await hear(reader.read());
       // graphql-sse can wait for ever on a stream that merely closes.
       if (!value) throw new Error('The stream has ended.');
@@ -52,7 +57,15 @@ export async function* subscribe<Result, Variables extends Record<string, unknow
 
   const close = (): void => leave.abort();
   const { url, headers } = endpoint;
-  const client = createClient({ url, headers, fetchFn: openStream, retryAttempts: 0 });
+  const client = createClient({
+    url,
+    headers,
+    fetchFn: openStream,
+    retryAttempts: 0,
+    onMessage({ event }) {
+      if (event === 'next') unread++;
+    },
+  });
 
   signal?.throwIfAborted();
   signal?.addEventListener('abort', close);
@@ -64,6 +77,7 @@ export async function* subscribe<Result, Variables extends Record<string, unknow
         throw (failure = explainAnswer(endpoint, { ...answered, errors }, runtime.now()));
       }
       yield data;
+      if (--unread === 0) onAllRead?.();
     }
   } catch (error) {
     throw failure ?? explainThrown(endpoint, error);

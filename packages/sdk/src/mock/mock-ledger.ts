@@ -1,5 +1,6 @@
 import { http, HttpResponse, type RequestHandler } from 'msw';
 import type { JobInput, RunKey } from '../generated/graphql.ts';
+import { forswearStateFolder } from '../spool/state-folder.ts';
 import { readSettings } from '../transport/read-settings.ts';
 import { Books, type Report, type Resolution, type Scenario, type Target } from './books.ts';
 import { operationsOn } from './operations.ts';
@@ -27,13 +28,21 @@ export interface MockLedger {
   readonly resolutions: Resolution[];
 }
 
+interface Input {
+  run?: RunKey;
+  job?: string;
+  name?: string;
+}
+
 interface Operation {
   operationName?: string;
-  variables?: { cohort?: string; input?: { run?: RunKey; job?: string; name?: string } };
+  variables?: { cohort?: string; input?: Input; reports?: Record<string, Input>[] };
 }
 
 /** A ledger in memory, behind msw handlers, for the tests of a worker. */
 export function mockLedger({ url, cohorts = ['default'] }: MockOptions = {}): MockLedger {
+  // A test's reports must not reach a real ledger some day, nor real ones end in a mock.
+  forswearStateFolder();
   let books = new Books();
 
   const handler = http.post<never, Operation>(
@@ -41,7 +50,10 @@ export function mockLedger({ url, cohorts = ['default'] }: MockOptions = {}): Mo
     async ({ request }): Promise<Response> => {
       const operation = await request.json();
       const { operationName = 'this operation', variables } = operation;
-      if (books.scenarioFor(subjectOf(operation)) === 'unreachable') return HttpResponse.error();
+      const subjects = subjectsOf(operation);
+      if (subjects.every((subject) => books.scenarioFor(subject) === 'unreachable')) {
+        return HttpResponse.error();
+      }
 
       const data = operationsOn(books, cohorts)[operationName]?.(variables as never);
       if (data) return HttpResponse.json({ data });
@@ -73,7 +85,11 @@ export function mockLedger({ url, cohorts = ['default'] }: MockOptions = {}): Mo
   };
 }
 
-function subjectOf({ variables: { input, cohort } = {} }: Operation): Target {
-  if (!input?.run) return { job: input?.job ?? input?.name, cohort };
-  return { job: input.run.job, cohort: input.run.cohort ?? 'default' };
+function subjectsOf({ variables: { input, cohort, reports } = {} }: Operation): Target[] {
+  const inputs = reports?.flatMap((report) => Object.values(report)) ?? [input];
+  return inputs.map((each) =>
+    each?.run
+      ? { job: each.run.job, cohort: each.run.cohort ?? 'default' }
+      : { job: each?.job ?? each?.name, cohort },
+  );
 }

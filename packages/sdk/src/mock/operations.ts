@@ -46,7 +46,7 @@ export function operationsOn(
     return run.state === 'UNCERTAIN' && !input.idempotent ? 'UNCERTAIN' : 'STARTED';
   }
 
-  return {
+  const alone = {
     DefineJobInline({ input }: Input<api.JobInput>): api.DefineJobInlineMutation {
       books.definitions.set(input.name, { ...books.definitions.get(input.name), ...input });
       return { defineJob: { version: 1 } };
@@ -117,6 +117,37 @@ export function operationsOn(
       gate: books.halts(cohort)
         ? { signal: 'ROLLBACK', reason: 'The mock ledger has it rolled back.' }
         : { signal: 'ADVANCE', reason: 'The mock ledger has nothing against it.' },
+    }),
+  };
+
+  function hear({ start, renew, complete, fail, timeOut, skip }: api.ReportInput): object {
+    const { run: key } = (start ??
+      renew ??
+      complete ??
+      fail ??
+      timeOut ??
+      skip) as api.AttemptInput;
+    if (books.scenarioFor({ job: key.job, cohort: key.cohort ?? 'default' }) === 'unreachable') {
+      return { error: { code: 'UNAVAILABLE', message: 'The mock ledger is unreachable.' } };
+    }
+    if (start) {
+      const { startRun } = alone.StartRun({ input: start });
+      return { run: startRun.run, start: startRun };
+    }
+    if (renew) {
+      const lease = alone.RenewLease({ input: renew }).renewLease;
+      return { run: receipt(books.runFor(key)), lease };
+    }
+    if (complete) return alone.CompleteRun({ input: complete });
+    if (fail) return alone.FailRun({ input: fail });
+    if (timeOut) return alone.TimeOutRun({ input: timeOut as api.FailRunInput });
+    return alone.SkipRun({ input: skip as api.SkipRunInput & api.AttemptInput });
+  }
+
+  return {
+    ...alone,
+    ReportRuns: ({ reports }: { reports: api.ReportInput[] }) => ({
+      reportRuns: reports.map(hear),
     }),
   };
 }

@@ -7,8 +7,11 @@ import {
   type WorkerTimes,
 } from '../generated/graphql.ts';
 import type { Runtime } from '../runtime.ts';
+import { courierOf } from '../spool/courier.ts';
 import type { Connection } from '../transport/connect.ts';
+import { sendReport } from '../transport/gather.ts';
 import { keepTrying, mayPass, type Budget } from '../transport/keep-trying.ts';
+import type { Answers, Inputs, Kind } from '../transport/send-reports.ts';
 import { send, type TryLimits } from '../transport/send.ts';
 import type { ReportOptions, RunIdentity } from './options.ts';
 
@@ -39,6 +42,7 @@ export class Call {
   judge: Judge | undefined;
 
   readonly #beganAt: number;
+  readonly #defines: boolean;
   #undelivered: JobInput | undefined;
 
   constructor(connection: Connection, options: ReportOptions, definition?: JobInput) {
@@ -47,7 +51,13 @@ export class Call {
     this.options = options;
     this.guarded = options.once ?? (options.cohort ?? options.revision ?? options.snapshot) != null;
     this.#beganAt = this.runtime.monotonic();
+    this.#defines = definition !== undefined;
     this.#undelivered = definition;
+  }
+
+  /** The inline definition, until the ledger has answered it. */
+  get undelivered(): JobInput | undefined {
+    return this.#undelivered;
   }
 
   /** Names the window once it is known, so that nothing later can count for the next one. */
@@ -82,20 +92,38 @@ export class Call {
     input: () => NoInfer<Input>,
     budget: Budget = {},
   ): Promise<Result> {
+    return this.#persist(budget, (limits) =>
+      send(this.connection, document, { input: input() }, limits),
+    );
+  }
+
+  /** The same for a report, which may share its request. A start follows the job's kept reports. */
+  tell<K extends Kind>(kind: K, input: () => Inputs[K], budget: Budget): Promise<Answers[K]> {
+    const { connection, options } = this;
+    return this.#persist(budget, async (limits) => {
+      if (kind === 'start') {
+        await courierOf(connection).sendAhead(connection, options.job, this.#defines, limits);
+      }
+      return sendReport(connection, kind, input, limits);
+    });
+  }
+
+  #persist<Result>(
+    budget: Budget,
+    mutate: (limits: TryLimits) => Promise<Result>,
+  ): Promise<Result> {
     let tries = 0;
     return keepTrying(this.runtime, budget, async (limits) => {
-      const mutate = (): Promise<Result> =>
-        send(this.connection, document, { input: input() }, limits);
       try {
         await this.#define(limits);
       } catch (error) {
         if (++tries <= TRIES_BEHIND_DEFINITION) throw error;
         // A refusal may be for want of the definition, so it is not final.
-        return mutate().catch(() => {
+        return mutate(limits).catch(() => {
           throw error;
         });
       }
-      return mutate();
+      return mutate(limits);
     });
   }
 

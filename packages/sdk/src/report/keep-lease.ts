@@ -1,7 +1,7 @@
 import { parseDuration } from '@runledger/duration';
 import { LedgerRefusedError, messageOf } from '../errors.ts';
-import { RenewLeaseDocument } from '../generated/graphql.ts';
-import { request } from '../transport/request.ts';
+import { sendReport } from '../transport/gather.ts';
+import { keepTrying } from '../transport/keep-trying.ts';
 import { sleep } from '../wait.ts';
 import type { Call } from './call.ts';
 import type { Attempt } from './start-attempt.ts';
@@ -31,7 +31,6 @@ export async function keepLease(
 
     const interval = parseDuration(start.lease ?? DEFAULT_LEASE) / 3;
     const input = { run: call.runKey, attemptKey: attempt.key };
-    const untilAnswered = { retry: true, timeout: Infinity, signal };
     let askedAt = attempt.startedAt;
     let warned = false;
 
@@ -39,8 +38,11 @@ export async function keepLease(
       await sleep(runtime, askedAt + interval - runtime.monotonic(), signal);
       askedAt = runtime.monotonic();
       try {
-        const answer = await request(call.connection, RenewLeaseDocument, { input }, untilAnswered);
-        const { held, halted } = answer.renewLease;
+        const { held, halted } = await keepTrying(
+          runtime,
+          { timeout: Infinity, signal },
+          (limits) => sendReport(call.connection, 'renew', () => input, limits),
+        );
         // Work that is told to stop keeps its lease until it has, so nothing starts beside it.
         if (halted) stopWork(HALTED);
         if (held) continue;

@@ -1,12 +1,10 @@
 import { isRefusal, messageOf } from '../errors.ts';
-import {
-  CompleteRunDocument,
-  FailRunDocument,
-  SkipRunDocument,
-  TimeOutRunDocument,
-  type ReceiptFragment,
-} from '../generated/graphql.ts';
-import { PATIENCE } from '../transport/keep-trying.ts';
+import type { ReceiptFragment } from '../generated/graphql.ts';
+import { courierOf } from '../spool/courier.ts';
+import { isFinal } from '../spool/is-final.ts';
+import type { KeptReport } from '../spool/kept-report.ts';
+import { SpareCopy } from '../spool/spare-copy.ts';
+import { mayPass, PATIENCE } from '../transport/keep-trying.ts';
 import type { Call } from './call.ts';
 import type { Counts } from './options.ts';
 import type { Attempt } from './start-attempt.ts';
@@ -17,50 +15,58 @@ export type Outcome =
   | { state: 'SKIPPED'; code: string }
   | { state: 'FAILED' | 'UNCERTAIN'; errorCode: string; willRetry: boolean };
 
-/** Resolves to whether the ledger has the outcome, and never rejects. */
+const KINDS = {
+  SUCCEEDED: 'complete',
+  SKIPPED: 'skip',
+  FAILED: 'fail',
+  UNCERTAIN: 'timeOut',
+} as const;
+
+/** Resolves to whether the ledger has the outcome, and never rejects. If not, it is kept. */
 export async function recordOutcome(
   call: Call,
   attempt: Attempt,
   outcome: Outcome,
   finishedAt: number,
 ): Promise<boolean> {
-  const end = call.runtime.monotonic() + PATIENCE;
+  const { connection, runtime } = call;
+  const end = runtime.monotonic() + PATIENCE;
+  const { state, ...fields } = outcome;
+  const kind = KINDS[state];
+  const input = (): KeptReport['input'] => ({
+    run: call.runKey,
+    attemptKey: attempt.key,
+    times: call.times(attempt.startedAt, finishedAt),
+    ...fields,
+  });
+  const tell = (change?: object): Promise<ReceiptFragment> =>
+    call.tell(kind, () => ({ ...input(), ...change }), { timeout: end - runtime.monotonic() });
 
-  function deliver(told: Outcome): Promise<{ run: ReceiptFragment }> {
-    const budget = { timeout: end - call.runtime.monotonic() };
-    const input =
-      <Fields>(fields: Fields) =>
-      () => ({
-        run: call.runKey,
-        attemptKey: attempt.key,
-        times: call.times(attempt.startedAt, finishedAt),
-        ...fields,
-      });
-    switch (told.state) {
-      case 'SUCCEEDED':
-        return call.deliver(CompleteRunDocument, input({ counts: told.counts }), budget);
-      case 'SKIPPED':
-        return call.deliver(SkipRunDocument, input({ code: told.code }), budget);
-      default: {
-        const { state, ...failure } = told;
-        const document = state === 'FAILED' ? FailRunDocument : TimeOutRunDocument;
-        return call.deliver(document, input(failure), budget);
-      }
-    }
-  }
-
+  const copy = new SpareCopy(connection, () => ({
+    kind,
+    input: input(),
+    definition: call.undelivered,
+  }));
   try {
-    const { run } = await deliver(outcome).catch((error: unknown) => {
+    const run = await tell().catch((error: unknown) => {
       const counted = outcome.state === 'SUCCEEDED' && outcome.counts;
       if (!counted || !isRefusal(error, 'BAD_USER_INPUT')) throw error;
       call.warn(`Its success is sent again without counts. ${error.message}`);
-      return deliver({ state: 'SUCCEEDED' });
+      return tell({ counts: undefined });
     });
     call.locate(run);
-    if (outcome.state === 'SUCCEEDED') warnIfIncomplete(call, run);
+    if (state === 'SUCCEEDED') warnIfIncomplete(call, run);
+    await copy.discard();
     return true;
   } catch (error) {
-    call.warn(`Its outcome (${outcome.state}) was not recorded. ${messageOf(error)}`);
+    const trouble = `Its outcome (${state}) was not recorded. ${messageOf(error)}`;
+    if (isFinal(error) || isRefusal(error, 'BAD_SETTINGS')) {
+      await copy.discard();
+      call.warn(trouble);
+    } else {
+      call.warn(`${trouble} ${await copy.keep()}`);
+      if (mayPass(error)) courierOf(connection).comeBack(connection);
+    }
     return false;
   }
 }

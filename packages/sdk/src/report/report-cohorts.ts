@@ -2,12 +2,13 @@ import { ExpectWindowDocument } from '../generated/graphql.ts';
 import type { Connection } from '../transport/connect.ts';
 import { Call } from './call.ts';
 import { classifyError } from './classify-error.ts';
-import type { GuardedRunHandle, ReportOptions, ReportResult, Work } from './options.ts';
+import type { GuardedRunHandle, ReportOptions, ReportResult, Verify, Work } from './options.ts';
+import { Pace } from './pace.ts';
 import { readDefinition } from './read-definition.ts';
 import { readTimeout, requireWork, runCall } from './report.ts';
 
 export interface CohortsOptions extends Omit<ReportOptions, 'cohort' | 'once'> {
-  /** How many cohorts run at a time. Default: 8. */
+  /** How many cohorts' work runs at a time. Default: 8. */
   concurrency?: number | undefined;
 }
 
@@ -36,25 +37,38 @@ export async function reportCohorts<T>(
     snapshot: options.snapshot,
   }));
 
+  const pace = new Pace(connection.runtime, concurrency);
+  const look = options.verify;
+  const verify: Verify | undefined = look && ((run) => pace.inTurn(() => look(run)));
+
   async function runCohort(cohort: string): Promise<CohortResult<T>> {
-    const call = new Call(connection, { ...options, cohort, window: expectWindow.at, timeout });
+    const call = new Call(connection, {
+      ...options,
+      cohort,
+      window: expectWindow.at,
+      timeout,
+      verify,
+    });
     try {
-      return { cohort, ...(await runCall(call, work as Work<T>)) };
+      return { cohort, ...(await runCall(call, work as Work<T>, pace)) };
     } catch (error) {
       call.warn(`The cohort ${cohort} failed (${classifyError(error).code}).`);
       return { cohort, status: 'failed', error };
     }
   }
 
-  // The lanes share one iterator, so each takes the next cohort as soon as it is free.
-  const results: CohortResult<T>[] = [];
-  const waiting = expectWindow.cohorts.entries();
-  const lanes = Array.from(
-    { length: Math.min(concurrency, expectWindow.cohorts.length) },
-    async () => {
-      for (const [index, cohort] of waiting) results[index] = await runCohort(cohort);
-    },
-  );
-  await Promise.all(lanes);
-  return results;
+  const results: Promise<CohortResult<T>>[] = [];
+  let open = 0;
+  let wake: (() => void) | undefined;
+  for (const cohort of expectWindow.cohorts) {
+    while (open >= pace.mostOpen) await new Promise<void>((resolve) => (wake = resolve));
+    open++;
+    results.push(
+      runCohort(cohort).finally(() => {
+        open--;
+        wake?.();
+      }),
+    );
+  }
+  return Promise.all(results);
 }

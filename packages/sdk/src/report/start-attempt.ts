@@ -1,5 +1,5 @@
 import { messageOf, RunUncertainError } from '../errors.ts';
-import { StartRunDocument, type StartRunMutation } from '../generated/graphql.ts';
+import type { Answers } from '../transport/send-reports.ts';
 import { within } from '../wait.ts';
 import type { Call } from './call.ts';
 import type { Declined } from './options.ts';
@@ -11,7 +11,7 @@ const PLAIN_WAIT = 4000;
 /** Each round follows a lapse or a verdict. More than a few means that others keep stepping in. */
 const MOST_ROUNDS = 10;
 
-type Start = StartRunMutation['startRun'];
+type Start = Answers['start'];
 
 export interface Attempt {
   readonly key: string;
@@ -60,8 +60,8 @@ function requestStart(call: Call): Attempt {
   const over = new AbortController();
 
   const answer = call
-    .deliver(
-      StartRunDocument,
+    .tell(
+      'start',
       () => ({
         run: call.runKey,
         attemptKey: key,
@@ -74,7 +74,7 @@ function requestStart(call: Call): Attempt {
       }),
       plain ? { timeout: Infinity, signal: over.signal } : {},
     )
-    .then(({ startRun }) => {
+    .then((startRun) => {
       call.locate(startRun.run);
       call.guarded ||= startRun.status !== 'STARTED' || startRun.run.job.experiment !== null;
       attempt.number = startRun.attempt ?? undefined;

@@ -15,6 +15,8 @@ export interface LedgerOptions extends Settings {
 /** What every operation needs. It holds no socket and no timer, so there is nothing to close. */
 export interface Connection {
   runtime: Runtime;
+  /** Its own fetch, or else its runtime. Only requests on the same one may be merged. */
+  network: object;
   /** Bad settings throw here and no sooner, so that they cannot stop plain work. */
   endpoint(): Endpoint;
   warn(message: string): void;
@@ -32,6 +34,7 @@ export function connect(options: LedgerOptions, runtime: Runtime): Connection {
   return {
     // Following no redirect keeps the key at its origin, whichever fetch is in use.
     runtime: { ...runtime, fetch: (input, init) => send(input, { ...init, redirect: 'manual' }) },
+    network: options.fetch ?? runtime,
     endpoint: () => (endpoint ??= readSettings({ url, key })),
     warn(message) {
       // A logger that throws or rejects must not cost a report.

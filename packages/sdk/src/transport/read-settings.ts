@@ -9,6 +9,8 @@ export interface Settings {
 
 export interface Endpoint {
   url: string;
+  /** Empty if there is none. */
+  key: string;
   headers: Record<string, string>;
   /** Takes the key out of text that came from elsewhere. */
   redact(text: string): string;
@@ -25,6 +27,7 @@ export function readSettings(settings: Settings): Endpoint {
   }
   return {
     url: readUrl(tidy(settings.url) || DEFAULT_URL),
+    key,
     headers: key ? { authorization: `Bearer ${key}` } : {},
     redact: (text) => (key ? text.replaceAll(key, '[key]') : text),
   };

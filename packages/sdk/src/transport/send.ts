@@ -1,9 +1,15 @@
-import { types } from 'node:util';
 import type { TypedDocumentNode } from '@graphql-typed-document-node/core';
+import { getOperationAST, print, type DocumentNode } from 'graphql';
 import { ClientError, GraphQLClient } from 'graphql-request';
 import { unlessAborted, within } from '../wait.ts';
 import type { Connection } from './connect.ts';
 import { explainAnswer, explainThrown, unavailable } from './explain-failure.ts';
+import { toJson } from './to-json.ts';
+
+interface Printed {
+  query: string;
+  operationName?: string | undefined;
+}
 
 export interface TryLimits {
   timeout: number;
@@ -21,14 +27,20 @@ export async function send<Result, Variables>(
   const { runtime } = connection;
   const endpoint = connection.endpoint();
   const leave = new AbortController();
+  const isParsed = typeof document === 'object' && 'kind' in document;
+  const { query, ...named }: Printed = isParsed ? printOnce(document) : { query: document };
   const client = new GraphQLClient(endpoint.url, {
     headers: endpoint.headers,
     fetch: runtime.fetch,
     signal: leave.signal,
-    jsonSerializer: { parse: JSON.parse, stringify: (body) => JSON.stringify(body, keepBadValues) },
+    excludeOperationName: isParsed,
+    jsonSerializer: {
+      parse: JSON.parse,
+      stringify: (body) => toJson({ ...(body as object), ...named }),
+    },
   });
 
-  const answer = client.request<Result | null | undefined>(document, variables as object).then(
+  const answer = client.request<Result | null | undefined>(query, variables as object).then(
     (data) => {
       if (data == null || Array.isArray(data)) throw unavailable(endpoint, 'no GraphQL answer');
       return data;
@@ -50,13 +62,14 @@ export async function send<Result, Variables>(
   }
 }
 
-/**
- * JSON writes NaN and an invalid Date as null, which the ledger reads as "clear this field" or
- * "pick the window yourself". As text they are refused by name.
- */
-function keepBadValues(this: Record<string, unknown>, name: string, value: unknown): unknown {
-  const original = this[name];
-  if (typeof original === 'bigint') return Number(original);
-  const numeric = typeof original === 'number' || types.isDate(original);
-  return numeric && !Number.isFinite(Number(original)) ? String(original) : value;
+const printed = new WeakMap<DocumentNode, Printed>();
+
+/** graphql-request would print a document, or parse its text for the name, at every request. */
+function printOnce(document: DocumentNode): Printed {
+  const known = printed.get(document) ?? {
+    query: print(document),
+    operationName: getOperationAST(document)?.name?.value,
+  };
+  printed.set(document, known);
+  return known;
 }

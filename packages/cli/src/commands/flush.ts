@@ -1,0 +1,31 @@
+import type { Flushed } from '@runledger/sdk';
+import { connect } from '../api.ts';
+import { clientCommand, type Printing } from '../client-command.ts';
+import { amount, counted } from '../output/amounts.ts';
+import { print } from '../output/print.ts';
+
+function inWords({ folder, sent, dropped, left, otherKeys, otherLedgers }: Flushed): string[] {
+  if (folder === undefined) return ['There is no state folder, so no reports are kept.'];
+  const rest: [number, string][] = [
+    [dropped, 'dropped, as damaged or refused for good.'],
+    [left, 'still kept, for another key or user to send.'],
+    [otherKeys, 'still kept under another key. If this is the same ledger, add --any-key.'],
+    [otherLedgers, 'still kept for another RUNLEDGER_URL, which each file names.'],
+  ];
+  return [
+    `Sent ${counted(sent, 'report')} from ${folder}.`,
+    ...rest.filter(([count]) => count > 0).map(([count, fate]) => `${amount(count)} ${fate}`),
+  ];
+}
+
+export const flushCommand = clientCommand(
+  'flush',
+  'Send the reports that were kept on this machine while the ledger could not take them.',
+  'flush',
+)
+  .option('--any-key', 'for a ledger on this machine: also send what other keys have kept')
+  .action(async (options: Printing & { anyKey?: true }) => {
+    const flushed = await (await connect()).flush(options);
+    print(options, flushed, inWords(flushed));
+    if (flushed.dropped + flushed.left + flushed.otherKeys > 0) process.exitCode = 1;
+  });

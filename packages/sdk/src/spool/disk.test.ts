@@ -1,0 +1,45 @@
+import { mkdtempSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { diskAt } from './disk.ts';
+import { stateFolder } from './state-folder.ts';
+
+let root: string;
+beforeEach(() => void (root = mkdtempSync(join(tmpdir(), 'runledger-'))));
+afterEach(() => rmSync(root, { recursive: true }));
+
+test('nothing is made before the first write, and then for its owner alone', async () => {
+  const disk = diskAt(join(root, 'state/reports'));
+  await disk.remove('a');
+  expect([await disk.list(), await disk.read('a'), readdirSync(root)]).toEqual([[], undefined, []]);
+
+  await disk.write('a', 'ä');
+  expect([await disk.list(), await disk.read('a')]).toEqual([['a'], 'ä']);
+  const paths = ['state', 'state/reports', 'state/reports/a'];
+  expect(paths.map((path) => statSync(join(root, path)).mode & 0o777)).toEqual([
+    0o700, 0o700, 0o600,
+  ]);
+});
+
+test('a draft is never listed, and is removed once its writer must be dead', async () => {
+  for (const name of ['new.draft', 'old.draft']) writeFileSync(join(root, name), '{');
+  utimesSync(join(root, 'old.draft'), 0, 0);
+  expect(await diskAt(root).list()).toEqual([]);
+  expect(readdirSync(root)).toEqual(['new.draft']);
+});
+
+test.each([
+  [{}, 'linux', `${homedir()}/.local/state/runledger`],
+  [{}, 'darwin', `${homedir()}/Library/Application Support/runledger`],
+  [{ LOCALAPPDATA: '/local' }, 'win32', '/local/runledger'],
+  [{ XDG_STATE_HOME: '/xdg' }, 'linux', '/xdg/runledger'],
+  [
+    { XDG_STATE_HOME: 'xdg', RUNLEDGER_STATE_DIR: '' },
+    'linux',
+    `${homedir()}/.local/state/runledger`,
+  ],
+  [{ XDG_STATE_HOME: '/xdg', RUNLEDGER_STATE_DIR: 'mine' }, 'linux', resolve('mine')],
+  [{ RUNLEDGER_STATE_DIR: 'off' }, 'linux', undefined],
+] as const)('the state folder under %j on %s', (env, platform, expected) => {
+  expect(stateFolder(env, platform)).toBe(expected);
+});

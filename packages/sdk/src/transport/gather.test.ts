@@ -1,0 +1,110 @@
+import { jest } from '@jest/globals';
+import { refusal, SILENCE, stubLedger } from '../../test/stub-ledger.ts';
+import { openLedger } from '../open-ledger.ts';
+import { connect } from './connect.ts';
+import { sendReport } from './gather.ts';
+
+function scene(script = {}) {
+  const stub = stubLedger(script);
+  const complete = (job: string, more = {}, limits = {}) =>
+    sendReport(
+      connect(stub.settings, stub.runtime),
+      'complete',
+      () => ({ run: { job }, attemptKey: 'attempt-1', ...more }),
+      { timeout: 3000, ...limits },
+    ).then(
+      ({ state }) => state,
+      (error: any) => error.code ?? `${error.name} at ${stub.time.elapsed}`,
+    );
+  return { ...stub, complete, all: (all: Promise<string>[]) => stub.time.until(Promise.all(all)) };
+}
+
+test('a lone call waits for nothing, and uses the single mutations', async () => {
+  const { report, requests, time } = stubLedger();
+  await report('backup', jest.fn());
+  expect(requests.map(({ body }) => body.operationName)).toEqual(['StartRun', 'CompleteRun']);
+  expect(time.elapsed).toBe(0);
+});
+
+test('calls share requests, though each has a ledger object of its own, unless the key differs', async () => {
+  const { settings, runtime, time, requests, sizes } = stubLedger();
+  const calls = Array.from({ length: 100 }, (_, index) => {
+    const key = `key-${index % 2}`;
+    return openLedger({ ...settings, key }, runtime).report(
+      { job: key, cohort: `c${index}` },
+      (run) => run.cohort,
+    );
+  });
+  expect(await time.until(Promise.all(calls))).toEqual(
+    calls.map((_, index) => ({ status: 'completed', value: `c${index}`, recorded: true })),
+  );
+  expect(sizes.length).toBeLessThanOrEqual(8);
+  for (const { headers, input } of requests) {
+    expect(headers.get('authorization')).toBe(`Bearer ${input.run.job}`);
+  }
+});
+
+test('a report that is refused, is of the wrong type or is no JSON fails alone', async () => {
+  const completeRun = [({ run }: any) => (run.job === 'unknown' ? refusal('NOT_FOUND') : {})];
+  const { complete, all } = scene({ completeRun });
+  const loop: any = {};
+  loop.loop = loop;
+  const answers = await all([
+    ...['first', 'a', 'unknown'].map((job) => complete(job)),
+    complete('b', { attemptKey: 7 }),
+    complete('c'),
+    complete('d', { counts: loop }),
+    complete('e'),
+  ]);
+  expect(answers.join()).toBe(
+    'SUCCEEDED,SUCCEEDED,NOT_FOUND,BAD_USER_INPUT,SUCCEEDED,LedgerUnavailableError at 0,SUCCEEDED',
+  );
+});
+
+test.each([
+  [1200, 1, [1, 600, 600]],
+  [4, 100_000, [1, 2, 2]],
+])('%i reports of %i characters are split to fit the limits', async (count, length, expected) => {
+  const { complete, all, sizes } = scene();
+  await all([
+    complete('first'),
+    ...Array.from({ length: count }, () => complete('é'.repeat(length))),
+  ]);
+  expect(sizes).toEqual(expected);
+});
+
+test('a request that hangs holds the next up for a moment, and that one tells the true time', async () => {
+  const { ledger, time, requests } = stubLedger({ startRun: [SILENCE, {}] });
+  await time.until(Promise.all(['a', 'b'].map((job) => ledger.report(job, jest.fn()))));
+  const { at, input } = requests[1];
+  expect([at, Date.parse(input.times.sentAt) - Date.parse(input.times.startedAt)]).toEqual([
+    25, 25,
+  ]);
+});
+
+test('each report of a batch has its own limits, and the request is given up with the last', async () => {
+  const { complete, all, time, requests } = scene({ completeRun: [{}, SILENCE] });
+  const stop = new AbortController();
+  time.after(200, () => stop.abort(new RangeError()));
+  const stillOpen = time.pass(4000).then(() => !requests[1].signal.aborted);
+  const answers = await all([
+    complete('first'),
+    complete('a', {}, { timeout: 100 }),
+    complete('b', {}, { signal: stop.signal }),
+    complete('c', {}, { timeout: 5000 }),
+  ]);
+  expect(answers.slice(1)).toEqual([
+    'LedgerUnavailableError at 100',
+    'RangeError at 200',
+    'LedgerUnavailableError at 5000',
+  ]);
+  expect([await stillOpen, requests[1].signal.aborted]).toEqual([true, true]);
+  await time.until(Promise.resolve());
+  expect(time.timers.size).toBe(0);
+});
+
+test('a report that is given up before it leaves is not sent', async () => {
+  const { complete, all, sent } = scene({ completeRun: [SILENCE] });
+  await all([complete('first'), complete('a', {}, { timeout: 10 })]);
+  expect(sent('completeRun')).toHaveLength(1);
+});
