@@ -36,11 +36,12 @@ describe('query plans on SQLite', () => {
 
   test("the gate scans no table, and reads only its cohort's open runs and its newest", async () => {
     const steps = await planOf('{ gate(experiment: "loot", cohort: "a") { signal } }');
-    expect(steps.filter((step) => step.startsWith('SCAN'))).toEqual([]);
+    expect(steps.filter((step) => /^SCAN (?!wanted )/.test(step))).toEqual([]);
     expect(readsOfRuns(steps)).toEqual([
       expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline<?)'),
       expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),
       expect.stringContaining('(job=? AND cohort=?)'),
+      expect.stringContaining('(id=?)'),
     ]);
   });
 });

@@ -53,11 +53,11 @@ export async function prepareReport(
   receivedAt: Instant,
 ): Promise<Report> {
   const { target, key } = sent;
-  const times = onLedgerClock(sent.times, receivedAt);
+  const { startedAt, finishedAt } = onLedgerClock(sent.times, receivedAt);
   const known = await runOfAttempt(tx, target, key);
   const { run, isNew } = known
     ? { run: known, isNew: false }
-    : await locateRun(tx, target, times.startedAt ?? times.finishedAt ?? receivedAt);
+    : await locateRun(tx, target, startedAt ?? finishedAt ?? receivedAt);
   if (!known && run.opensAt > receivedAt) {
     throw badInput(`window ${iso(run.window)} takes no reports before ${iso(run.opensAt)}.`);
   }
@@ -68,7 +68,10 @@ export async function prepareReport(
     openIncidentOf(tx, run.job), // For a success to find, without a statement of its own.
   ]);
   return {
-    ...{ key, receivedAt, ...times },
+    key,
+    receivedAt,
+    startedAt,
+    finishedAt,
     evidence: lapse(stored, receivedAt),
     policy: await tx.policy(run.job, run.policyVersion),
     inExperiment: experiment !== null,

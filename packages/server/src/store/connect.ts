@@ -13,7 +13,11 @@ export type Orm = MikroORM<AbstractSqlDriver>;
 export async function connect(dialect: Dialect, warn: (text: string) => void): Promise<Orm> {
   const orm = new MikroORM<AbstractSqlDriver>({
     ...dialect.options,
-    driverOptions: { ...dialect.options.driverOptions, log: { warn, error: warn } },
+    driverOptions: {
+      ...dialect.options.driverOptions,
+      log: { warn, error: warn },
+      compileSqlOnError: false,
+    },
     entities: TABLES.map(({ schema }) => schema),
     discovery: { disableDynamicFileAccess: true },
     ensureDatabase: false,

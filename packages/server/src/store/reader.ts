@@ -1,23 +1,28 @@
-import type { EntityData, FilterQuery, FindOptions } from '@mikro-orm/core';
-import type { SqlEntityManager } from '@mikro-orm/knex';
+import type { FilterQuery } from '@mikro-orm/core';
 import DataLoader from 'dataloader';
 import { LRUCache } from 'lru-cache';
 import type { Policy } from '../domain/job.ts';
+import type { Selection, Statements } from './statements.ts';
 import { policies, type Table } from './tables.ts';
 
-/** Keeps a statement well within what either database will parse. */
-export const ROWS_PER_STATEMENT = 500;
+/** Keeps a statement short, since SQLite runs it on the thread that takes reports. */
+export const ROWS_PER_STATEMENT = 1000;
 
-export interface Selection<Row> {
-  readonly orderBy?: Partial<Record<keyof Row, 'asc' | 'desc'>>;
-  readonly limit?: number;
+export function keyOf<Row>(columns: readonly (keyof Row)[], row: Partial<Row>): string {
+  let key = '';
+  for (const column of columns) key += `${String(row[column] ?? '\0')}\n`;
+  return key;
 }
-
-export const keyOf = <Row>(columns: readonly (keyof Row)[], row: Partial<Row>): string =>
-  columns.map((column) => String(row[column] ?? '\0')).join('\n');
 
 export const columnsOf = <Row>(match: Partial<Row>): (keyof Row)[] =>
   Object.keys(match) as (keyof Row)[];
+
+/** Look-ups can share a statement if they name the same columns, and the same ones as null. */
+export function shapeOf(match: Readonly<Record<string, unknown>>): string {
+  let shape = '';
+  for (const column in match) shape += match[column] == null ? ` no ${column}` : ` ${column}`;
+  return shape;
+}
 
 export type Group<Item> = [Item, ...Item[]];
 
@@ -43,26 +48,22 @@ export const newPolicyCache = (): PolicyCache =>
 
 /** Reads what is committed. Look-ups of one shape that are made together share a statement. */
 export class Reader {
-  /** Whether a look-up's answer stays true, so that it need not be made again. */
-  protected readonly remembers: boolean = false;
   protected readonly isCommitted: (policy: Policy) => boolean = () => true;
 
-  protected readonly loaders = new Map<string, unknown>();
+  private readonly loaders = new Map<string, unknown>();
 
   constructor(
-    protected readonly em: SqlEntityManager,
+    protected readonly statements: Statements,
     private readonly policyCache: PolicyCache,
   ) {}
 
-  /** The rows whose columns equal the match's. Name last the column that varies most. */
+  /** The rows whose columns equal the match's. */
   all<Row extends object>(table: Table<Row>, match: Partial<Row>): Promise<readonly Row[]> {
-    const columns = columnsOf(match);
-    const shape = `${table.name} ${columns.join()}`;
-    let loader = this.loaders.get(shape) as DataLoader<Partial<Row>, Row[], string> | undefined;
+    const shape = table.name + shapeOf(match);
+    let loader = this.loaders.get(shape) as DataLoader<Partial<Row>, Row[]> | undefined;
     if (!loader) {
-      loader = new DataLoader((matches) => this.lookUp(table, columns, matches), {
-        cache: this.remembers,
-        cacheKeyFn: (each) => keyOf(columns, each),
+      loader = new DataLoader((matches) => this.lookUp(table, matches), {
+        cache: false,
         maxBatchSize: ROWS_PER_STATEMENT,
       });
       this.loaders.set(shape, loader);
@@ -93,23 +94,17 @@ export class Reader {
     where: FilterQuery<Row>,
     selection: Selection<Row> = {},
   ): Promise<Row[]> {
-    return this.query(() => this.select(table, where, selection));
+    return this.query(() => this.statements.find(table, where, selection));
   }
 
   /** Whole rows of a table, chosen by SQL. */
-  async rows<Row extends object>(
-    table: Table<Row>,
-    sql: string,
-    params: unknown[] = [],
-  ): Promise<Row[]> {
-    const found = await this.sql<EntityData<Row>>(sql, params);
-    const em = this.em.fork();
-    return found.map((row) => ({ ...em.map<Row>(table.schema, row) }));
+  rows<Row extends object>(table: Table<Row>, sql: string, params: unknown[] = []): Promise<Row[]> {
+    return this.query(() => this.statements.rows(table, sql, params));
   }
 
   /** PostgreSQL answers a bigint as text, so pass what is numeric through `Number`. */
   sql<Result extends object>(sql: string, params: unknown[] = []): Promise<Result[]> {
-    return this.query(() => this.em.execute<Result[]>(sql, params));
+    return this.query(() => this.statements.sql<Result>(sql, params));
   }
 
   /** Every statement passes through here. */
@@ -122,30 +117,13 @@ export class Reader {
     return this.run(statement);
   }
 
-  private async select<Row extends object>(
-    table: Table<Row>,
-    where: FilterQuery<Row>,
-    selection: Selection<Row>,
-  ): Promise<Row[]> {
-    const found = await this.em.find<Row>(table.schema, where, {
-      limit: selection.limit,
-      orderBy: selection.orderBy as FindOptions<Row>['orderBy'],
-      disableIdentityMap: true,
-    });
-    return found.map((row) => ({ ...row }));
-  }
-
   private async lookUp<Row extends object>(
     table: Table<Row>,
-    columns: (keyof Row)[],
     matches: readonly Partial<Row>[],
   ): Promise<Row[][]> {
-    const [leading, last] = [columns.slice(0, -1), columns.at(-1) as keyof Row];
-    const alternatives = [...groupBy(matches, (match) => keyOf(leading, match)).values()].map(
-      (group) => ({ ...group[0], [last]: { $in: [...new Set(group.map((each) => each[last]))] } }),
-    );
-    const where = (columns.length > 0 ? { $or: alternatives } : {}) as FilterQuery<Row>;
-    const rows = await this.run(() => this.select(table, where, {}));
+    const columns = columnsOf<Row>(matches[0] ?? {});
+    const distinct = new Map(matches.map((match) => [keyOf(columns, match), match]));
+    const rows = await this.run(() => this.statements.lookUp(table, [...distinct.values()]));
     const found = groupBy(rows, (row) => keyOf(columns, row));
     return matches.map((match) => found.get(keyOf(columns, match)) ?? []);
   }

@@ -8,6 +8,7 @@ import { type Command, GroupCommit } from './group-commit.ts';
 import { connect, fork, inTransaction, type Orm } from './connect.ts';
 import { migrate } from './migrate.ts';
 import { newPolicyCache, Reader } from './reader.ts';
+import { Statements } from './statements.ts';
 import { type Head, head } from './tables.ts';
 import { Transaction } from './transaction.ts';
 
@@ -51,7 +52,7 @@ export class Store extends EventEmitter<{ head: [Head]; commit: [milliseconds: n
   ) {
     super();
     this.setMaxListeners(0);
-    this.db = new Reader(fork(orm), this.policies);
+    this.db = new Reader(new Statements(fork(orm), dialect.bulk), this.policies);
     this.now = options.clock ?? (() => dialect.now());
     this.seen = {
       id: randomBytes(6).toString('base64url'),
@@ -99,7 +100,7 @@ export class Store extends EventEmitter<{ head: [Head]; commit: [milliseconds: n
 
   /** Learns of other servers' writes. */
   async refresh(): Promise<Head> {
-    const [stored] = await this.db.find(head, {});
+    const stored = await this.db.get(head, {});
     if (stored && stored.lastEvent > this.seen.lastEvent) this.see(stored);
     return stored ?? this.seen;
   }
@@ -123,8 +124,9 @@ export class Store extends EventEmitter<{ head: [Head]; commit: [milliseconds: n
     const began = performance.now();
     const committed = await inTransaction(this.orm, async (em) => {
       await this.dialect.lock(em);
-      const [stored = this.seen] = await new Reader(em, this.policies).find(head, {});
-      const tx = new Transaction(em, this.policies, this.now(), stored);
+      const statements = new Statements(em, this.dialect.bulk);
+      const [stored = this.seen] = await statements.lookUp(head, [{}]);
+      const tx = new Transaction(statements, this.policies, this.now(), stored);
       await this.options.onBegin(tx);
       await work(tx);
       return tx.head;

@@ -1,13 +1,17 @@
-import type { FilterQuery, RequiredEntityData } from '@mikro-orm/core';
-import type { SqlEntityManager } from '@mikro-orm/knex';
+import type { FilterQuery } from '@mikro-orm/core';
 import type { NewEvent } from '../domain/event.ts';
 import type { Instant } from '../domain/instant.ts';
 import type { Policy } from '../domain/job.ts';
 import { type PolicyCache, Reader, ROWS_PER_STATEMENT } from './reader.ts';
+import type { Statements } from './statements.ts';
 import { events, type Head, head, type Table, TABLES } from './tables.ts';
-import { WrittenRows } from './written-rows.ts';
+import { WorkingSet } from './working-set.ts';
 
-const NO_DETAILS = { job: null, experiment: null, cohort: null, runId: null, incidentId: null };
+/** It has every field, since adding one to the copy of an object is slow. */
+const BLANK_EVENT = {
+  ...{ seq: 0, at: 0, type: null, job: null, experiment: null, cohort: null },
+  ...{ runId: null, incidentId: null, actor: null, reason: null },
+};
 
 /**
  * The working set of the ledger's only writer.
@@ -19,20 +23,19 @@ export class Transaction extends Reader {
   /** Rises with each write, so that a command can be seen to have changed nothing. */
   changes = 0;
 
-  protected override readonly remembers = true;
   protected override readonly isCommitted = (policy: Policy): boolean =>
     policy.createdAt !== this.now;
 
-  private readonly written = new Map<unknown, unknown>();
-  private statements: Promise<unknown> = Promise.resolve();
+  private readonly sets = new Map<unknown, unknown>();
+  private lastStatement: Promise<unknown> = Promise.resolve();
 
   constructor(
-    em: SqlEntityManager,
+    statements: Statements,
     policyCache: PolicyCache,
     readonly now: Instant,
     private currentHead: Head,
   ) {
-    super(em, policyCache);
+    super(statements, policyCache);
   }
 
   get head(): Head {
@@ -48,46 +51,47 @@ export class Transaction extends Reader {
   emit(event: NewEvent): number {
     const seq = this.head.lastEvent + 1;
     this.updateHead({ lastEvent: seq });
-    this.put(events, { ...NO_DETAILS, actor: null, reason: null, ...event, seq, at: this.now });
+    this.put(events, { ...BLANK_EVENT, ...event, seq, at: this.now });
     return seq;
   }
 
   /** Adds a row, or replaces the one with its primary key. */
   put<Row extends object>(table: Table<Row>, row: Row): void {
     this.changes++;
-    this.writtenTo(table).put(row);
+    this.setOf(table).put(row);
   }
 
   remove<Row extends object>(table: Table<Row>, where: FilterQuery<Row>): Promise<void> {
-    return this.changeDirectly(() => this.em.nativeDelete<Row>(table.schema, where));
+    return this.changeDirectly(() => this.statements.remove(table, where));
   }
 
   /** For a change to more rows than are worth loading. */
   update(sql: string, params: unknown[]): Promise<void> {
-    return this.changeDirectly(() => this.em.execute(sql, params, 'run'));
+    return this.changeDirectly(() => this.statements.update(sql, params));
   }
 
-  override async all<Row extends object>(
+  override all<Row extends object>(
     table: Table<Row>,
     match: Partial<Row>,
   ): Promise<readonly Row[]> {
-    return this.writtenTo(table).overlay(await super.all(table, match), match);
+    return this.setOf(table).all(match);
   }
 
   /** Sends all that was put. It fails if any statement has, even one whose error was swallowed. */
   flush(): Promise<void> {
     return this.run(async () => {
-      const unsent = TABLES.map((table) => ({ table, rows: this.writtenTo(table).takeUnsent() }));
+      const unsent = TABLES.map((table) => ({ table, rows: this.setOf(table).takeUnsent() }));
       for (const { table, rows } of unsent) {
-        while (rows.length > 0) await this.upsert(table, rows.splice(0, ROWS_PER_STATEMENT));
+        while (rows.length > 0)
+          await this.statements.upsert(table, rows.splice(0, ROWS_PER_STATEMENT));
       }
     });
   }
 
   /** One statement at a time, and none after a failure. */
   protected override run<Result>(statement: () => Promise<Result>): Promise<Result> {
-    const result = this.statements.then(statement);
-    this.statements = result;
+    const result = this.lastStatement.then(statement);
+    this.lastStatement = result;
     return result;
   }
 
@@ -100,29 +104,15 @@ export class Transaction extends Reader {
   private async changeDirectly(statement: () => Promise<unknown>): Promise<void> {
     this.changes++;
     await this.query(statement);
-    this.loaders.clear();
-    this.written.clear();
+    for (const table of TABLES) this.setOf(table).forget();
   }
 
-  private writtenTo<Row extends object>(table: Table<Row>): WrittenRows<Row> {
-    if (!this.written.has(table)) this.written.set(table, new WrittenRows(table));
-    return this.written.get(table) as WrittenRows<Row>;
-  }
-
-  private async upsert<Row extends object>(table: Table<Row>, rows: Row[]): Promise<void> {
-    const { props } = this.em.getMetadata<Row>(table.schema);
-    const columns = (primary: boolean): string[] =>
-      props.filter((prop) => Boolean(prop.primary) === primary).flatMap((prop) => prop.fieldNames);
-    const updates = columns(false).map((column) => `"${column}" = excluded."${column}"`);
-
-    await this.em
-      .getDriver()
-      .nativeInsertMany(
-        table.name,
-        rows as RequiredEntityData<Row>[],
-        { ctx: this.em.getTransactionContext<object>() },
-        (insert) =>
-          `${insert} on conflict (${columns(true).join()}) do update set ${updates.join()}`,
-      );
+  private setOf<Row extends object>(table: Table<Row>): WorkingSet<Row> {
+    let set = this.sets.get(table) as WorkingSet<Row> | undefined;
+    if (!set) {
+      set = new WorkingSet(table, (match) => super.all(table, match));
+      this.sets.set(table, set);
+    }
+    return set;
   }
 }

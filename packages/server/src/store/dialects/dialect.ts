@@ -2,11 +2,13 @@ import type { Options } from '@mikro-orm/core';
 import type { AbstractSqlDriver, SqlEntityManager } from '@mikro-orm/knex';
 import type { Instant } from '../../domain/instant.ts';
 import type { Ddl } from '../migrations/ddl.ts';
+import type { BulkSql } from './bulk-sql.ts';
 
 /** All that differs between SQLite and PostgreSQL. */
 export interface Dialect {
   readonly options: Options<AbstractSqlDriver>;
   readonly ddl: Ddl;
+  readonly bulk: BulkSql;
   /** Whether other servers may write to the same database. */
   readonly shared: boolean;
   /** Makes the transaction the only writer, until it ends. */

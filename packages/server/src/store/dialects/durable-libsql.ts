@@ -1,11 +1,16 @@
 import { LibSqlKnexDialect } from '@mikro-orm/knex';
 import Database from 'libsql';
+import type { Statement } from './bulk-sql.ts';
 
-type Connection = Database.Database & { __knex__disposed?: unknown };
+type Connection = Database.Database & {
+  __knex__disposed?: unknown;
+  prepared: Map<string, Database.Statement>;
+};
 
 interface Query {
   sql: string;
   bindings?: unknown[];
+  options?: Statement['options'];
   response?: unknown;
   context?: object;
 }
@@ -14,7 +19,9 @@ const PRAGMAS = `
   pragma busy_timeout = 1000;
   pragma journal_mode = wal;
   pragma synchronous = full;
-  pragma foreign_keys = on;`;
+  pragma foreign_keys = on;
+  pragma temp_store = memory;
+  pragma cache_size = -16000;`;
 
 const TRANSACTION_CONTROL = /^(begin|commit|rollback|savepoint|release)\b/i;
 
@@ -34,7 +41,7 @@ export class DurableLibSql extends LibSqlKnexDialect {
     return new Promise((resolve) => {
       const connection = new Database(this.connectionSettings.filename);
       connection.exec(PRAGMAS);
-      resolve(connection);
+      resolve(Object.assign(connection, { prepared: new Map() }));
     });
   }
 
@@ -52,7 +59,7 @@ export class DurableLibSql extends LibSqlKnexDialect {
   }
 }
 
-function execute(connection: Connection, { sql, bindings = [] }: Query): Partial<Query> {
+function execute(connection: Connection, { sql, bindings = [], options }: Query): Partial<Query> {
   if (connection.__knex__disposed !== undefined) {
     if (/^rollback\b/i.test(sql)) return {};
     throw new Error('The transaction has failed.', { cause: connection.__knex__disposed });
@@ -61,7 +68,12 @@ function execute(connection: Connection, { sql, bindings = [] }: Query): Partial
     connection.exec(/^begin\b/i.test(sql) ? 'begin immediate' : sql);
     return {};
   }
-  const statement = connection.prepare(sql);
+  const statement = connection.prepared.get(sql) ?? connection.prepare(sql);
+  if (options?.recurs) connection.prepared.set(sql, statement);
+  if (options?.forEach) {
+    for (const values of options.forEach) statement.run(values);
+    return { response: [], context: {} };
+  }
   if (statement.reader) return { response: statement.all(bindings), context: {} };
   const response = statement.run(bindings);
   return { response, context: { lastID: response.lastInsertRowid, changes: response.changes } };

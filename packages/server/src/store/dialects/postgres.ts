@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { PostgreSqlDriver } from '@mikro-orm/postgresql';
 import { POSTGRES_DDL } from '../migrations/ddl.ts';
 import type { Dialect } from './dialect.ts';
+import { POSTGRES_BULK } from './postgres-bulk.ts';
 
 /** "runl" in ASCII. Advisory locks are scoped to one database. */
 const WRITE_LOCK = 0x72756e6c;
@@ -40,6 +41,7 @@ export function postgres(url: string): Dialect {
       pool: { min: 2, max: 10 },
     },
     ddl: POSTGRES_DDL,
+    bulk: POSTGRES_BULK,
     shared: true,
 
     async lock(em) {

@@ -5,6 +5,7 @@ import Database from 'libsql';
 import { SQLITE_DDL } from '../migrations/ddl.ts';
 import type { Dialect } from './dialect.ts';
 import { DurableLibSql } from './durable-libsql.ts';
+import { SQLITE_BULK } from './sqlite-bulk.ts';
 
 /** The system holds this lock, so it ends with the process however that ends. */
 function claim(file: string): Database.Database {
@@ -36,6 +37,7 @@ export function sqlite(file: string): Dialect {
       pool: { min: 1, max: 1 },
     },
     ddl: SQLITE_DDL,
+    bulk: SQLITE_BULK,
     shared: false,
     lock: () => Promise.resolve(), // Every transaction begins IMMEDIATE.
     now: () => Date.now(),

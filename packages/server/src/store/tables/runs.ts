@@ -5,7 +5,7 @@ import type { Hold } from '../../domain/hold.ts';
 import type { Job, Member, Policy } from '../../domain/job.ts';
 import type { Pause } from '../../domain/pause.ts';
 import type { Run } from '../../domain/run.ts';
-import { flag, json, number, table, text, window } from './table.ts';
+import { fixed, flag, fraction, json, number, table, text, window } from './table.ts';
 
 export const jobs = table<Job>('jobs', ['name'], {
   name: text,
@@ -39,7 +39,7 @@ export const policies = table<Policy>('policies', ['job', 'version'], {
   tolerance: number,
   atLeast: json,
   startsAt: number,
-  sloTarget: { type: 'double' },
+  sloTarget: fraction,
 });
 
 export const members = table<Member>('members', ['job', 'cohort'], {
@@ -53,9 +53,9 @@ export const members = table<Member>('members', ['job', 'cohort'], {
 
 export const runs = table<Run>('runs', ['id'], {
   id: text,
-  job: text,
-  cohort: text,
-  window,
+  job: fixed(text),
+  cohort: fixed(text),
+  window: fixed(window),
   opensAt: number,
   deadline: number,
   policyVersion: number,
@@ -80,8 +80,8 @@ export const runs = table<Run>('runs', ['id'], {
 export const attempts = table<Attempt>('attempts', ['runId', 'number'], {
   runId: text,
   number,
-  job: text,
-  key: { ...text, fieldName: 'attempt_key' },
+  job: fixed(text),
+  key: fixed({ ...text, fieldName: 'attempt_key' }),
   guarded: flag,
   state: text,
   revision: text,

@@ -1,30 +1,69 @@
-import { BigIntType, EntitySchema, type EntitySchemaMetadata } from '@mikro-orm/core';
+import {
+  BigIntType,
+  EntitySchema,
+  type EntitySchemaMetadata,
+  UnderscoreNamingStrategy,
+} from '@mikro-orm/core';
+
+/** Named as PostgreSQL names them. */
+export type ColumnType = 'text' | 'boolean' | 'json' | 'bigint' | 'float8';
+
+interface ColumnOptions {
+  readonly type: ColumnType;
+  /** Its name in SQL. Default: the property's, in snake case. */
+  readonly fieldName?: string;
+  /** It never changes. An update that leaves it out leaves its indexes alone. */
+  readonly fixed?: boolean;
+}
+
+export interface Column<Row> extends Required<ColumnOptions> {
+  readonly property: keyof Row & string;
+}
 
 /** Rows are the domain's own plain values. Constraints and indexes are in the migrations. */
 export interface Table<Row extends object> {
   readonly name: string;
   readonly schema: EntitySchema<Row>;
+  readonly columns: readonly Column<Row>[];
   readonly primaryKey: readonly (keyof Row & string)[];
 }
 
-export const text = { type: 'text', nullable: true };
-export const flag = { type: 'boolean' };
-export const json = { type: 'json', nullable: true };
-export const number = { type: new BigIntType('number'), nullable: true };
+export const text: ColumnOptions = { type: 'text' };
+export const flag: ColumnOptions = { type: 'boolean' };
+export const json: ColumnOptions = { type: 'json' };
+export const number: ColumnOptions = { type: 'bigint' };
+export const fraction: ColumnOptions = { type: 'float8' };
 /** `window` is a reserved word in SQL. */
-export const window = { ...number, fieldName: 'window_at' };
+export const window: ColumnOptions = { ...number, fieldName: 'window_at' };
+
+export const fixed = (column: ColumnOptions): ColumnOptions => ({ ...column, fixed: true });
+
+const naming = new UnderscoreNamingStrategy();
+const ORM_TYPES = { text: 'text', boolean: 'boolean', json: 'json', float8: 'double' };
 
 export function table<Row extends object>(
   name: string,
   primaryKey: Table<Row>['primaryKey'],
-  columns: Record<keyof Row, object>,
+  options: Record<keyof Row, ColumnOptions>,
 ): Table<Row> {
+  const columns = (Object.keys(options) as (keyof Row & string)[]).map((property) => ({
+    property,
+    fieldName: naming.propertyToColumnName(property),
+    fixed: primaryKey.includes(property),
+    ...options[property],
+  }));
   const properties = Object.fromEntries(
-    Object.entries<object>(columns).map(([property, column]) => {
-      const primary = primaryKey.some((key) => key === property);
-      return [property, { ...column, primary, autoincrement: false }];
-    }),
+    columns.map(({ property, fieldName, type }) => [
+      property,
+      {
+        fieldName,
+        type: type === 'bigint' ? new BigIntType('number') : ORM_TYPES[type],
+        primary: primaryKey.includes(property),
+        nullable: true,
+        autoincrement: false,
+      },
+    ]),
   );
   const metadata = { name, tableName: name, properties } as EntitySchemaMetadata<Row>;
-  return { name, schema: new EntitySchema<Row>(metadata), primaryKey };
+  return { name, schema: new EntitySchema<Row>(metadata), columns, primaryKey };
 }
