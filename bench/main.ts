@@ -50,7 +50,9 @@ async function bench(names: string[], options: Options): Promise<void> {
     names.length > 0 ? names.includes(name) : !onRequest,
   );
 
-  const postgres = await startPostgres();
+  const postgres = await startPostgres().catch((error: unknown) =>
+    program.error((error as Error).message),
+  );
   const rows: string[][] = [];
   for (const scenario of chosen) {
     for (const database of options.database ? [options.database] : DATABASES) {

@@ -7,6 +7,8 @@ import { sharedServer } from './runledger.ts';
 import { until } from './until.ts';
 
 const HOUR = 3_600_000;
+/** A month that is half a year away, so that none of its windows opens during a test. */
+const FAR_MONTH = ((new Date().getUTCMonth() + 6) % 12) + 1;
 const instantOf = (job: any) => Number(job.id.split(':').at(-1));
 const iso = (instant: number) => new Date(instant).toISOString();
 
@@ -211,7 +213,7 @@ describeOnRedis('the BullMQ adapter', (connection) => {
 
   test('a job that is added by hand runs, and counts for no window', async () => {
     const { add, defined, queue, work, reaches, runs } = scene();
-    await add({ pattern: '0 0 1 1 *' });
+    await add({ pattern: `0 0 1 ${FAR_MONTH} *` });
     await defined();
     work(() => 'done');
     await reaches(await queue.add('other', {}), 'completed');
@@ -223,7 +225,7 @@ describeOnRedis('the BullMQ adapter', (connection) => {
     async (how) => {
       const { add, defined, work, reaches, runs, warnings } = scene();
       const next = await add({
-        pattern: '0 0 1 7 *',
+        pattern: `0 0 1 ${FAR_MONTH} *`,
         tz: 'UTC',
         immediately: how === 'immediately',
       });
@@ -234,7 +236,7 @@ describeOnRedis('the BullMQ adapter', (connection) => {
       const [run] = await runs();
       expect(run).toMatchObject({
         state: 'SUCCEEDED',
-        window: expect.stringContaining('07-01T00:00'),
+        window: expect.stringContaining(`${FAR_MONTH}-01T00:00`),
       });
       expect(Date.parse(run.window)).toBeLessThan(Date.now());
       expect(warnings).toHaveLength(how === 'promoted' ? 1 : 0);

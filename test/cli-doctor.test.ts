@@ -5,6 +5,8 @@ import { afterTest } from '../packages/server/test/databases.ts';
 import { runOf, sharedCli } from './cli.ts';
 import type { Settings } from './processes.ts';
 import { startProxy } from './proxy.ts';
+import { startReceiver } from './receivers.ts';
+import { runledger } from './runledger.ts';
 import { until } from './until.ts';
 
 const { server, cli } = sharedCli();
@@ -26,7 +28,11 @@ it('says how to get a watchdog and a channel, and is content once they are there
   expect(stdout).toMatch(/FAILED +watchdog .*\n +Start "runledger watch"/);
   expect(stdout).toMatch(/FAILED +channels .*\n .*RUNLEDGER_WEBHOOK_URL/);
 
-  await server.admin.gql(CHECK_IN);
+  await runledger('watch', {
+    RUNLEDGER_URL: server.url,
+    RUNLEDGER_KEY: await server.keyFor('WATCHDOG'),
+    RUNLEDGER_WEBHOOK_URL: (await startReceiver()).url,
+  }).logged('watching');
   expect(await doctor({ RUNLEDGER_KEY: server.workerKey })).toMatchObject({
     healthy: true,
     key: { detail: saying('WORKER') },

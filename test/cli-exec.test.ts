@@ -4,10 +4,11 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryFolder } from '../packages/server/test/databases.ts';
 import { runOf, sharedCli } from './cli.ts';
+import { startHeldServer } from './held-server.ts';
 import type { Settings } from './processes.ts';
 import { startProxy } from './proxy.ts';
 
-const { server, settings, start, refusal } = sharedCli();
+const { server, settings, start, refusal } = sharedCli(startHeldServer);
 
 const WINDOW = runOf('').window;
 const sh = (script: string) => ['sh', '-c', script];

@@ -3,17 +3,21 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { keptAsText } from '../packages/cli/src/output/csv.ts';
 import { numbered } from '../packages/server/test/api-helpers.ts';
-import { afterTest, temporaryFolder } from '../packages/server/test/databases.ts';
-import { runOf, sharedCli } from './cli.ts';
-import { type Server, startServer, startWatchdog } from './runledger.ts';
+import { afterTest } from '../packages/server/test/databases.ts';
+import { sharedCli } from './cli.ts';
+import { startHeldServer } from './held-server.ts';
+import { preloading } from './processes.ts';
+import { startProxy } from './proxy.ts';
+import { startWatchdog } from './runledger.ts';
 import { until } from './until.ts';
 
-const { server, settings, cli, refusal } = sharedCli();
+const { server, settings, cli, refusal } = sharedCli(startHeldServer);
 
 /** Several pages, and far more text than a pipe holds. */
 const RUNS = 3000;
 
-async function fill({ admin }: Server) {
+beforeAll(async () => {
+  const { admin } = server;
   await admin.define({ name: 'wide', grace: '1h', cohorts: numbered(RUNS / 3) });
   for (const minutesAgo of [1, 3, 2]) {
     const window = new Date(Date.now() - minutesAgo * 60_000);
@@ -24,15 +28,14 @@ async function fill({ admin }: Server) {
       },
     );
   }
-}
-beforeAll(() => fill(server));
+});
 
 /** An export that has begun, and whose output nobody reads until `drain`. */
-async function stalledExport(args: string, url = server.url) {
+async function stalledExport(args: string, others = {}) {
   const child = spawn(
     process.execPath,
     ['packages/cli/bin/runledger.js', 'export', '--job', 'wide', ...args.split(' ')],
-    { env: { ...settings(), RUNLEDGER_URL: url } },
+    { env: { ...settings(), ...others } },
   );
   afterTest(() => child.kill('SIGKILL'));
   const [exited, stderr] = [once(child, 'exit'), text(child.stderr)];
@@ -66,7 +69,8 @@ it('leaves detection alone while it is stalled, and then writes every run, oldes
   const stalled = await stalledExport('--format jsonl');
 
   await server.admin.define({ name: 'silent', grace: '2s', experiment: 'loyalty' });
-  const { id } = await server.admin.expect(runOf('silent'));
+  const { id } = await server.admin.expect({ job: 'silent', window: server.now() });
+  await server.pass(2000);
   const decision = await until(async () => (await server.admin.run(id)).decision);
   expect(decision).toMatchObject({ action: 'ROLLBACK', duringOutage: false });
   expect(stalled.child.exitCode).toBeNull();
@@ -91,23 +95,23 @@ it('says how to go on when interrupted, and the two parts of a CSV make the whol
   expect(first.stdout + rest.stdout === whole.stdout).toBe(true);
 });
 
-it('waits out a restart of the ledger, or else gives up with the way to go on', async () => {
-  const folder = { RUNLEDGER_DATA_DIR: temporaryFolder() };
-  const own = await startServer(folder);
-  await fill(own);
+it('waits for a ledger that has gone away, or else gives up with the way to go on', async () => {
+  const line = await startProxy(server.url);
   const [patient, hasty] = await Promise.all([
-    stalledExport('--format jsonl', own.url),
-    stalledExport('--format jsonl --timeout 2s', own.url),
+    stalledExport('--format jsonl', { RUNLEDGER_URL: line.url }),
+    stalledExport('--format jsonl --timeout 1m', {
+      RUNLEDGER_URL: line.url,
+      ...preloading('hasty.js'),
+    }),
   ]);
-  await own.kill('SIGKILL');
+  line.cut();
   const waiting = patient.drain();
   const first = await hasty.drain();
   expect(first).toMatchObject({ code: 1, stderr: expect.stringContaining('unavailable') });
 
-  await startServer({ ...folder, RUNLEDGER_PORT: new URL(own.url).port });
-  const rest = await cli(`export --format jsonl ${afterIn(first.stderr)}`, {
-    RUNLEDGER_URL: own.url,
-  });
+  const rest = await cli(`export --format jsonl ${afterIn(first.stderr)} --job wide`);
+  expect(patient.child.exitCode).toBeNull();
+  line.leadTo(server.url);
   expectEveryRunOnce(first.stdout + rest.stdout);
   expectEveryRunOnce((await waiting).stdout);
 });
@@ -126,7 +130,7 @@ it('refuses a cursor that it never gave, and a second job', async () => {
 describe('in a spreadsheet', () => {
   it('text stays text and numbers stay numbers, while JSON lines are exact', async () => {
     await server.admin.define({ name: '1-2', grace: '1h', cohorts: ['00123'] });
-    const run = runOf('1-2', '00123');
+    const run = { job: '1-2', cohort: '00123', window: server.now() };
     const attempt = { attemptKey: 'only-attempt' };
     const given = { revision: '1e5', snapshot: '=SUM(1,"2")' };
     const times = { sentAt: new Date(), startedAt: new Date(Date.now() - 60_000) };

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { temporaryFolder } from '../packages/server/test/databases.ts';
 import { sharedCli } from './cli.ts';
+import { startHeldServer } from './held-server.ts';
 
-const { server, cli, refusal } = sharedCli();
+const { server, cli, refusal } = sharedCli(startHeldServer);
 const NO_LEDGER = { RUNLEDGER_URL: 'no ledger' };
 
 const sample = (name: string) =>

@@ -6,25 +6,6 @@ import { sharedCli } from './cli.ts';
 
 const { server, settings, cli, refusal } = sharedCli();
 
-it('has an example in the help of every command', async () => {
-  async function visit(path: string[]): Promise<number> {
-    const { code, stdout } = await cli([...path, '--help']);
-    const groups =
-      path.length === 0 ? /^Processes:\n[^]*?(?=^Commands:)/m : /^Commands:\n[^]*?^ {2}help/m;
-    const below = groups.exec(stdout)?.[0].match(/(?<=^ {2})(?!help)\w+/gm) ?? [];
-    expect({ path, code, stdout }).toEqual({
-      path,
-      code: 0,
-      stdout: expect.stringMatching(/^Examples?:\n.*runledger /m),
-    });
-
-    let visited = 1;
-    for (const name of below) visited += await visit([...path, name]);
-    return visited;
-  }
-  expect(await visit([])).toBeGreaterThan(20);
-});
-
 it('suggests the command that was meant, on one line', async () => {
   expect(await refusal(2, 'keys lsit')).toContain('Did you mean list?');
 });

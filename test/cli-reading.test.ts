@@ -1,12 +1,15 @@
 import { share } from '../packages/cli/src/input/share.ts';
 import { percent } from '../packages/cli/src/output/amounts.ts';
 import { numbered } from '../packages/server/test/api-helpers.ts';
-import { runOf, sharedCli } from './cli.ts';
+import { sharedCli } from './cli.ts';
+import { startHeldServer } from './held-server.ts';
 import { startReceiver } from './receivers.ts';
 import { runledger } from './runledger.ts';
 import { until } from './until.ts';
 
-const { server, start, cli, json, refusal } = sharedCli();
+const { server, start, cli, json, refusal } = sharedCli(startHeldServer);
+
+const runOf = (job: string) => ({ job, cohort: 'default', window: server.now() });
 
 it('tells a newcomer that there is no job, no watchdog and no channel', async () => {
   expect((await cli('status')).stdout).toMatch(/no jobs yet.*\nNo watchdog.*\nNo channel/);
@@ -26,15 +29,20 @@ it('shows a rolled-back run in the status, and explains it from its window to it
   await admin.define({ name: 'points', grace: '3s', experiment: 'loyalty' });
   const run = runOf('points');
   const first = { attemptKey: 'first-attempt' };
+  await server.pass(1000);
   const { id } = (await admin.start(run, { ...first, revision: 'v7', snapshot: 'users-41' })).run;
+  await server.pass(1);
   await admin.start(run);
+  await server.pass(1);
   await admin.timeOut(run, { ...first, errorCode: 'ETIMEDOUT', willRetry: true });
+  await server.pass(2500);
   const sent = '{ deliveries(filter: { state: [SENT] }) { edges { cursor } } }';
   await until(async () => (await admin.gql(sent)).deliveries.edges.length > 0);
 
   expect((await cli('status')).stdout).toMatch(
     /Open incidents:[^]*points[^]*loyalty +default +ROLLBACK[^]*UNCERTAIN +OVERDUE .*ETIMEDOUT[^]*webhook is alive/,
   );
+  await server.pass(1);
   await admin.resolve({ id, committed: true, reason: 'Found it.', counts: { treated: 412 } });
   const story = [
     'is SUCCEEDED and LATE',
@@ -60,7 +68,7 @@ it('shows a rolled-back run in the status, and explains it from its window to it
 
 it('explains a run that a ping started, by an id whose time is written without seconds', async () => {
   await server.admin.define({ name: 'sweep', grace: '1h' });
-  const minute = `${new Date().toISOString().slice(0, 16)}Z`;
+  const minute = `${server.now().slice(0, 16)}Z`;
   const window = minute.replace('Z', ':00Z');
   await fetch(`${server.url}/ping/${await server.keyFor('PING')}/sweep/start?window=${window}`);
 
@@ -74,18 +82,12 @@ describe('with 20 of 25 runs on time', () => {
   beforeAll(async () => {
     const cohorts = numbered(25);
     await server.admin.define({ name: 'mail', grace: '2s', cohorts });
+    await server.pass(1);
     const run = runOf('mail');
     const report = (cohort: string, index: number) =>
-      index < 20
-        ? server.admin.complete(
-            { ...run, cohort },
-            { times: { sentAt: new Date(), finishedAt: run.window } },
-          )
-        : server.admin.fail({ ...run, cohort });
+      server.admin[index < 20 ? 'complete' : 'fail']({ ...run, cohort });
     await Promise.all(cohorts.map(report));
-    await until(
-      async () => (await server.admin.runs({ job: 'mail', health: ['OVERDUE'] })).length === 5,
-    );
+    await server.pass(2000);
   });
 
   it('lists the runs that match, says when it stopped, and goes on from there', async () => {

@@ -1,9 +1,9 @@
 import { launch, type Settings } from './processes.ts';
-import { ADMIN_KEY, sharedServer } from './runledger.ts';
+import { ADMIN_KEY, type Server, sharedServer, type Start } from './runledger.ts';
 
 /** One server for the tests of a file, and the built command pointed at it as its admin. */
-export function sharedCli() {
-  const server = sharedServer();
+export function sharedCli<Kind extends Server = Server>(starter?: Start<Kind>) {
+  const server = sharedServer(starter);
   const settings = () => ({ RUNLEDGER_URL: server.url, RUNLEDGER_KEY: ADMIN_KEY });
 
   /** Text is split at spaces. Give a list where a word holds one. */

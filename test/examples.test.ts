@@ -44,7 +44,7 @@ describe('gaming-rollout', () => {
     ]);
     expect(stdout).toMatch(/control +ADVANCE.*\n +treatment-a +ADVANCE.*\n +treatment-b +ROLLBACK/);
     await demo.expectNothingLeft();
-  }, 120_000);
+  });
 
   it("links to its experiment's page before the first window, with a token that signs in", async () => {
     const demo = await runExample('gaming-rollout');

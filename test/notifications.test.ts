@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Webhook } from 'standardwebhooks';
+import { nodesOf } from '../packages/server/test/api-helpers.ts';
 import { temporaryFolder } from '../packages/server/test/databases.ts';
+import { startHeldServer } from './held-server.ts';
 import type { Settings } from './processes.ts';
 import { startProxy } from './proxy.ts';
 import { startMailServer, startReceiver } from './receivers.ts';
@@ -28,7 +30,7 @@ function configOf(config: object) {
 /** Opens an incident at once, and returns the way to resolve it. */
 async function breakJob({ admin }: Server, job: string) {
   await admin.define({ name: job, grace: '1h' });
-  const run = { job, window: new Date().toISOString() };
+  const run = { job, window: (await admin.gql('{ now }')).now };
   await admin.fail(run);
   return () => admin.complete(run);
 }
@@ -45,18 +47,19 @@ const allSent = (server: Server, count: number) =>
   });
 
 test('1,000 cohorts that miss one window are one signed message, from two watchdogs', async () => {
-  const [server, receiver] = await Promise.all([startServer(), startReceiver()]);
+  const [server, receiver] = await Promise.all([startHeldServer(), startReceiver()]);
   const secret = `whsec_${btoa('a key that is shared with the receiver')}`;
   const settings = { RUNLEDGER_WEBHOOK_URL: receiver.url, RUNLEDGER_WEBHOOK_SECRET: secret };
   await Promise.all([watchWith(server.url, settings), watchWith(server.url, settings)]);
 
   const cohorts = Array.from({ length: 1000 }, (_, index) => `tenant-${index}`);
   await server.admin.define({ name: 'invoices', grace: '1s', cohorts, revision: 'v7' });
-  const window = new Date().toISOString();
+  const window = server.now();
   await server.admin.gql(
     'mutation ($window: DateTime) { expectWindow(input: { job: "invoices", window: $window }) { at } }',
     { window },
   );
+  await server.pass(1000);
   await allSent(server, 1);
 
   expect(receiver.requests).toHaveLength(1);
@@ -105,7 +108,7 @@ test('a receiver that is down, and then answers 429, loses nothing and sees one 
 });
 
 test('a receiver that is slower than a lease gets the message once, and delays no other channel', async () => {
-  const server = await startServer();
+  const server = await startHeldServer();
   const waiting: (() => void)[] = [];
   const slow = await startReceiver((response) => waiting.push(() => response.end()));
   const quick = await startReceiver();
@@ -116,17 +119,22 @@ test('a receiver that is slower than a lease gets the message once, and delays n
     },
   });
   await Promise.all([watchWith(server.url, config), watchWith(server.url, config)]);
+  async function leaseEnd() {
+    const { deliveries } = await server.admin.gql(
+      '{ deliveries(filter: { channel: "slow" }) { edges { node { nextTryAt } } } }',
+    );
+    return Math.max(...nodesOf(deliveries).map(({ nextTryAt }: any) => +new Date(nextTryAt)));
+  }
 
   const recover = await breakJob(server, 'backup');
   await slow.nth(1);
   await recover();
   await quick.nth(2);
-  await until(async () => {
-    const { now, deliveries } = await server.admin.gql(
-      '{ now deliveries { edges { node { createdAt } } } }',
-    );
-    return Date.parse(now) - Date.parse(deliveries.edges[0].node.createdAt) > 12_000;
-  });
+  for (let renewals = 0; renewals < 2; renewals++) {
+    const before = await leaseEnd();
+    await server.pass(6000);
+    await until(async () => (await leaseEnd()) > before);
+  }
   expect(slow.types()).toEqual(['incident.opened']);
 
   waiting[0]!();

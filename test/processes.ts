@@ -10,6 +10,11 @@ const inherited = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !name.startsWith('RUNLEDGER_')),
 );
 
+/** Settings that load a file of `programs/` into a process before its own code. */
+export const preloading = (name: string) => ({
+  NODE_OPTIONS: `--import=${new URL(`programs/${name}`, import.meta.url).href}`,
+});
+
 /** The living processes of a group. One that has ended and awaits its parent is not among them. */
 const membersOf = (group: number) =>
   execFileSync('ps', ['-A', '-o', 'pid=,pgid=,stat='], { encoding: 'utf8' })

@@ -44,16 +44,18 @@ export async function startServer(settings: Settings = {}, afterwards = afterTes
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
+export type Start<Kind> = (settings: Settings, afterwards: typeof afterTest) => Promise<Kind>;
+
 /** One server for all the tests of a file. The object is filled in before the first of them. */
-export function sharedServer() {
-  const server = {} as Server & { workerKey: string };
+export function sharedServer<Kind extends Server = Server>(start?: Start<Kind>) {
+  const server = {} as Kind & { workerKey: string };
   const cleanUps: (() => unknown)[] = [];
 
   beforeAll(async () => {
     const folder = mkdtempSync(join(tmpdir(), 'runledger-'));
     cleanUps.push(() => rmSync(folder, { recursive: true, force: true }));
     const afterwards = (cleanUp: () => unknown) => void cleanUps.unshift(cleanUp);
-    Object.assign(server, await startServer({ RUNLEDGER_DATA_DIR: folder }, afterwards));
+    Object.assign(server, await (start ?? startServer)({ RUNLEDGER_DATA_DIR: folder }, afterwards));
     server.workerKey = await server.keyFor('WORKER');
   });
   afterAll(async () => {

@@ -1,9 +1,10 @@
 import { LedgerUnavailableError, RunUncertainError } from '@runledger/sdk';
+import { startHeldServer } from './held-server.ts';
 import { startProxy } from './proxy.ts';
 import { sharedServer } from './runledger.ts';
 import { COMPLETED, failWith, sceneOn, slowWork } from './sdk-scene.ts';
 
-const server = sharedServer();
+const server = sharedServer(startHeldServer);
 
 describe('when the run has succeeded', () => {
   it('plain work runs, as a further attempt', async () => {
@@ -38,7 +39,7 @@ describe('when the run is held', () => {
   });
 
   it('guarded work sees the holder renew, does not run, and warns', async () => {
-    const { ledger, guarded, work, warnings } = await sceneOn(server, { lease: '6s' });
+    const { ledger, guarded, work, warnings } = await sceneOn(server, { lease: '3s' });
     const holder = slowWork();
     const holding = ledger.report(guarded, holder.work);
     await holder.begun;

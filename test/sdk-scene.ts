@@ -16,7 +16,7 @@ export async function sceneOn(server: ReturnType<typeof sharedServer>, definitio
     },
     { calls: 0 },
   );
-  const plain = { job, window: new Date().toISOString() };
+  const plain = { job, window: (await server.admin.gql('{ now }')).now as string };
 
   return {
     plain,

@@ -83,7 +83,7 @@ describe('the JavaScript and TypeScript in the docs', () => {
   ].map((code, line) => ({ page: 'mistake', line, code }));
 
   let errors: string[];
-  beforeAll(() => void (errors = typeErrors([...snippets, ...mistakes])), 120_000);
+  beforeAll(() => void (errors = typeErrors([...snippets, ...mistakes])));
 
   it('fits the types of the built packages', () => {
     expect(snippets).not.toEqual([]);
@@ -128,7 +128,7 @@ describe('the command lines and files in the docs', () => {
       expect(stdout).toMatch(new RegExp(`^Usage: runledger ${command} `));
       expect(stdout.match(/--[a-z-]+/g)).toEqual(expect.arrayContaining(options));
     }
-  }, 120_000);
+  });
 
   it('hold a jobs file that applies', async () => {
     const path = savedYamlOf('docs/jobs-as-code.md');

@@ -6,7 +6,8 @@ import { fastForward, mockLedger } from '@runledger/sdk/testing';
 import { http, passthrough } from 'msw';
 import { setupServer } from 'msw/node';
 import { afterTest } from '../packages/server/test/databases.ts';
-import { sharedServer, startServer } from './runledger.ts';
+import { startProxy } from './proxy.ts';
+import { sharedServer } from './runledger.ts';
 import { failWith } from './sdk-scene.ts';
 
 const MOCK = 'http://ledger.test';
@@ -98,8 +99,7 @@ test('a run that fails, is cut short, is redone and is repeated fares as with a 
 });
 
 test('unreachable is like a ledger that has stopped, and passes on a fake clock', async () => {
-  const stopped = await startServer();
-  await stopped.kill('SIGKILL');
+  const stopped = await startProxy();
   mock.given('unreachable');
   jest.useFakeTimers();
   const hurried = (url: string, call: object) =>

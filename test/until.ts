@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 
-const PATIENCE = 45_000;
+const PATIENCE = 150_000;
 
 type Truthy<Value> = Exclude<Value, false | null | undefined>;
 

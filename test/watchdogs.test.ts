@@ -1,5 +1,6 @@
 import { createLedger } from '@runledger/sdk';
 import { temporaryFolder } from '../packages/server/test/databases.ts';
+import { startHeldServer } from './held-server.ts';
 import { startProxy } from './proxy.ts';
 import { ADMIN_KEY, startServer, startWatchdog, startWorker } from './runledger.ts';
 import { until } from './until.ts';
@@ -8,15 +9,17 @@ const ROLLOUT = { name: 'match', experiment: 'skill', schedule: { every: '1s' },
 
 describe('two watchdogs', () => {
   it('give each breach one decision', async () => {
-    const { url, admin, keyFor } = await startServer();
+    const server = await startHeldServer();
+    const { url, admin, keyFor } = server;
     const key = await keyFor('WATCHDOG');
     const watchdogs = await Promise.all([startWatchdog(url, key), startWatchdog(url, key)]);
     const cohorts = Array.from({ length: 40 }, (_, index) => `shard-${index}`);
     await admin.define({ name: 'export', cohorts, grace: '1s' });
 
     const ledger = createLedger({ url, key: ADMIN_KEY });
-    for (const offset of [0, 300, 600]) {
-      await ledger.expectWindow({ job: 'export', window: new Date(Date.now() + offset) });
+    for (const wait of [300, 300, 1000]) {
+      await ledger.expectWindow({ job: 'export', window: server.now() });
+      await server.pass(wait);
     }
     const recorded = () => watchdogs.flatMap(({ logs }) => logs('decision recorded'));
     await until(() => recorded().length >= 120);
@@ -37,7 +40,7 @@ describe('a ledger that comes and goes', () => {
     const watchdog = await startWatchdog(proxy.url, await first.keyFor('WATCHDOG'));
     const { latestCursor: after } = await first.admin.gql('{ latestCursor }');
     const ledger = createLedger({ url: proxy.url, key: ADMIN_KEY, onWarning: () => undefined });
-    const feed = ledger.overdueRuns({ after, signal: AbortSignal.timeout(50_000) });
+    const feed = ledger.overdueRuns({ after, signal: AbortSignal.timeout(150_000) });
     const heard = (async () => {
       const items = [];
       for await (const item of feed) {
@@ -88,7 +91,8 @@ describe('a watchdog and workers that are cut off together', () => {
     await until(async () => (await admin.gate('skill')).signal === 'ADVANCE');
 
     proxy[sever]();
-    const breach = await until(async () => (await admin.runs({ health: ['OVERDUE'] }))[0]);
+    const missed = { health: ['OVERDUE'], from: new Date() };
+    const breach = await until(async () => (await admin.runs(missed))[0]);
     proxy.leadTo(url);
 
     const decision = await until(async () => (await admin.run(breach.id)).decision);

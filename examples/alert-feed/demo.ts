@@ -11,8 +11,8 @@ const { latestCursor } = await admin.request<{ latestCursor: string }>('{ latest
 const feed = startProcess(FEED, [latestCursor], { RUNLEDGER_URL: url, RUNLEDGER_KEY: readerKey });
 
 console.log(`A run of ${JOB} is due within 2 s, and nobody starts it.\n`);
-const window = new Date();
 await admin.defineJob({ name: JOB, grace: '2s' });
+const window = new Date();
 await admin.expectRun({ run: { job: JOB, window } });
 
 for await (const line of createInterface(feed.stdout as Readable)) {

@@ -6,4 +6,4 @@ for (const signal of ['SIGINT', 'SIGUSR1', 'SIGTERM']) {
 }
 process.on('SIGTERM', () => setTimeout(() => process.exit(code), 200));
 console.log('ready');
-setTimeout(() => undefined, 60_000);
+setTimeout(() => undefined, 600_000);

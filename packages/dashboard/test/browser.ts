@@ -60,7 +60,7 @@ export async function openBrowser(
     viewport: { width: 1280, height: 800 },
     ...options,
   });
-  context.setDefaultTimeout(20_000);
+  context.setDefaultTimeout(120_000);
   const page = await context.newPage();
 
   const offences: string[] = [];

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { followersOf, until } from '../../server/test/api-helpers.ts';
 import { afterTest } from '../../server/test/databases.ts';
 import type { TestLedger } from '../../server/test/test-ledger.ts';
 import { card, describeInChromium, openBrowser, openLedger, shows, visit } from './browser.ts';
@@ -40,10 +41,12 @@ describeInChromium('the live dashboard', () => {
     await visit(page, '/');
     const socket = await opened;
     await shows(page.getByRole('status'), 'Live');
+    await until(() => followersOf(ledger) === 1);
 
     const heard = socket.waitForEvent('framereceived', ({ payload }) =>
       payload.includes('JOB_DEFINED'),
     );
+    const began = performance.now();
     let asked = 0;
     page.on(
       'request',
@@ -56,7 +59,8 @@ describeInChromium('the live dashboard', () => {
     );
     await heard;
     await shows(card(page, 'All jobs'), 'All jobs101');
-    expect(asked).toBeLessThan(10);
+    // Once a second at most, however many events there are.
+    expect(asked).toBeLessThan(2 + (performance.now() - began) / 1000);
 
     await ledger.moveClockTo('12:04');
     await shows(card(page, 'Past their deadline'), 'backup', 'due 3m ago');

@@ -49,7 +49,7 @@ describeInChromium('the dashboard of a large ledger', () => {
     await page.getByLabel('Search jobs').fill('B-9876');
     await shows(jobs, 'job-9876');
     expect(page.url()).toBe(`${ledger.url()}/?search=B-9876`);
-  }, 120_000);
+  });
 
   test('among 10,000 cohorts, the one in trouble is a click away', async () => {
     const ledger = await openLedger();
@@ -79,5 +79,5 @@ describeInChromium('the dashboard of a large ledger', () => {
     await page.getByLabel('Search cohorts').clear();
     await button(page, 'Rolled back or frozen').click();
     await shows(page.locator('.cohorts'), /^tenant-7777Frozen/);
-  }, 120_000);
+  });
 });

@@ -88,5 +88,5 @@ describe('a WebSocket', () => {
     await ledger.stop();
     socket.resume();
     expect(await closed).toBe(1001);
-  }, 20_000);
+  });
 });

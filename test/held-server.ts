@@ -1,0 +1,37 @@
+import { renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { OUTAGE_AFTER } from '../packages/server/src/domain/outage.ts';
+import { afterTest, temporaryFolder } from '../packages/server/test/databases.ts';
+import { preloading, type Settings } from './processes.ts';
+import { startServer } from './runledger.ts';
+
+/**
+ * A real server on SQLite, whose clock stands still until the test moves it. However slow the
+ * machine is, no deadline passes, no lease lapses and no outage is recorded unasked.
+ */
+export async function startHeldServer(settings: Settings = {}, afterwards = afterTest) {
+  const folder = settings.RUNLEDGER_DATA_DIR ?? temporaryFolder();
+  const file = join(folder, 'clock');
+  let now = Date.now();
+  function show() {
+    writeFileSync(`${file}.next`, String(now));
+    renameSync(`${file}.next`, file);
+  }
+
+  show();
+  const held = { ...preloading('held-clock.js'), HELD_CLOCK: file, RUNLEDGER_DATA_DIR: folder };
+  const server = await startServer({ ...settings, ...held }, afterwards);
+
+  return {
+    ...server,
+    now: () => new Date(now).toISOString(),
+    /** Time passes with the ledger in good health, and with a watchdog checking in. */
+    async pass(milliseconds: number) {
+      for (const end = now + milliseconds; now < end;) {
+        now = Math.min(end, now + OUTAGE_AFTER);
+        show();
+        await server.admin.gql('mutation { checkIn }');
+      }
+    },
+  };
+}
