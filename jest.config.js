@@ -20,5 +20,6 @@ export default {
   // Many tests wait on other processes, so there is work for one more than there are cores.
   maxWorkers: Math.min(6, availableParallelism() + 1),
   workerIdleMemoryLimit: '1GB',
-  testTimeout: 60_000,
+  // It is there to end a test that hangs. A slow machine must not reach it.
+  testTimeout: 180_000,
 };
