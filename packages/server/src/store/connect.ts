@@ -26,6 +26,7 @@ export async function connect(dialect: Dialect, warn: (text: string) => void): P
   });
   await orm.discoverEntities();
   await orm.connect();
+  if (dialect.onQueryError) orm.em.getKnex().on('query-error', dialect.onQueryError);
   return orm;
 }
 

@@ -11,6 +11,7 @@ export interface Dialect {
   readonly bulk: BulkSql;
   /** Whether other servers may write to the same database. */
   readonly shared: boolean;
+  readonly onQueryError?: (error: Error) => void;
   /** Makes the transaction the only writer, until it ends. */
   lock(em: SqlEntityManager): Promise<void>;
   /** The ledger's clock. Right once `lock` has been called. */

@@ -3,6 +3,7 @@ import { PostgreSqlDriver } from '@mikro-orm/postgresql';
 import { POSTGRES_DDL } from '../migrations/ddl.ts';
 import type { Dialect } from './dialect.ts';
 import { POSTGRES_BULK } from './postgres-bulk.ts';
+import { PostgresSockets } from './postgres-sockets.ts';
 
 /** "runl" in ASCII. Advisory locks are scoped to one database. */
 const WRITE_LOCK = 0x72756e6c;
@@ -22,6 +23,7 @@ export function postgres(url: string): Dialect {
   const name = `${APPLICATION}${randomUUID()}`;
   const address = new URL(url);
   address.searchParams.set('application_name', name);
+  const sockets = new PostgresSockets();
   let offset = performance.timeOrigin;
 
   return {
@@ -36,6 +38,7 @@ export function postgres(url: string): Dialect {
           connectionTimeoutMillis: 5000,
           query_timeout: 30_000,
           keepAlive: true,
+          stream: sockets.create,
         },
       },
       pool: { min: 2, max: 10 },
@@ -43,6 +46,7 @@ export function postgres(url: string): Dialect {
     ddl: POSTGRES_DDL,
     bulk: POSTGRES_BULK,
     shared: true,
+    onQueryError: sockets.onQueryError,
 
     async lock(em) {
       await em.execute(LOCK);

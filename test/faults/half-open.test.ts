@@ -1,0 +1,97 @@
+import { parse } from 'graphql';
+import { openLedger } from '../../packages/sdk/src/open-ledger.ts';
+import { systemRuntime } from '../../packages/sdk/src/runtime.ts';
+import { openOnSqlite } from '../../packages/server/test/api-helpers.ts';
+import { newKey } from '../../packages/server/test/client.ts';
+import { describeOnPostgres, emptyPostgres } from '../../packages/server/test/databases.ts';
+import { stallWrites } from '../../packages/server/test/store-probes.ts';
+import { at } from '../../packages/server/test/test-ledger.ts';
+import { startProxy } from '../proxy.ts';
+import { startServer } from '../runledger.ts';
+import { until } from '../until.ts';
+import { startFollower } from './follower.ts';
+import { startLoad } from './load.ts';
+import { PATIENCE, rounds, tell } from './rounds.ts';
+
+/** The short form does not wait out the real limits on silence. */
+const HASTE = rounds(10, 1);
+
+async function openThroughProxy() {
+  const server = await openOnSqlite();
+  const proxy = await startProxy(server.url());
+  const ledger = openLedger(
+    { url: proxy.url, key: server.key, onWarning: () => undefined },
+    { ...systemRuntime, after: (time, callback) => systemRuntime.after(time / HASTE, callback) },
+  );
+  return { server, proxy, ledger };
+}
+
+describe('a connection to the server that stays open and carries nothing', () => {
+  it(
+    'is left for a new one by a report whose answer it swallowed, which then counts once',
+    async () => {
+      const { server, proxy, ledger } = await openThroughProxy();
+      await server.define({ name: 'backup', grace: '1h' });
+      const release = await stallWrites(server);
+      const waiting = server.inside().waitingWrites;
+      const answer = ledger.request(
+        parse('mutation ($input: CompleteRunInput!) { completeRun(input: $input) { state } }'),
+        { input: { run: { job: 'backup', window: at('11:59') }, attemptKey: newKey() } },
+        { retry: true, timeout: Infinity },
+      );
+      await until(() => server.inside().waitingWrites > waiting);
+      proxy.deadenOpenConnections();
+      await release();
+
+      expect(await answer).toEqual({ completeRun: { state: 'SUCCEEDED' } });
+      expect(await server.runs()).toMatchObject([{ attempts: [{ number: 1 }] }]);
+    },
+    PATIENCE,
+  );
+
+  it(
+    'is left by a feed, which goes on with no gap',
+    async () => {
+      const { server, proxy, ledger } = await openThroughProxy();
+      const follower = await startFollower(ledger, server);
+      await server.define({ name: 'before', grace: '1h' });
+      await until(() => follower.heard.length === 1);
+
+      proxy.deadenOpenConnections();
+      for (const name of ['during', 'after']) await server.define({ name, grace: '1h' });
+      await follower.expectNoGap(server);
+    },
+    PATIENCE,
+  );
+});
+
+describeOnPostgres('connections to the database that stay open and carry nothing', () => {
+  it(
+    'are all replaced by a server under load, which loses nothing and can still stop',
+    async () => {
+      const url = new URL((await emptyPostgres()).url);
+      const proxy = await startProxy(url.href);
+      url.port = String(proxy.port);
+      if (HASTE > 1) url.searchParams.set('query_timeout', '8000');
+      const server = await startServer({ RUNLEDGER_DATABASE_URL: url.href });
+      const load = await startLoad(server);
+      const recoveries: number[] = [];
+
+      while (recoveries.length < rounds(1, 3)) {
+        await load.untilMoreAcknowledged(50);
+        await Promise.all(Array.from({ length: 20 }, server.admin.outages)); // Fills the pool.
+        const began = Date.now();
+        proxy.deadenOpenConnections();
+        await load.untilMoreAcknowledged(50);
+        recoveries.push(Date.now() - began);
+        await until(() => proxy.deadConnections() === 0);
+      }
+
+      await load.expectAllKeptBy(server.admin);
+      expect(await server.admin.outages()).not.toEqual([]);
+      expect(await server.kill('SIGTERM')).toMatchObject({ code: 0, stderr: '' });
+      tell({ recoveries, kept: load.acknowledged.length });
+    },
+    PATIENCE,
+  );
+});
