@@ -60,7 +60,10 @@ export async function backUp(environment: NodeJS.ProcessEnv, path: string): Prom
     await createWhole(file, (draft) => copyLedger(source, draft));
   } catch (cause) {
     const { code = '', message } = cause as NodeJS.ErrnoException;
-    throw new Error(`Cannot back up ${source} to ${file}: ${CAUSES[code] ?? message}.`, { cause });
+    throw new Error(
+      `Cannot back up ${source} to ${file}: ${CAUSES[code] ?? message.replace(/\.$/, '')}.`,
+      { cause },
+    );
   }
   return { file, source, bytes: (await stat(file)).size };
 }

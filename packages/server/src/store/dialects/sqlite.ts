@@ -3,9 +3,11 @@ import { dirname } from 'node:path';
 import { LibSqlDriver } from '@mikro-orm/libsql';
 import Database from 'libsql';
 import { SQLITE_DDL } from '../migrations/ddl.ts';
+import { requireKnown } from '../migrations/known.ts';
 import type { Dialect } from './dialect.ts';
 import { DurableLibSql } from './durable-libsql.ts';
 import { SQLITE_BULK } from './sqlite-bulk.ts';
+import { migrationsIn, refuseStaleLog } from './sqlite-file.ts';
 
 /** The system holds this lock, so it ends with the process however that ends. */
 function claim(file: string): Database.Database {
@@ -27,7 +29,15 @@ function claim(file: string): Database.Database {
 export function sqlite(file: string): Dialect {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const lock = claim(file);
-  closeSync(openSync(file, 'a', 0o600));
+  try {
+    closeSync(openSync(file, 'a', 0o600));
+    // Merely to open it for writing can change the file.
+    refuseStaleLog(file);
+    requireKnown(migrationsIn(file));
+  } catch (error) {
+    lock.close();
+    throw error;
+  }
 
   return {
     options: {

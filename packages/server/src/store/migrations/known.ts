@@ -1,0 +1,13 @@
+import { SQLITE_DDL } from './ddl.ts';
+import { migrationsFor } from './index.ts';
+
+const KNOWN = new Set(migrationsFor(SQLITE_DDL).map(({ name }) => name));
+
+export function requireKnown(executed: readonly { readonly name: string }[]): void {
+  const unknown = executed.find(({ name }) => !KNOWN.has(name));
+  if (!unknown) return;
+  throw new Error(
+    `This database has the migration "${unknown.name}", so it belongs to a newer Runledger ` +
+      'or to another application. It was left as it is.',
+  );
+}
