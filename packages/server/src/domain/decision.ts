@@ -94,8 +94,9 @@ export function decisionOn(
   const { job, cohort, window, deadline, policyVersion } = run;
   const { policy, duringOutage } = circumstances;
   return {
-    ...{ runId: run.id, job, cohort, window, deadline, policyVersion },
-    ...{ finding, action, duringOutage, ...record },
+    runId: run.id,
+    ...{ job, cohort, window, deadline, policyVersion, finding, action, duringOutage },
+    ...record,
     enforced: policy.mode === 'ENFORCE',
     tolerated: isTolerated(circumstances),
     observedState: run.state,
@@ -116,8 +117,8 @@ export function holdFor(decision: Decision): NewHold | undefined {
   if (!decision.enforced || experiment === null || action === 'ALERT') return undefined;
   const outage = isBlamedOnOutage(finding, decision.duringOutage);
   return {
-    ...{ experiment, cohort, job, runId, actor },
     signal: action,
+    ...{ experiment, cohort, job, runId, actor },
     clearsFrom: outage ? decision.window : null,
     reason: `${runId} ${OBSERVED[finding]}${outage ? ', during an outage of the ledger' : ''}.`,
   };

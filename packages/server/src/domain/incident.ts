@@ -135,9 +135,9 @@ export function join(
   const status = overtaken ? 'RECOVERED' : 'FAILING';
   const observed = { runId, window, deadline, state, finding, revision, status } as const;
   const affected: Affected = {
-    ...(was && was.window > window ? was : observed),
     incident: incident.id,
     cohort,
+    ...(was && was.window > window ? was : observed),
     errorCode: run.errorCode ?? was?.errorCode ?? null,
     action: harsher(action, was?.action ?? action),
     notedAt: was && !isNews ? was.notedAt : now,

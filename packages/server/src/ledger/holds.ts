@@ -1,7 +1,7 @@
 import { type Hold, isStanding, type NewHold, sameKind } from '../domain/hold.ts';
 import type { Job } from '../domain/job.ts';
 import { type Run, withExcuse } from '../domain/run.ts';
-import { pendingRuns } from '../store/queries/pending-runs.ts';
+import { pendingRunsInExperiments } from '../store/queries/pending-runs.ts';
 import type { Reader } from '../store/reader.ts';
 import { holds, jobs, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
@@ -40,12 +40,14 @@ export async function placeHold(tx: Transaction, hold: NewHold): Promise<boolean
   // Neither event nor message names a job: a key that covers any in the experiment may see them.
   const id = tx.emit({
     type: signal === 'ROLLBACK' ? 'COHORT_ROLLED_BACK' : 'COHORT_FROZEN',
-    ...{ experiment, cohort, actor },
+    experiment,
+    cohort,
+    actor,
     reason: hold.job === null ? hold.reason : null,
   });
   if (alike) return false; // An operator's order is on record even if it changes nothing.
 
-  const placed = { ...hold, id, startedAt: tx.now, endedAt: null, cleared: false };
+  const placed = { id, startedAt: tx.now, endedAt: null, cleared: false, ...hold };
   tx.put(holds, placed);
   const reason = hold.job === null ? hold.reason : 'A run of this cohort missed its deadline.';
   await notifyCohort(
@@ -59,11 +61,9 @@ export async function placeHold(tx: Transaction, hold: NewHold): Promise<boolean
 /** A halted cohort cannot finish its open windows, so they must not become breaches of their own. */
 export async function excuseRolledBack(
   tx: Transaction,
-  experiment: string,
-  cohorts: readonly string[],
+  cohorts: readonly Pick<Hold, 'experiment' | 'cohort'>[],
 ): Promise<void> {
-  const names = (await presentJobsOf(tx, experiment)).map(({ name }) => name);
-  for (const run of await pendingRuns(tx, names, cohorts, tx.now)) {
+  for (const run of await pendingRunsInExperiments(tx, cohorts, tx.now)) {
     tx.put(runs, withExcuse(run, 'ROLLED_BACK'));
   }
 }

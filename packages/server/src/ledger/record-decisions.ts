@@ -12,7 +12,6 @@ import type { NewHold } from '../domain/hold.ts';
 import { MAX_PAGE, parseCount } from '../domain/limits.ts';
 import { parseRunId, type Run, runId } from '../domain/run.ts';
 import { followedBy } from '../store/queries/cohort-history.ts';
-import { groupBy } from '../store/reader.ts';
 import { decisions, jobs, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { circumstancesOf } from './circumstances.ts';
@@ -94,17 +93,16 @@ async function enforce(tx: Transaction, breaches: readonly Breach[]): Promise<Se
     holds.flatMap((hold) => (hold.clearsFrom === null ? [] : (hold.runId ?? []))),
   );
 
+  // Looked up together, the jobs that each hold's notification needs share a statement.
+  await Promise.all(holds.map(({ experiment }) => tx.all(jobs, { experiment })));
+
   const placed = [];
   for (const hold of holds.filter((each) => !proven.has(each.runId ?? ''))) {
     if (!(await couldNeverClear(tx, hold)) && (await placeHold(tx, hold))) placed.push(hold);
   }
-  const rolledBack = placed.filter(({ signal }) => signal === 'ROLLBACK');
-  for (const [experiment, group] of groupBy(rolledBack, (hold) => hold.experiment)) {
-    await excuseRolledBack(
-      tx,
-      experiment,
-      group.map(({ cohort }) => cohort),
-    );
-  }
+  await excuseRolledBack(
+    tx,
+    placed.filter(({ signal }) => signal === 'ROLLBACK'),
+  );
   return new Set(placed.flatMap((hold) => hold.runId ?? []));
 }

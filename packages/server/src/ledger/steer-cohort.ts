@@ -52,7 +52,7 @@ async function steer(
 export const holdCohort = (call: Call, signal: Hold['signal'], input: SteerInput): Promise<Gate> =>
   steer(call, input, async (tx, order) => {
     await placeHold(tx, { ...order, signal, job: null, runId: null, clearsFrom: null });
-    if (signal === 'ROLLBACK') await excuseRolledBack(tx, order.experiment, [order.cohort]);
+    if (signal === 'ROLLBACK') await excuseRolledBack(tx, [order]);
   });
 
 /** With nothing to end it does nothing, so a repeat cannot soften the windows opened since. */

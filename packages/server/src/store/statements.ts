@@ -58,11 +58,8 @@ export class Statements {
     const updates = table.columns
       .filter(({ fixed }) => !fixed)
       .map(({ fieldName }) => `"${fieldName}" = excluded."${fieldName}"`);
-    const insert = this.bulk.insert(table, rows);
-    await this.send({
-      ...insert,
-      sql: `${insert.sql} on conflict (${fieldsOf(key)}) do update set ${updates.join()}`,
-    });
+    const onConflict = `on conflict (${fieldsOf(key)}) do update set ${updates.join()}`;
+    await this.send(this.bulk.insert(table, rows, onConflict));
   }
 
   async update(sql: string, params: unknown[]): Promise<void> {

@@ -7,8 +7,8 @@ export interface Statement {
   readonly options?: {
     /** Its text holds no value, so it is prepared once. */
     readonly recurs?: boolean;
-    /** Runs it once for each of these lists of bindings. */
-    readonly forEach?: readonly unknown[][];
+    /** Statements that recur, to be run in its place. */
+    readonly steps?: readonly Omit<Statement, 'options'>[];
   };
 }
 
@@ -27,8 +27,11 @@ export interface BulkSql {
     keys: readonly Column<Row>[],
     matches: readonly Partial<Row>[],
   ): Statement;
-  /** Ends where `on conflict` may follow. */
-  insert<Row extends object>(table: Table<Row>, rows: readonly Row[]): Statement;
+  insert<Row extends object>(
+    table: Table<Row>,
+    rows: readonly Row[],
+    onConflict: string,
+  ): Statement;
 }
 
 export const fieldsOf = <Row>(columns: readonly Column<Row>[]): string =>

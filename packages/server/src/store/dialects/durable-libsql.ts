@@ -59,6 +59,12 @@ export class DurableLibSql extends LibSqlKnexDialect {
   }
 }
 
+function prepareOnce(connection: Connection, sql: string): Database.Statement {
+  const statement = connection.prepared.get(sql) ?? connection.prepare(sql);
+  connection.prepared.set(sql, statement);
+  return statement;
+}
+
 function execute(connection: Connection, { sql, bindings = [], options }: Query): Partial<Query> {
   if (connection.__knex__disposed !== undefined) {
     if (/^rollback\b/i.test(sql)) return {};
@@ -68,12 +74,11 @@ function execute(connection: Connection, { sql, bindings = [], options }: Query)
     connection.exec(/^begin\b/i.test(sql) ? 'begin immediate' : sql);
     return {};
   }
-  const statement = connection.prepared.get(sql) ?? connection.prepare(sql);
-  if (options?.recurs) connection.prepared.set(sql, statement);
-  if (options?.forEach) {
-    for (const values of options.forEach) statement.run(values);
+  if (options?.steps) {
+    for (const step of options.steps) prepareOnce(connection, step.sql).run(step.bindings);
     return { response: [], context: {} };
   }
+  const statement = options?.recurs ? prepareOnce(connection, sql) : connection.prepare(sql);
   if (statement.reader) return { response: statement.all(bindings), context: {} };
   const response = statement.run(bindings);
   return { response, context: { lastID: response.lastInsertRowid, changes: response.changes } };

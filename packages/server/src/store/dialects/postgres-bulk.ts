@@ -30,8 +30,8 @@ export const POSTGRES_BULK: BulkSql = {
     };
   },
 
-  insert: ({ name, columns }, rows) => ({
-    sql: `insert into ${name} (${fieldsOf(columns)}) select * from ${unnest(columns)}`,
+  insert: ({ name, columns }, rows, onConflict) => ({
+    sql: `insert into ${name} (${fieldsOf(columns)}) select * from ${unnest(columns)} ${onConflict}`,
     bindings: arraysOf(columns, rows),
   }),
 };

@@ -10,6 +10,9 @@ const AS_JSON: Record<ColumnType, (field: string) => string> = {
   float8: (field) => `json(iif(${field} is null, null, printf('%!.17g', ${field})))`,
 };
 
+/** Half the cost of one row at a time. More gain little, and each size is prepared anew. */
+const ROWS_PER_INSERT = 16;
+
 /** A row crosses from libsql as one JSON text, which is far quicker than value by value. */
 export const SQLITE_BULK: BulkSql = {
   selection(columns) {
@@ -35,17 +38,22 @@ export const SQLITE_BULK: BulkSql = {
     };
   },
 
-  insert: ({ name, columns }, rows) => ({
-    sql: `insert into ${name} (${fieldsOf(columns)})
-          values (${columns.map(() => '?').join()})`,
-    options: {
-      recurs: true,
-      forEach: rows.map((row) =>
-        columns.map((column) => {
+  insert({ name, columns }, rows, onConflict) {
+    const tuple = `(${columns.map(() => '?').join()})`;
+    const steps = [];
+    for (let at = 0; at < rows.length; at += ROWS_PER_INSERT) {
+      const some = rows.slice(at, at + ROWS_PER_INSERT);
+      const tuples = some.map(() => tuple).join();
+      const bindings = [];
+      for (const row of some) {
+        for (const column of columns) {
           const value = valueOf(column, row);
-          return typeof value === 'boolean' ? Number(value) : value;
-        }),
-      ),
-    },
-  }),
+          bindings.push(typeof value === 'boolean' ? Number(value) : value);
+        }
+      }
+      const sql = `insert into ${name} (${fieldsOf(columns)}) values ${tuples} ${onConflict}`;
+      steps.push({ sql, bindings });
+    }
+    return { sql: `insert into ${name}`, options: { steps } };
+  },
 };
