@@ -58,7 +58,7 @@ export async function startServer(settings: Settings, logger: Logger): Promise<R
     steps.push(() => listener.close());
     await ledger.announceReady();
     // The loops stop first: a heartbeat from a server that takes no requests would hide an outage.
-    steps.push(startLoops(ledger, log));
+    steps.push(startLoops(ledger, log, settings.retention));
 
     const { url } = listener;
     log.info({ url, database: 'url' in database ? 'postgresql' : database.file }, 'ledger ready');

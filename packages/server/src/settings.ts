@@ -1,5 +1,7 @@
 import { join, resolve } from 'node:path';
+import { formatDuration, parseDuration } from '@runledger/duration';
 import { z } from 'zod';
+import { DEFAULT_RETENTION, SHORTEST_RETENTION } from './domain/retention.ts';
 import type { Database } from './ledger/ledger.ts';
 
 export interface Settings {
@@ -8,9 +10,19 @@ export interface Settings {
   readonly dataDir: string;
   readonly database: Database;
   readonly adminKey: string | undefined;
+  /** In milliseconds. Infinite if nothing is to be pruned. */
+  readonly retention: number;
 }
 
 const PORT = 'must be a whole number from 0 to 65535';
+
+function retentionOf(text: string): number | undefined {
+  try {
+    return text.toLowerCase() === 'forever' ? Infinity : parseDuration(text);
+  } catch {
+    return undefined;
+  }
+}
 
 const Environment = z.object({
   RUNLEDGER_HOST: z
@@ -41,6 +53,22 @@ const Environment = z.object({
     .min(32, 'must have 32 or more characters')
     .regex(/^[ -~]*$/, 'must be printable ASCII, because it travels in a header')
     .optional(),
+  RUNLEDGER_RETENTION: z
+    .string()
+    .transform(retentionOf)
+    .pipe(
+      z
+        .custom<number>(
+          (length) => length !== undefined,
+          'must be a duration in days or weeks, such as 400d and at most 3650d, or forever',
+        )
+        .refine(
+          (length) => length >= SHORTEST_RETENTION,
+          `must be at least ${formatDuration(SHORTEST_RETENTION)}, because what is pruned is gone ` +
+            'for good. Note that m means minutes',
+        ),
+    )
+    .default(DEFAULT_RETENTION),
 });
 
 /** Blanks around a value are dropped, and an empty one is unset. An error never quotes a value. */
@@ -62,5 +90,6 @@ export function readSettings(environment: NodeJS.ProcessEnv): Settings {
     dataDir,
     database: url === undefined ? { file: join(dataDir, 'ledger.sqlite') } : { url },
     adminKey: data.RUNLEDGER_ADMIN_KEY,
+    retention: data.RUNLEDGER_RETENTION,
   };
 }

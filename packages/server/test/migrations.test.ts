@@ -18,6 +18,15 @@ const COLUMNS = {
 };
 
 const BACK_TO_THE_FIRST = [
+  ...['runs_set_aside', 'runs_to_tally', 'decided_breaches', 'holds_by_run'].map(
+    (index) => `drop index ${index}`,
+  ),
+  'alter table runs drop column set_aside',
+  ...['tallied_to', 'next_to_tally', 'pruned_before', 'last_expired_event'].map(
+    (column) => `alter table head drop column ${column}`,
+  ),
+  'drop table tallies',
+  'drop table pruned_windows',
   ...['deliveries', 'notifications', 'channels', 'affected_cohorts', 'incidents', 'pauses'].map(
     (table) => `drop table ${table}`,
   ),
@@ -35,18 +44,15 @@ describeOnBothDatabases('migrations', (empty) => {
     const { db } = (await openTestLedger(database)).inside();
     const dialect = 'file' in database ? 'sqlite' : 'postgres';
     const json = dialect === 'sqlite' ? 'text' : 'json';
-    const declaredType = (type: string) =>
-      ({ text: 'text', boolean: 'boolean', double: 'double precision', json })[
-        type.toLowerCase().replace(/type$/, '')
-      ] ?? 'bigint';
+    const declaredType = (type: string) => ({ float8: 'double precision', json })[type] ?? type;
 
-    for (const { name, schema } of TABLES) {
+    for (const { name, columns, primaryKey } of TABLES) {
       const migrated = (await db.sql<any>(COLUMNS[dialect], [name])).map(
         (column) => `${column.name} ${column.type.replace('integer', 'bigint')} ${!!column.key}`,
       );
-      const { props } = (db as any).em.getMetadata(schema);
-      const declared = props.map(
-        (prop: any) => `${prop.fieldNames[0]} ${declaredType(prop.type)} ${!!prop.primary}`,
+      const declared = columns.map(
+        ({ fieldName, type, property }) =>
+          `${fieldName} ${declaredType(type)} ${primaryKey.includes(property)}`,
       );
       expect({ [name]: migrated.sort() }).toEqual({ [name]: declared.sort() });
     }

@@ -9,6 +9,7 @@ describe('the settings', () => {
       dataDir: resolve('.runledger'),
       database: { file: resolve('.runledger', 'ledger.sqlite') },
       adminKey: undefined,
+      retention: 400 * 86_400_000,
     };
     expect(readSettings({})).toEqual(defaults);
     expect(
@@ -23,6 +24,8 @@ describe('the settings', () => {
     ['HOST', '0.0.0.0', { host: '0.0.0.0' }],
     ['HOST', '::1', { host: '::1' }],
     ['HOST', '[::1]', { host: '::1' }],
+    ['RETENTION', '1w', { retention: 7 * 86_400_000 }],
+    ['RETENTION', 'forever', { retention: Infinity }],
     ['DATA_DIR', 'my data/', { dataDir: resolve('my data') }],
     ['ADMIN_KEY', `${'k'.repeat(32)}\n`, { adminKey: 'k'.repeat(32) }],
   ])('read RUNLEDGER_%s=%j', (name, value, expected) => {
@@ -52,6 +55,7 @@ describe('the settings', () => {
     ['DATABASE_URL', 'postgres:5432/ledger'],
     ['DATABASE_URL', './ledger.sqlite'],
     ['ADMIN_KEY', 'k'.repeat(31)],
+    ...['90', '13m', '6d', '0s', '-30d', '2y', 'never'].map((value) => ['RETENTION', value]),
     ['ADMIN_KEY', 'é'.repeat(32)],
   ])('refuse RUNLEDGER_%s=%j by its name, without quoting it', (name, value) => {
     const read = () => readSettings({ [`RUNLEDGER_${name}`]: value });

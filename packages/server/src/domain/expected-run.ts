@@ -66,6 +66,7 @@ export function expectedRun(slot: Slot, cohort: string, holds: readonly Hold[]):
     refusedStarts: 0,
     appliedTwice: false,
     decided: false,
+    setAside: false,
   };
 }
 

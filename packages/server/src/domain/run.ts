@@ -53,6 +53,8 @@ export interface Run extends RunKey {
   readonly refusedStarts: number;
   readonly appliedTwice: boolean;
   readonly decided: boolean;
+  /** The SLO's roll-ups have passed its window, but do not count it. The store keeps this. */
+  readonly setAside: boolean;
 }
 
 export const runId = ({ job, cohort, window }: RunKey): string => `${job}/${cohort}/${iso(window)}`;

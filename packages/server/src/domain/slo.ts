@@ -26,6 +26,10 @@ export function addTallies(a: Tally, b: Partial<Tally>): Tally {
   return sum;
 }
 
+/** The runs that were written out. */
+export const runCount = ({ onTime, late, overdue, pending, excused }: Tally): number =>
+  onTime + late + overdue + pending + excused;
+
 /** A share is null where nothing was expected: no evidence is neither 0% nor 100%. */
 export interface Figures extends Tally {
   readonly expected: number;

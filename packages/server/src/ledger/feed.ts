@@ -9,6 +9,13 @@ import { events } from '../store/tables.ts';
 
 const PAGE = 500;
 
+export const pastRetention = (): Refusal =>
+  new Refusal(
+    'CURSOR_EXPIRED',
+    "Events after this cursor are past the ledger's retention. Read the present state, and go on " +
+      'from latestCursor.',
+  );
+
 /**
  * The events, in order. A follower holds nothing but its place and pulls the next page when it is
  * ready, so history and live events are one path, with no seam at which to lose or repeat one.
@@ -62,6 +69,11 @@ export class Feed {
     return number;
   }
 
+  /** Call it after reading: the head says that events have expired before any is deleted. */
+  async requireAllSince(place: number): Promise<void> {
+    if (place < (await this.store.refresh()).lastExpiredEvent) throw pastRetention();
+  }
+
   /** Looks for other servers' events, if anyone is waiting for them. */
   async poll(): Promise<void> {
     if (this.followers.size > 0) await this.store.refresh();
@@ -98,8 +110,11 @@ export class Feed {
 
   private async read(filter: EventFilter, after: number, through: number): Promise<LedgerEvent[]> {
     const context = { after, through };
-    if (through - after > PAGE) return listEvents(this.store.db, filter, context, PAGE);
-    const page = await this.recent.forceFetch(`${after} ${through}`, { context });
+    const page =
+      through - after > PAGE
+        ? await listEvents(this.store.db, filter, context, PAGE)
+        : await this.recent.forceFetch(`${after} ${through}`, { context });
+    if (page.length < through - after) await this.requireAllSince(after);
     return page.filter((event) => matches(filter, event));
   }
 }

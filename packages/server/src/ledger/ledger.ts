@@ -2,6 +2,7 @@ import type { Caller } from '../domain/access.ts';
 import type { Instant } from '../domain/instant.ts';
 import type { Reader } from '../store/reader.ts';
 import { type Database, Store } from '../store/store.ts';
+import type { Head } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { Feed } from './feed.ts';
 import { KeyRing } from './key-ring.ts';
@@ -73,6 +74,11 @@ export class Ledger {
   /** Whether other servers may write to the same database. */
   get isShared(): boolean {
     return this.store.shared;
+  }
+
+  /** As it is stored, whichever server wrote last. */
+  head(): Promise<Head> {
+    return this.store.refresh();
   }
 
   async watchdogSeenAt(): Promise<Instant | null> {

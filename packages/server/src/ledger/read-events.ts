@@ -7,6 +7,7 @@ import { parseRunId, type Run, runId } from '../domain/run.ts';
 import { listEvents } from '../store/queries/list-events.ts';
 import type { Reader } from '../store/reader.ts';
 import { decisions, runs } from '../store/tables.ts';
+import { pastRetention } from './feed.ts';
 import { presentJobsOf } from './holds.ts';
 import type { Call } from './ledger.ts';
 
@@ -45,7 +46,12 @@ async function visible({ ledger, caller }: Call, events: LedgerEvent[]): Promise
   return events.filter((_, index) => allowed[index]);
 }
 
-/** Oldest first. A page is shorter than asked where it had events that the key may not see. */
+/**
+ * Oldest first. A page is shorter than asked where it had events that the key may not see.
+ *
+ * Some expired events are kept as evidence, and a list from the start shows them. A cursor among
+ * those carries the last expired event, and is good for this list until more expire.
+ */
 export async function readEvents(
   call: Call,
   filter: EventFilter,
@@ -53,21 +59,24 @@ export async function readEvents(
 ): Promise<Page<LedgerEvent>> {
   const { db, feed } = call.ledger;
   const size = parsePageSize(page.first);
-  const range = {
-    after: page.after == null ? 0 : await feed.placeOf(page.after),
-    through: await feed.latest(),
-  };
-  const found = await listEvents(db, parseFilter(call.caller, filter), range, size + 1);
+  const [cursor, knownExpired] = page.after?.split('.') ?? [];
+  const after = cursor === undefined ? 0 : await feed.placeOf(cursor);
+  const { lastEvent: through, lastExpiredEvent } = await call.ledger.head();
+
+  const found = await listEvents(
+    db,
+    parseFilter(call.caller, filter),
+    { after, through },
+    size + 1,
+  );
+  if (cursor !== undefined) await feed.requireAllSince(Math.max(after, Number(knownExpired) || 0));
+
   const scanned = found.slice(0, size);
+  const cursorOf = (event: LedgerEvent): string =>
+    feed.cursorOf(event) + (event.seq < lastExpiredEvent ? `.${lastExpiredEvent}` : '');
   return {
-    edges: (await visible(call, scanned)).map((node) => ({
-      node,
-      cursor: feed.cursorOf(node),
-    })),
-    pageInfo: {
-      hasNextPage: found.length > size,
-      endCursor: optional(scanned.at(-1), (last) => feed.cursorOf(last)),
-    },
+    edges: (await visible(call, scanned)).map((node) => ({ node, cursor: cursorOf(node) })),
+    pageInfo: { hasNextPage: found.length > size, endCursor: optional(scanned.at(-1), cursorOf) },
   };
 }
 
@@ -80,7 +89,9 @@ async function subscribe<Item>(
 ): Promise<AsyncIterableIterator<Item>> {
   const { feed } = call.ledger;
   const parsed = parseFilter(call.caller, filter);
-  const from = after == null ? await feed.latest() : await feed.placeOf(after);
+  const from =
+    after == null ? await feed.latest() : await feed.placeOf(after.replace(/\.\d+$/, ''));
+  if (after != null) await feed.requireAllSince(from);
   const stop = new AbortController();
 
   const items = (async function* (): AsyncGenerator<Item, undefined> {
@@ -112,6 +123,8 @@ export const followDecisions = (
   { job, after }: { readonly job?: string | null; readonly after?: string | null },
 ): Promise<AsyncIterable<OverdueRun>> =>
   subscribe(call, { job, types: ['DECISION_RECORDED'] }, after, async ({ seq }) => {
-    const decision = await call.ledger.db.require(decisions, { seq });
-    return { decision, run: await call.ledger.db.require(runs, { id: decision.runId }) };
+    const decision = await call.ledger.db.get(decisions, { seq });
+    const run = decision && (await call.ledger.db.get(runs, { id: decision.runId }));
+    if (!run) throw pastRetention();
+    return { decision, run };
   });

@@ -3,6 +3,7 @@ import type { Circumstances, Decision } from '../domain/decision.ts';
 import type { Attempt } from '../domain/evidence.ts';
 import { MAX_PAGE, optional, optionalName, parseCount, parseName } from '../domain/limits.ts';
 import { type Page, type PageRequest, readPage } from '../domain/page.ts';
+import { notFound } from '../domain/refusal.ts';
 import { parseRunId, type Run, runId } from '../domain/run.ts';
 import { type DecisionFilter, listDecisions } from '../store/queries/list-decisions.ts';
 import { listRuns, type RunFilter } from '../store/queries/list-runs.ts';
@@ -17,8 +18,12 @@ export function readRun({ ledger, caller }: Call, id: string): Promise<Run | und
   return ledger.db.get(runs, { id: runId(key) });
 }
 
-export const runOf = ({ ledger }: Call, id: string): Promise<Run> =>
-  ledger.db.require(runs, { id });
+/** What names a run is pruned no later than the run, but may have been read just before. */
+export async function runOf({ ledger }: Call, id: string): Promise<Run> {
+  const run = await ledger.db.get(runs, { id });
+  if (!run) throw notFound(`${id} has just been pruned. Ask again.`);
+  return run;
+}
 
 export const readAttempts = ({ ledger }: Call, run: Run): Promise<readonly Attempt[]> =>
   attemptsOf(ledger.db, run);

@@ -7,8 +7,15 @@ import { didYouMean } from '../domain/near-miss.ts';
 import { type Page, type PageRequest, readPage } from '../domain/page.ts';
 import { countWindows } from '../domain/plan.ts';
 import { badInput, notFound } from '../domain/refusal.ts';
-import { addTallies, type Figures, figuresOf, NO_RUNS, type Tally } from '../domain/slo.ts';
-import { type Grouping, type RunRange, tallyRuns } from '../store/queries/tally-runs.ts';
+import { widened } from '../domain/roll-up.ts';
+import { addTallies, type Figures, figuresOf, NO_RUNS, runCount } from '../domain/slo.ts';
+import { readTallies } from '../store/queries/read-tallies.ts';
+import {
+  type Grouping,
+  type RunRange,
+  type Tallies,
+  tallyRuns,
+} from '../store/queries/tally-runs.ts';
 import { backlogs, gaps, members } from '../store/tables.ts';
 import { knownJob, suggestingNames } from './find-job.ts';
 import type { Call } from './ledger.ts';
@@ -27,6 +34,7 @@ export interface RangeInput {
 
 export interface Slo extends RunRange {
   readonly target: number;
+  readonly prunedBefore: Instant;
 }
 
 export interface SloPart extends Figures {
@@ -66,22 +74,19 @@ export async function readSlo(
 ): Promise<Slo> {
   const { version, ...range } = await parseRange(call, input);
   const { sloTarget } = await call.ledger.db.policy(range.job, version);
+  const { prunedBefore } = await call.ledger.head();
   return {
-    ...range,
+    ...{ ...range, ...widened(range, prunedBefore), prunedBefore },
     target: optional(input.target, (given) => parseSloTarget('target', given)) ?? sloTarget,
   };
 }
 
 /** The written runs, and with them those of the lost windows that were never written. */
-async function tally(
-  { ledger }: Call,
-  range: RunRange,
-  by: Grouping,
-): Promise<Map<string | null, Tally>> {
+async function tally({ ledger }: Call, range: RunRange, by: Grouping): Promise<Tallies> {
   const { db } = ledger;
   const { job } = range;
   const now = ledger.now();
-  const tallies = await tallyRuns(db, range, by, now);
+  const tallies = await readTallies(db, range, by, now);
   const meeting = { job, lastWindow: { $gte: range.from }, firstWindow: { $lt: range.to } };
 
   for (const lost of [...(await db.find(gaps, meeting)), ...(await db.find(backlogs, meeting))]) {
@@ -92,7 +97,7 @@ async function tally(
       to: Math.min(range.to, lost.lastWindow + 1),
     };
     const windows = countWindows(policy, part.from, part.to);
-    // A worker may have reported some of them since, and those are counted already.
+    // A worker may have reported some of them since, and those are counted already. They are never pruned.
     const reported = await tallyRuns(db, { ...range, ...part, revision: null }, 'cohort', now);
 
     const cohorts =
@@ -100,8 +105,7 @@ async function tally(
         ? policy.cohorts
         : [range.cohort].filter((each) => hasCohort(policy, each));
     for (const cohort of cohorts) {
-      const { onTime, late, overdue, pending, excused } = reported.get(cohort) ?? NO_RUNS;
-      const inGaps = Math.max(0, windows - (onTime + late + overdue + pending + excused));
+      const inGaps = Math.max(0, windows - runCount(reported.get(cohort) ?? NO_RUNS));
       const name = { job, cohort, revision: policy.revision }[by];
       tallies.set(name, addTallies(tallies.get(name) ?? NO_RUNS, { inGaps }));
     }
@@ -111,6 +115,13 @@ async function tally(
 
 export const sloFigures = async (call: Call, slo: Slo): Promise<Figures> =>
   figuresOf((await tally(call, slo, 'job')).get(slo.job) ?? NO_RUNS, slo.target);
+
+/** Over the end of the range. */
+export const recentFigures = (call: Call, slo: Slo, last: number): Promise<Figures> =>
+  sloFigures(call, {
+    ...slo,
+    ...widened({ from: Math.max(slo.from, slo.to - last), to: slo.to }, slo.prunedBefore),
+  });
 
 /** Those that missed most come first. */
 export const sloParts = (

@@ -1,5 +1,6 @@
 import { reviveRefunded } from '../domain/lease.ts';
 import { merge, type Outage, OUTAGE_AFTER } from '../domain/outage.ts';
+import { setAsideFor } from '../store/queries/keep-tallies.ts';
 import { refundLeases } from '../store/queries/refund-leases.ts';
 import { attempts, outages } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
@@ -22,6 +23,7 @@ export async function recordOutage(tx: Transaction, outage: Outage): Promise<voi
   const touching = { endedAt: { $gte: outage.startedAt }, startedAt: { $lte: outage.endedAt } };
   const known = await tx.find(outages, touching);
   const { merged, news } = merge(outage, known);
+  await setAsideFor(tx, outage);
   await tx.remove(outages, touching);
   tx.put(outages, merged);
   if (known.length === 0) tx.emit({ type: 'OUTAGE_RECORDED', reason: outage.cause });

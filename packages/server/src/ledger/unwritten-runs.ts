@@ -9,6 +9,7 @@ import { jobs, members, policies, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { allPauses } from './excuses.ts';
 import { holdsOf } from './holds.ts';
+import { refusePruned } from './pruned-windows.ts';
 
 /**
  * The runs that a report speaks of before the planner has written them, or that it never will:
@@ -21,6 +22,7 @@ export async function unwrittenRuns(
   cohorts: readonly string[],
 ): Promise<Run[]> {
   const { job } = current;
+  await Promise.all(cohorts.map((cohort) => refusePruned(tx, { job, cohort, window })));
   const timetable = await requireTimetable(tx, current);
   if (timetable && !isScheduled(timetable, window)) {
     const [sibling] = await tx.find(runs, { job, window }, { limit: 1 });

@@ -5,8 +5,9 @@ import { runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { allPauses } from './excuses.ts';
 import { holdsOf } from './holds.ts';
+import { prunedUntil } from './pruned-windows.ts';
 
-/** Writes the run of every cohort for each window, except where a report has made it already. */
+/** Writes the run of every cohort for each window, unless a report has made it, or it was pruned. */
 export async function writeWindows(
   tx: Transaction,
   policy: Policy,
@@ -24,7 +25,8 @@ export async function writeWindows(
   );
   await Promise.all(
     byCohort.flat().map(async (run) => {
-      if (!(await tx.get(runs, { id: run.id }))) tx.put(runs, run);
+      if (await tx.get(runs, { id: run.id })) return;
+      if ((await prunedUntil(tx, run)) === undefined) tx.put(runs, run);
     }),
   );
 }

@@ -3,25 +3,33 @@ import { announce } from '../ledger/announce.ts';
 import { expireLeases } from '../ledger/expire-leases.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { planWindows } from '../ledger/plan-windows.ts';
+import { prune } from '../ledger/prune.ts';
 import { remind } from '../ledger/remind.ts';
+import { rollUp } from '../ledger/roll-up.ts';
 import { writeBacklogUnlessBusy } from '../ledger/write-backlog.ts';
-import { keepTurning, type Loop } from './loop.ts';
+import { atHalfPace, keepTurning, type Loop } from './loop.ts';
 
 /** No deadline lives in a timer: every turn asks the database what is due. */
-const loopsOf = (ledger: Ledger): Loop[] => [
+const loopsOf = (ledger: Ledger, retention: number): Loop[] => [
   { name: 'heartbeat', pause: 400, turn: () => ledger.heartbeat() },
   { name: 'planner', pause: 250, turn: () => planWindows(ledger) },
   { name: 'backlog', pause: 1000, turn: () => writeBacklogUnlessBusy(ledger) },
   { name: 'leases', pause: 500, turn: () => expireLeases(ledger) },
   { name: 'announcer', pause: 500, turn: () => announce(ledger) },
   { name: 'reminders', pause: 1000, turn: () => remind(ledger) },
+  { name: 'roll-ups', pause: 10_000, turn: (stop) => atHalfPace(rollUp(ledger), stop) },
+  {
+    name: 'retention',
+    pause: 3_600_000,
+    turn: (stop) => atHalfPace(prune(ledger, retention), stop),
+  },
   ...(ledger.isShared ? [{ name: 'feed', pause: 50, turn: () => ledger.feed.poll() }] : []),
 ];
 
 /** Starts the ledger's own work, and returns the way to stop it. */
-export function startLoops(ledger: Ledger, log: Logger): () => Promise<void> {
+export function startLoops(ledger: Ledger, log: Logger, retention: number): () => Promise<void> {
   const stop = new AbortController();
-  const turning = loopsOf(ledger).map((loop) => keepTurning(loop, log, stop.signal));
+  const turning = loopsOf(ledger, retention).map((loop) => keepTurning(loop, log, stop.signal));
   return async () => {
     stop.abort();
     await Promise.all(turning);

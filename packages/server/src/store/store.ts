@@ -63,6 +63,10 @@ export class Store extends EventEmitter<{ head: [Head]; commit: [milliseconds: n
       outageAnnouncedAt: null,
       revocations: 0,
       signOuts: 0,
+      talliedTo: 0,
+      nextToTally: null,
+      prunedBefore: 0,
+      lastExpiredEvent: 0,
     };
   }
 

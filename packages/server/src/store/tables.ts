@@ -5,7 +5,15 @@ import {
   incidents,
   notifications,
 } from './tables/alerts.ts';
-import { apiKeys, events, head, outages, signIns, silences } from './tables/ledger.ts';
+import {
+  apiKeys,
+  events,
+  head,
+  outages,
+  prunedWindows,
+  signIns,
+  silences,
+} from './tables/ledger.ts';
 import {
   attempts,
   backlogs,
@@ -28,6 +36,6 @@ export type { Table };
 /** In the order of writing: a row comes after those that it refers to. */
 export const TABLES = [
   ...[head, jobs, policies, members, runs, attempts, decisions, holds],
-  ...[outages, silences, backlogs, gaps, apiKeys, signIns, events],
+  ...[outages, silences, backlogs, gaps, apiKeys, signIns, events, prunedWindows],
   ...[pauses, incidents, affectedCohorts, channels, notifications, deliveries],
 ] as readonly Table<object>[];

@@ -2,9 +2,11 @@ import type { FilterQuery } from '@mikro-orm/core';
 import type { NewEvent } from '../domain/event.ts';
 import type { Instant } from '../domain/instant.ts';
 import type { Policy } from '../domain/job.ts';
+import type { Run } from '../domain/run.ts';
+import { subtracting } from './queries/keep-tallies.ts';
 import { type PolicyCache, Reader, ROWS_PER_STATEMENT } from './reader.ts';
 import type { Statements } from './statements.ts';
-import { events, type Head, head, type Table, TABLES } from './tables.ts';
+import { events, type Head, head, runs, type Table, TABLES } from './tables.ts';
 import { WorkingSet } from './working-set.ts';
 
 /** It has every field, since adding one to the copy of an object is slow. */
@@ -27,6 +29,7 @@ export class Transaction extends Reader {
     policy.createdAt !== this.now;
 
   private readonly sets = new Map<unknown, unknown>();
+  private readonly leavingTallies = new Set<string>();
   private lastStatement: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -58,7 +61,7 @@ export class Transaction extends Reader {
   /** Adds a row, or replaces the one with its primary key. */
   put<Row extends object>(table: Table<Row>, row: Row): void {
     this.changes++;
-    this.setOf(table).put(row);
+    this.setOf(table).put(table.name === runs.name ? (this.setAside(row as Run) as Row) : row);
   }
 
   remove<Row extends object>(table: Table<Row>, where: FilterQuery<Row>): Promise<void> {
@@ -81,6 +84,12 @@ export class Transaction extends Reader {
   flush(): Promise<void> {
     return this.run(async () => {
       const unsent = TABLES.map((table) => ({ table, rows: this.setOf(table).takeUnsent() }));
+      const tallied = [...this.leavingTallies];
+      this.leavingTallies.clear();
+      while (tallied.length > 0) {
+        const [sql, ...params] = subtracting(tallied.splice(0, ROWS_PER_STATEMENT), this.head);
+        await this.statements.update(sql, params);
+      }
       for (const { table, rows } of unsent) {
         while (rows.length > 0)
           await this.statements.upsert(table, rows.splice(0, ROWS_PER_STATEMENT));
@@ -105,6 +114,13 @@ export class Transaction extends Reader {
     this.changes++;
     await this.query(statement);
     for (const table of TABLES) this.setOf(table).forget();
+  }
+
+  /** A run that the SLO's roll-ups may count leaves them before it changes. */
+  private setAside(run: Run): Run {
+    if (run.setAside || run.window > this.head.talliedTo) return run;
+    this.leavingTallies.add(run.id);
+    return { ...run, setAside: true };
   }
 
   private setOf<Row extends object>(table: Table<Row>): WorkingSet<Row> {

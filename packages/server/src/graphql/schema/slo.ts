@@ -1,6 +1,13 @@
 import type { FieldMap, ObjectFieldBuilder } from '@pothos/core';
 import type { Figures } from '../../domain/slo.ts';
-import { readSlo, type Slo, sloFigures, type SloPart, sloParts } from '../../ledger/read-slo.ts';
+import {
+  readSlo,
+  recentFigures,
+  type Slo,
+  sloFigures,
+  type SloPart,
+  sloParts,
+} from '../../ledger/read-slo.ts';
 import { builder, type Types } from '../builder.ts';
 import { connectionOf, pageArgs } from '../pages.ts';
 
@@ -98,8 +105,15 @@ const SloRef = builder.objectRef<Slo>('Slo').implement({
       description: 'Those that missed most first.',
     };
     return {
-      from: t.expose('from', { type: 'DateTime', description: 'Where the range begins.' }),
-      to: t.expose('to', { type: 'DateTime', description: 'Where it ends.' }),
+      from: t.expose('from', {
+        type: 'DateTime',
+        description:
+          'Where the range begins. Among pruned runs, it is moved back to midnight in UTC.',
+      }),
+      to: t.expose('to', {
+        type: 'DateTime',
+        description: 'Where it ends. Among pruned runs, it is moved on to midnight in UTC.',
+      }),
       target: t.exposeFloat('target', { description: 'The share to reach, such as 0.99.' }),
       total: t.field({
         type: FiguresRef,
@@ -112,8 +126,7 @@ const SloRef = builder.objectRef<Slo>('Slo').implement({
         description: 'Over the end of the range, to see how fast the budget is burning now.',
         args: { last: t.arg({ type: 'Duration', required: true, description: 'Such as 1h.' }) },
         extensions: SCAN_COST,
-        resolve: (slo, { last }, call) =>
-          sloFigures(call, { ...slo, from: Math.max(slo.from, slo.to - last) }),
+        resolve: (slo, { last }, call) => recentFigures(call, slo, last),
       }),
       byCohort: t.field({
         ...parts,

@@ -3,6 +3,7 @@ import { Migration } from '@mikro-orm/migrations';
 import { ledger } from './0001-ledger.ts';
 import { incidents } from './0002-incidents.ts';
 import { signIns } from './0003-sign-ins.ts';
+import { longLife } from './0004-long-life.ts';
 import type { Ddl } from './ddl.ts';
 
 /** Oldest first. One that has been released never changes. */
@@ -10,6 +11,7 @@ const STEPS: Record<string, (ddl: Ddl) => string[]> = {
   '0001-ledger': ledger,
   '0002-incidents': incidents,
   '0003-sign-ins': signIns,
+  '0004-long-life': longLife,
 };
 
 export const migrationsFor = (ddl: Ddl): MigrationObject[] =>

@@ -41,8 +41,12 @@ export const inScope = (column: string, scope: Scope): Condition | null =>
 export const ON_TIME = `state = 'SUCCEEDED' and finished_at <= deadline`;
 export const NOT_ON_TIME = `(state <> 'SUCCEEDED' or finished_at > deadline)`;
 
+export const BREACH_IF_DUE = `excuse is null and ${NOT_ON_TIME}`;
+
 /** A run that may yet need a decision. SQLite uses its partial indexes only for these very words. */
-export const OPEN = `not decided and excuse is null and ${NOT_ON_TIME}`;
+export const OPEN = `not decided and ${BREACH_IF_DUE}`;
+/** Its index begins with `state`. */
+export const DECIDED_BREACH = `decided and ${BREACH_IF_DUE}`;
 
 /** For a row of `runs`. Outages are disjoint, so the first to end after its opening tells. */
 export const IN_AN_OUTAGE = `coalesce((select started_at from outages

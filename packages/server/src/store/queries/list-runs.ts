@@ -2,10 +2,21 @@ import type { Scope } from '../../domain/access.ts';
 import type { Health } from '../../domain/health.ts';
 import type { Instant } from '../../domain/instant.ts';
 import type { Position } from '../../domain/page.ts';
-import type { Run, RunState } from '../../domain/run.ts';
+import { type Run, RUN_STATES, type RunState } from '../../domain/run.ts';
 import type { Reader } from '../reader.ts';
 import { runs } from '../tables.ts';
-import { allOf, anyOf, equals, hasHealth, inScope, oneOf, select } from './conditions.ts';
+import {
+  allOf,
+  anyOf,
+  type Condition,
+  DECIDED_BREACH,
+  equals,
+  hasHealth,
+  inScope,
+  oneOf,
+  OPEN,
+  select,
+} from './conditions.ts';
 import { firstRowsOf, type Span } from './slices.ts';
 
 export interface RunFilter {
@@ -40,7 +51,13 @@ function spanOf(listing: Listing, after: Position | null): Span {
   };
 }
 
-export function listRuns(
+const IN_TROUBLE: readonly Health[] = ['PENDING', 'LATE', 'OVERDUE'];
+
+/** As the database orders them: ids by their bytes. */
+const newestFirst = (a: Run, b: Run): number =>
+  b.window - a.window || Buffer.compare(Buffer.from(a.id), Buffer.from(b.id));
+
+export async function listRuns(
   db: Reader,
   listing: Listing,
   limit: number,
@@ -64,7 +81,26 @@ export function listRuns(
     const uncertain = `state = 'UNCERTAIN' and window_at >= ? and window_at < ?`;
     return select(db, runs, allOf([uncertain, span.from, span.to], wanted), order, limit);
   }
-  return firstRowsOf(db, span, limit, (slice, rest) =>
-    select(db, runs, allOf(slice, wanted), order, rest),
+  const firstOf = (among?: Condition): Promise<Run[]> =>
+    firstRowsOf(db, { ...span, among }, limit, (slice, rest) =>
+      select(db, runs, allOf(slice, wanted), order, rest),
+    );
+  if (listing.job != null || !health?.every((each) => IN_TROUBLE.includes(each))) return firstOf();
+
+  // So are these. A run goes from open to decided, and read in that order it cannot slip between.
+  const open = allOf(
+    [
+      `${OPEN} and deadline > ? and window_at + 0 >= ? and window_at + 0 < ?`,
+      span.from,
+      span.from,
+      span.to,
+    ],
+    wanted,
   );
+  const found = await select(db, runs, open, order.replace('window_at', 'window_at + 0'), limit);
+  for (const state of new Set(listing.state ?? RUN_STATES)) {
+    found.push(...(await firstOf([`${DECIDED_BREACH} and state = ?`, state])));
+  }
+  const merged = [...new Map(found.map((run) => [run.id, run])).values()].sort(newestFirst);
+  return (oldestFirst ? merged.reverse() : merged).slice(0, limit);
 }

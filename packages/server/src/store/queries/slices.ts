@@ -13,6 +13,8 @@ export interface Span {
   readonly from: Instant;
   readonly to: Instant;
   readonly oldestFirst?: boolean;
+  /** The condition of a partial index, to walk that instead. */
+  readonly among?: Condition;
 }
 
 let lastTurn: Promise<void> = Promise.resolve();
@@ -23,11 +25,12 @@ export const nextTurn = (): Promise<void> => (lastTurn = lastTurn.then(() => set
 /** Cuts a span between windows, newest first unless it says otherwise. Other work runs in between. */
 export async function* slicesOf(db: Reader, span: Span): AsyncGenerator<Condition> {
   const within = (from: Instant, to: Instant): Condition =>
-    allOf(equals('job', span.job), span.job != null && equals('cohort', span.cohort), [
-      'window_at >= ? and window_at < ?',
-      from,
-      to,
-    ]);
+    allOf(
+      span.among ?? null,
+      equals('job', span.job),
+      span.job != null && equals('cohort', span.cohort),
+      ['window_at >= ? and window_at < ?', from, to],
+    );
 
   for (let { from, to } = span; from < to;) {
     await nextTurn();

@@ -2,6 +2,7 @@ import type { ApiKey } from '../../domain/access.ts';
 import type { LedgerEvent } from '../../domain/event.ts';
 import type { Instant } from '../../domain/instant.ts';
 import type { Outage, Stretch } from '../../domain/outage.ts';
+import type { PrunedWindows } from '../../domain/retention.ts';
 import type { SignIn } from '../../domain/sign-in.ts';
 import { flag, json, number, table, text } from './table.ts';
 
@@ -19,6 +20,13 @@ export interface Head {
   readonly revocations: number;
   /** The same for sessions. It is apart, so that nobody's sign-out can slow a worker's report. */
   readonly signOuts: number;
+  /** The SLO's roll-ups have passed all earlier windows, and in this one have reached that run. */
+  readonly talliedTo: Instant;
+  readonly nextToTally: string | null;
+  /** Retention's horizon: a midnight in UTC. Nothing from here on has been pruned. */
+  readonly prunedBefore: Instant;
+  /** Events up to this one may have been pruned. */
+  readonly lastExpiredEvent: number;
 }
 
 export const head = table<Head>('head', ['id'], {
@@ -30,6 +38,10 @@ export const head = table<Head>('head', ['id'], {
   outageAnnouncedAt: number,
   revocations: number,
   signOuts: number,
+  talliedTo: number,
+  nextToTally: text,
+  prunedBefore: number,
+  lastExpiredEvent: number,
 });
 
 export const events = table<LedgerEvent>('events', ['seq'], {
@@ -75,4 +87,10 @@ export const signIns = table<SignIn>('sign_ins', ['hash'], {
   keyHash: text,
   proxyOrigin: text,
   expiresAt: number,
+});
+
+export const prunedWindows = table<PrunedWindows>('pruned_windows', ['job', 'cohort'], {
+  job: text,
+  cohort: text,
+  endsAt: number,
 });

@@ -75,6 +75,7 @@ export const runs = table<Run>('runs', ['id'], {
   refusedStarts: number,
   appliedTwice: flag,
   decided: flag,
+  setAside: flag,
 });
 
 export const attempts = table<Attempt>('attempts', ['runId', 'number'], {

@@ -1,0 +1,39 @@
+import { type Instant, iso } from './instant.ts';
+import { lengthOf, type Stretch } from './outage.ts';
+import { conflict, type Refusal } from './refusal.ts';
+import { DAY, startOf } from './roll-up.ts';
+import { type RunKey, runId } from './run.ts';
+
+export const DEFAULT_RETENTION = 400 * DAY;
+/** Delayed reports, retries and subscribers that were away need their past to be there. */
+export const SHORTEST_RETENTION = 7 * DAY;
+
+/** A clock that jumps ahead looks like an outage. In one longer than this, nothing grows older. */
+export const LONGEST_TRUSTED_GAP = DAY;
+
+/**
+ * The midnight, in UTC, before which history has been kept for long enough.
+ *
+ * @param gaps The outages that are longer than `LONGEST_TRUSTED_GAP`, newest first.
+ */
+export function horizonAt(now: Instant, retention: number, gaps: readonly Stretch[]): Instant {
+  let horizon = now - retention;
+  for (const { startedAt, endedAt } of gaps) {
+    const passed = { startedAt: Math.min(startedAt, now), endedAt: Math.min(endedAt, now) };
+    if (endedAt > horizon) horizon -= lengthOf(passed);
+  }
+  return startOf(DAY, Math.max(0, horizon));
+}
+
+/** The windows of a cohort among which runs were pruned: all before `endsAt`. */
+export interface PrunedWindows {
+  readonly job: string;
+  readonly cohort: string;
+  readonly endsAt: Instant;
+}
+
+export const pastRetention = (key: RunKey, endsAt: Instant): Refusal =>
+  conflict(
+    `${runId(key)} is past the ledger's retention. Runs of this cohort before ${iso(endsAt)} ` +
+      'were pruned, so it cannot tell whether this work was done already.',
+  );

@@ -1,0 +1,49 @@
+import type { Instant } from '../domain/instant.ts';
+import { horizonAt, LONGEST_TRUSTED_GAP } from '../domain/retention.ts';
+import { DAY, startOf } from '../domain/roll-up.ts';
+import { select } from '../store/queries/conditions.ts';
+import { batchesOf, deleteUnneeded, nextToExpire, prunables } from '../store/queries/old-rows.ts';
+import { events, outages } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+import type { Ledger } from './ledger.ts';
+
+/** In a transaction, because only there is a jump of the clock sure to be on record as an outage. */
+async function horizonOf(tx: Transaction, retention: number): Promise<Instant> {
+  const long = ['ended_at - started_at > ?', LONGEST_TRUSTED_GAP] as const;
+  const gaps = await select(tx, outages, long, 'started_at desc', Number.MAX_SAFE_INTEGER);
+  return Math.min(horizonAt(tx.now, retention, gaps), startOf(DAY, tx.head.talliedTo));
+}
+
+/** It never moves back, and stays at zero for as long as the ledger is younger than its retention. */
+async function moveHorizon(tx: Transaction, retention: number): Promise<void> {
+  const horizon = await horizonOf(tx, retention);
+  if (horizon <= tx.head.prunedBefore) return;
+  const [first] = await tx.find(events, {}, { orderBy: { seq: 'asc' }, limit: 1 });
+  if (tx.head.prunedBefore > 0 || (first && first.at < horizon)) {
+    tx.updateHead({ prunedBefore: horizon });
+  }
+}
+
+/**
+ * Deletes the history that is older than the retention and no longer needed, and yields after each
+ * transaction. The head says what may be gone before any of it is.
+ */
+export async function* prune(ledger: Ledger, retention: number): AsyncGenerator<void> {
+  const { db } = ledger;
+  yield await ledger.write((tx) => moveHorizon(tx, retention));
+  if ((await ledger.head()).prunedBefore === 0) return;
+
+  for (let seq; (seq = await nextToExpire(db, await ledger.head()));) {
+    const expired = seq;
+    yield await ledger.write((tx) => {
+      tx.updateHead({ lastExpiredEvent: Math.max(tx.head.lastExpiredEvent, expired) });
+      return Promise.resolve();
+    });
+  }
+
+  for (const prunable of prunables(await ledger.head())) {
+    for await (const batch of batchesOf(db, prunable)) {
+      yield await ledger.write((tx) => deleteUnneeded(tx, prunable, batch));
+    }
+  }
+}

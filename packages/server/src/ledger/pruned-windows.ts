@@ -1,0 +1,20 @@
+import type { Instant } from '../domain/instant.ts';
+import { pastRetention } from '../domain/retention.ts';
+import type { RunKey } from '../domain/run.ts';
+import { prunedWindows } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
+
+/** For a run that is not stored: where its cohort's pruned windows end, if it lies among them. */
+export async function prunedUntil(
+  tx: Transaction,
+  { job, cohort, window }: RunKey,
+): Promise<Instant | undefined> {
+  if (window >= tx.head.prunedBefore) return undefined;
+  const pruned = await tx.get(prunedWindows, { job, cohort });
+  return pruned && window < pruned.endsAt ? pruned.endsAt : undefined;
+}
+
+export async function refusePruned(tx: Transaction, key: RunKey): Promise<void> {
+  const endsAt = await prunedUntil(tx, key);
+  if (endsAt !== undefined) throw pastRetention(key, endsAt);
+}
