@@ -40,7 +40,10 @@ export async function recordOutcome(
     ...fields,
   });
   const tell = (change?: object): Promise<ReceiptFragment> =>
-    call.tell(kind, () => ({ ...input(), ...change }), { timeout: end - runtime.monotonic() });
+    call.tell(kind, () => ({ ...input(), ...change }), {
+      timeout: end - runtime.monotonic(),
+      onSetback: () => copy.write(),
+    });
 
   const copy = new SpareCopy(connection, () => ({
     kind,

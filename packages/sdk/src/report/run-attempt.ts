@@ -13,6 +13,9 @@ import type { Attempt } from './start-attempt.ts';
 /** Work that has timed out is retried only if it stops this soon, so that two never overlap. */
 const TIME_TO_STOP = 1000;
 
+/** Nobody sees it. The default reason would cost a stack trace for each attempt. */
+const OVER = new Error('The attempt is over.');
+
 export interface Plan<T> {
   work: Work<T>;
   timeout: number;
@@ -67,7 +70,7 @@ export async function runAttempt<T>(
 
   runtime.running.add(run);
   const { ending, ended } = await (pace ? pace.inTurn(perform) : perform());
-  attempt.over.abort();
+  attempt.over.abort(OVER);
   if (ended && 'value' in ended) {
     return {
       value: ended.value,

@@ -1,25 +1,35 @@
 import { messageOf } from '../errors.ts';
 import type { Connection } from '../transport/connect.ts';
-import { perLine } from '../transport/per-line.ts';
 import { Turns } from '../turns.ts';
 import { within } from '../wait.ts';
 import type { Disk } from './disk.ts';
 import { encode, type KeptReport } from './kept-report.ts';
 import { makeRoom } from './make-room.ts';
 
-/** A ledger that answers sooner costs no write. A process that is killed later loses nothing. */
-const UNANSWERED = 100;
+/**
+ * How long a report may go unanswered before it is written. A ledger needs longer for many, and
+ * writing them all because it is busy would cost more than sending them.
+ */
+const UNANSWERED = { alone: 100, forEachOther: 5, longest: 3000 };
 /** All that a slow disk may add to a call. */
 const DISK_WAIT = 500;
 
-/** A burst of writes must not take all of the process's threads or file descriptors. */
-const writersOf = perLine(() => ({ turns: new Turns(3), busy: 0 }));
+/** What the copies of one process share. */
+class Desk {
+  /** A burst of writes must not take all of its threads or file descriptors. */
+  readonly turns = new Turns(3);
+  writing = 0;
+  unanswered = 0;
+}
 
-/** The copy on disk of a report that is still being tried. Nothing of it rejects. */
+const desks = new WeakMap<object, Desk>();
+
+/** The copy on disk of a report that is being tried. End with `keep` or `discard`: neither rejects. */
 export class SpareCopy {
   readonly #connection: Connection;
   readonly #report: () => Omit<KeptReport, 'boot'>;
-  readonly #cancelTimer: () => void;
+  readonly #desk: Desk;
+  readonly #stopWaiting: () => void;
   #writing: Promise<string> | undefined;
   #file: { disk: Disk; name: string } | undefined;
   #wanted = true;
@@ -27,19 +37,33 @@ export class SpareCopy {
   constructor(connection: Connection, report: () => Omit<KeptReport, 'boot'>) {
     this.#connection = connection;
     this.#report = report;
-    this.#cancelTimer = connection.runtime.after(UNANSWERED, () => void this.#write());
+    const desk = (this.#desk = desks.get(connection.network) ?? new Desk());
+    desks.set(connection.network, desk);
+
+    const { alone, forEachOther, longest } = UNANSWERED;
+    const wait = Math.min(alone + forEachOther * desk.unanswered++, longest);
+    const cancel = connection.runtime.after(wait, () => this.write());
+    this.#stopWaiting = () => {
+      cancel();
+      desk.unanswered--;
+    };
+  }
+
+  /** Writes it now, in the background. */
+  write(): void {
+    void this.#write();
   }
 
   /** Resolves to a sentence that says what became of it. */
   async keep(): Promise<string> {
-    this.#cancelTimer();
+    this.#stopWaiting();
     const fate = await within(this.#connection.runtime, DISK_WAIT, this.#write());
     return fate ?? 'It is still being written to the state folder.';
   }
 
   /** A copy that cannot be removed is sent once more some day, which changes nothing. */
   async discard(): Promise<void> {
-    this.#cancelTimer();
+    this.#stopWaiting();
     this.#wanted = false;
     if (!this.#file) return;
     const { disk, name } = this.#file;
@@ -59,9 +83,9 @@ export class SpareCopy {
     const disk = runtime.disk();
     if (!disk) return 'There is no state folder (RUNLEDGER_STATE_DIR) to keep it in.';
 
-    const writers = writersOf(connection);
-    writers.busy++;
-    await writers.turns
+    const desk = this.#desk;
+    desk.writing++;
+    await desk.turns
       .take(async () => {
         if (!this.#wanted) return;
         const report = { ...this.#report(), boot: runtime.boot() };
@@ -69,9 +93,9 @@ export class SpareCopy {
         this.#file = { disk, name };
         await disk.write(name, text);
       })
-      .finally(() => writers.busy--);
+      .finally(() => desk.writing--);
 
-    const dropped = writers.busy === 0 && this.#wanted && (await makeRoom(disk).catch(() => 0));
+    const dropped = desk.writing === 0 && this.#wanted && (await makeRoom(disk).catch(() => 0));
     if (dropped) connection.warn(`${disk.place} is full. Older reports dropped: ${dropped}.`);
     return `It is kept in ${disk.place}, to be sent later.`;
   }

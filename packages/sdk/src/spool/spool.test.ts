@@ -61,6 +61,25 @@ describe('keeping', () => {
     expect([await meanwhile, disk.files.size]).toEqual([1, 0]);
   });
 
+  test('a burst is on disk as soon as a try fails, but not because the ledger is a little slow', async () => {
+    const script: any = { completeRun: [SILENCE] };
+    const { ledger, time } = stubLedger(script, {}, disk);
+    const burst = () =>
+      Promise.all(Array.from({ length: 50 }, () => ledger.report('a', jest.fn())));
+    const onDiskAfter = async (pause: number) => {
+      const calls = burst();
+      await time.until(time.pass(pause));
+      const { size } = disk.files;
+      script.completeRun = [{}];
+      await time.until(calls);
+      return size;
+    };
+    expect(await onDiskAfter(122)).toBe(5);
+    script.completeRun = [broken];
+    expect(await onDiskAfter(1)).toBe(50);
+    expect(disk.files.size).toBe(0);
+  });
+
   test('a kept report holds no key and no message, and leaves no timer', async () => {
     const { report, time, warnings } = stubLedger({ failRun: [broken] }, {}, disk);
     await expect(report('backup', rejects(errorWith({ code: 'E1' })))).rejects.toThrow('Jane');

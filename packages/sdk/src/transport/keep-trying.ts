@@ -16,6 +16,8 @@ export interface Budget {
   /** Milliseconds for all tries together. Infinity goes on until the signal aborts. */
   timeout?: number | undefined;
   signal?: AbortSignal | undefined;
+  /** Called when a try has failed and another will follow. */
+  onSetback?: (() => void) | undefined;
 }
 
 /** Whether the same request could fare better later. */
@@ -31,7 +33,7 @@ export function pauseAfter(runtime: Runtime, error: unknown, failures: number): 
 /** Repeats a request that is safe to repeat. No pause is so long that it forfeits the last try. */
 export async function keepTrying<T>(
   runtime: Runtime,
-  { timeout = PATIENCE, signal }: Budget,
+  { timeout = PATIENCE, signal, onSetback }: Budget,
   tryOnce: (limits: TryLimits) => Promise<T>,
 ): Promise<T> {
   const end = runtime.monotonic() + timeout;
@@ -51,6 +53,7 @@ export async function keepTrying<T>(
     } catch (error) {
       const spare = left() - lastTry;
       if (!mayPass(error) || !(spare > 0)) throw error;
+      onSetback?.();
       await sleep(runtime, Math.min(pauseAfter(runtime, error, failures), spare), signal);
     }
   }
