@@ -129,7 +129,7 @@ export function stubLedger(script: Record<string, any[]> = {}, options = {}, dis
     requests,
     sizes,
     /** Lets a minute pass in a process that something else keeps alive. */
-    async linger() {
+    linger: async () => {
       for (const callback of idle.splice(0)) callback();
       await time.until(time.pass(60_000));
     },

@@ -62,8 +62,10 @@ export async function* subscribe<Result, Variables extends Record<string, unknow
     headers,
     fetchFn: openStream,
     retryAttempts: 0,
-    onMessage({ event }) {
-      if (event === 'next') unread++;
+    on: {
+      message: ({ event }) => {
+        if (event === 'next') unread++;
+      },
     },
   });
 

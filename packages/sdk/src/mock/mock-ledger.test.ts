@@ -19,7 +19,7 @@ test('reports that share a request each meet their own scenario', async () => {
   const calls = ['a', 'b', 'c', 'd'].map((job) =>
     sdk.report({ job, once: true }, job === 'd' ? rejects(errorWith({})) : jest.fn()).then(
       ({ status }) => status,
-      (error: any) => error.name,
+      (error: unknown) => (error as Error).name,
     ),
   );
   const seen = await fastForward(Promise.all(calls), (ms) => jest.advanceTimersByTimeAsync(ms));

@@ -14,7 +14,7 @@ function scene(script = {}) {
       { timeout: 3000, ...limits },
     ).then(
       ({ state }) => state,
-      (error: any) => error.code ?? `${error.name} at ${stub.time.elapsed}`,
+      (error: unknown) => (error as any).code ?? `${(error as Error).name} at ${stub.time.elapsed}`,
     );
   return { ...stub, complete, all: (all: Promise<string>[]) => stub.time.until(Promise.all(all)) };
 }
