@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { DEFAULT_RETENTION } from '../domain/retention.ts';
 import { announce } from '../ledger/announce.ts';
 import { expireLeases } from '../ledger/expire-leases.ts';
 import type { Ledger } from '../ledger/ledger.ts';
@@ -27,7 +28,11 @@ const loopsOf = (ledger: Ledger, retention: number): Loop[] => [
 ];
 
 /** Starts the ledger's own work, and returns the way to stop it. */
-export function startLoops(ledger: Ledger, log: Logger, retention: number): () => Promise<void> {
+export function startLoops(
+  ledger: Ledger,
+  log: Logger,
+  retention = DEFAULT_RETENTION,
+): () => Promise<void> {
   const stop = new AbortController();
   const turning = loopsOf(ledger, retention).map((loop) => keepTurning(loop, log, stop.signal));
   return async () => {
