@@ -6,8 +6,10 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { setClock } from './main-job.js';
 
 const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
+const heldClock = new URL('../../test/programs/held-clock.js', import.meta.url);
 const nodeTypes = fileURLToPath(import.meta.resolve('@types/node/package.json'));
 
 /** Without what `npm run` adds of this checkout, and settings that may name a real ledger. */
@@ -51,9 +53,12 @@ export async function withLedger(folder, command, use) {
   const key = randomUUID();
   // A restart on old data is an outage, which turns a rollback into a freeze.
   rmSync(join(folder, '.runledger'), { recursive: true, force: true });
+  const clock = join(folder, 'clock');
+  setClock(clock, Date.now());
+  const held = { NODE_OPTIONS: `--import=${heldClock.href}`, HELD_CLOCK: clock };
   const up = spawn(join(folder, command), ['up'], {
     cwd: folder,
-    env: { ...outside, RUNLEDGER_PORT: '0', RUNLEDGER_ADMIN_KEY: key },
+    env: { ...outside, ...held, RUNLEDGER_PORT: '0', RUNLEDGER_ADMIN_KEY: key },
   });
   const closed = once(up, 'close');
   let complaints = '';
@@ -61,12 +66,12 @@ export async function withLedger(folder, command, use) {
 
   try {
     let url;
-    const signal = AbortSignal.timeout(60_000);
+    const signal = AbortSignal.timeout(180_000);
     for await (const line of createInterface({ input: up.stdout, signal })) {
       const entry = JSON.parse(line);
       url ??= entry.url;
       if (entry.msg !== 'watching') continue;
-      return await use({ RUNLEDGER_URL: url, RUNLEDGER_KEY: key });
+      return await use({ RUNLEDGER_URL: url, RUNLEDGER_KEY: key, HELD_CLOCK: clock });
     }
     throw new Error(`The ledger did not start.\n${complaints}`);
   } finally {
@@ -83,13 +88,11 @@ export async function runMainJob(folder, sdk, settings) {
     'import.mjs': `import * as sdk from '${sdk}'; import { mainJob } from './main-job.mjs'; await mainJob(sdk);`,
     'require.cjs': `import('./main-job.mjs').then(({ mainJob }) => mainJob(require('${sdk}')));`,
   };
-  await Promise.all(
-    Object.entries(programs).map(([name, code]) => {
-      writeFileSync(join(folder, name), code);
-      // Later versions of Node would let `require` get by with an ES module.
-      return run(folder, ['node', '--no-experimental-require-module', name], settings);
-    }),
-  );
+  for (const [name, code] of Object.entries(programs)) {
+    writeFileSync(join(folder, name), code);
+    // Later versions of Node would let `require` get by with an ES module.
+    await run(folder, ['node', '--no-experimental-require-module', name], settings);
+  }
 }
 
 /** Checks the packages' declarations too: in one that is skipped, a broken import becomes `any`. */

@@ -44,7 +44,6 @@ async function installWithoutTools(commit) {
   await run(clone, ['npm', 'ci', '--omit=dev']);
 }
 
-// All at once, and before any job: a ledger that is starved of time freezes instead of rolling back.
 before(async () => {
   const commit = await run(checkout, ['git', 'rev-parse', 'HEAD']);
   const installs = [
