@@ -16,6 +16,25 @@ describe('a report', () => {
     expect(await stored()).toMatchObject({ ...pinned, health: 'ON_TIME', counts: { rows: 3 } });
   });
 
+  it('fails alone when it is bad, among others that share its request', async () => {
+    const { ledger, guarded, work } = await sceneOn(server, { cohorts: ['a', 'b', 'c', 'd'] });
+    const calls = [
+      { cohort: 'a' },
+      { cohort: 'b' },
+      { cohort: 'c', window: 'yesterday' },
+      { cohort: 'unknown' },
+      { cohort: 'd' },
+    ].map((options) => ledger.report({ ...guarded, ...options }, work));
+
+    expect(await Promise.allSettled(calls)).toMatchObject([
+      { value: COMPLETED },
+      { value: COMPLETED },
+      { reason: { code: 'BAD_USER_INPUT' } },
+      { reason: { code: 'NOT_FOUND' } },
+      { value: COMPLETED },
+    ]);
+  });
+
   it('records only the code of a failure', async () => {
     const { ledger, guarded, stored } = await sceneOn(server);
 

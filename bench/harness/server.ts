@@ -45,6 +45,8 @@ export async function startServer(stage: Stage, options: ServerOptions = {}): Pr
     },
   });
 
+  // Workers keep reports as they do by default, but not in the user's own state folder.
+  process.env.RUNLEDGER_STATE_DIR = await stage.emptyFolder();
   const admin = createLedger({ url, key: adminKey });
   async function keyFor(role: string): Promise<string> {
     const { createApiKey } = await admin.request<{ createApiKey: { secret: string } }>(
