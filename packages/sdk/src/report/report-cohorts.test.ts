@@ -52,46 +52,21 @@ const cohortsUpTo = (length: number) => [
   { cohorts: Array.from({ length }, (_, index) => String(index)) },
 ];
 
-test('quick work takes few requests, and still runs eight at a time', async () => {
+test('cohorts that run side by side share requests', async () => {
   const { ledger, time, sizes } = stubLedger({ expectWindow: cohortsUpTo(1000) });
-  let [running, most] = [0, 0];
-  const results = ledger.reportCohorts('backup', async () => {
-    most = Math.max(most, ++running);
-    await Promise.resolve().then().then();
-    running--;
-  });
-  const recorded = (await time.until(results)).filter((result: any) => result.recorded);
-  expect([recorded.length, most]).toEqual([1000, 8]);
+  const results = ledger.reportCohorts({ job: 'backup', concurrency: 100 }, jest.fn());
+  expect((await time.until(results)).filter((result: any) => result.recorded)).toHaveLength(1000);
   expect(sizes.length).toBeLessThan(50);
 });
 
-test('slow work is never started ahead of its turn', async () => {
-  const { ledger, time, requests } = stubLedger({ expectWindow: cohortsUpTo(30) });
-  const began: number[] = [];
+test('however quick the work, no cohort is started ahead of its turn', async () => {
+  const { ledger, time, sent } = stubLedger({ expectWindow: cohortsUpTo(200) });
+  let [begun, mostAhead] = [0, 0];
   await time.until(
     ledger.reportCohorts('backup', () => {
-      began.push(time.elapsed);
-      return time.pass(100);
+      mostAhead = Math.max(mostAhead, sent('startRun').length - begun++);
     }),
   );
-  expect(requests.filter(({ field }) => field === 'startRun').map(({ at }) => at)).toEqual(began);
-});
-
-test('a cohort that waits for its turn keeps its lease and its timeout, and heeds a rollback', async () => {
-  const { ledger, time, sent } = stubLedger({
-    expectWindow: cohortsUpTo(6),
-    renewLease: [({ run }: any) => ({ halted: run.cohort === '4' })],
-  });
-  const began: string[] = [];
-  const results = ledger.reportCohorts(
-    { job: 'backup', concurrency: 1, timeout: '20s' },
-    ({ cohort }) => {
-      began.push(cohort);
-      return cohort < '3' ? undefined : time.pass(15_000);
-    },
-  );
-  const statuses = (await time.until(results)).map(({ status }) => status);
-  expect(statuses.join()).toBe('completed,completed,completed,completed,failed,completed');
-  expect(began).toEqual(['0', '1', '2', '3', '5']);
-  expect(sent('failRun')).toMatchObject([{ run: { cohort: '4' }, errorCode: 'NOT_BEGUN' }]);
+  expect(begun).toBe(200);
+  expect(mostAhead).toBeLessThanOrEqual(8);
 });

@@ -2,8 +2,7 @@ import { ExpectWindowDocument } from '../generated/graphql.ts';
 import type { Connection } from '../transport/connect.ts';
 import { Call } from './call.ts';
 import { classifyError } from './classify-error.ts';
-import type { GuardedRunHandle, ReportOptions, ReportResult, Verify, Work } from './options.ts';
-import { Pace } from './pace.ts';
+import type { GuardedRunHandle, ReportOptions, ReportResult, Work } from './options.ts';
 import { readDefinition } from './read-definition.ts';
 import { readTimeout, requireWork, runCall } from './report.ts';
 
@@ -37,38 +36,28 @@ export async function reportCohorts<T>(
     snapshot: options.snapshot,
   }));
 
-  const pace = new Pace(connection.runtime, concurrency);
-  const look = options.verify;
-  const verify: Verify | undefined = look && ((run) => pace.inTurn(() => look(run)));
-
-  async function runCohort(cohort: string): Promise<CohortResult<T>> {
-    const call = new Call(connection, {
-      ...options,
-      cohort,
-      window: expectWindow.at,
-      timeout,
-      verify,
-    });
+  async function runCohort(cohort: string, onSuccess: () => void): Promise<CohortResult<T>> {
+    const call = new Call(connection, { ...options, cohort, window: expectWindow.at, timeout });
     try {
-      return { cohort, ...(await runCall(call, work as Work<T>, pace)) };
+      return { cohort, ...(await runCall(call, work as Work<T>, onSuccess)) };
     } catch (error) {
       call.warn(`The cohort ${cohort} failed (${classifyError(error).code}).`);
       return { cohort, status: 'failed', error };
     }
   }
 
+  // A lane goes on as soon as its work has succeeded, so that outcome and next start share a batch.
+  // No cohort is started ahead of its turn: a crash would leave it UNCERTAIN though it never ran.
   const results: Promise<CohortResult<T>>[] = [];
-  let open = 0;
-  let wake: (() => void) | undefined;
-  for (const cohort of expectWindow.cohorts) {
-    while (open >= pace.mostOpen) await new Promise<void>((resolve) => (wake = resolve));
-    open++;
-    results.push(
-      runCohort(cohort).finally(() => {
-        open--;
-        wake?.();
-      }),
-    );
-  }
+  const waiting = expectWindow.cohorts.values();
+  const lanes = Array.from(
+    { length: Math.min(concurrency, expectWindow.cohorts.length) },
+    async () => {
+      for (const cohort of waiting) {
+        await new Promise<void>((goOn) => results.push(runCohort(cohort, goOn).finally(goOn)));
+      }
+    },
+  );
+  await Promise.all(lanes);
   return Promise.all(results);
 }

@@ -5,7 +5,6 @@ import type { Connection } from '../transport/connect.ts';
 import { backoff, sleep } from '../wait.ts';
 import { Call } from './call.ts';
 import type { Declined, ReportOptions, ReportResult, Work } from './options.ts';
-import type { Pace } from './pace.ts';
 import { readDefinition } from './read-definition.ts';
 import { runAttempt } from './run-attempt.ts';
 import { startAttempt } from './start-attempt.ts';
@@ -29,26 +28,34 @@ export async function report<T>(
 }
 
 /** Runs a call. Meanwhile it sends what other jobs have kept, since the process may end with it. */
-export async function runCall<T>(call: Call, work: Work<T>, pace?: Pace): Promise<ReportResult<T>> {
+export async function runCall<T>(
+  call: Call,
+  work: Work<T>,
+  onSuccess?: () => void,
+): Promise<ReportResult<T>> {
   const { connection, options } = call;
   const sendKept = async (): Promise<void> =>
     courierOf(connection).sendBeside(connection, options.job);
   // Bad settings are for the call to tell of.
   const errand = sendKept().catch(() => undefined);
   try {
-    return await makeAttempts(call, work, pace);
+    return await makeAttempts(call, work, onSuccess);
   } finally {
     await errand;
   }
 }
 
 /** Goes on until one succeeds, the ledger declines, or no more are allowed. */
-async function makeAttempts<T>(call: Call, work: Work<T>, pace?: Pace): Promise<ReportResult<T>> {
+async function makeAttempts<T>(
+  call: Call,
+  work: Work<T>,
+  onSuccess?: () => void,
+): Promise<ReportResult<T>> {
   const timeout = readTimeout(call);
   let attempt = await startAttempt(call);
 
   for (let ordinal = 1; typeof attempt !== 'string'; ordinal++) {
-    const result = await runAttempt(call, attempt, { work, timeout, ordinal, pace });
+    const result = await runAttempt(call, attempt, { work, timeout, ordinal, onSuccess });
     if ('value' in result) return { status: 'completed', ...result };
     if (!result.retry) throw result.error;
 

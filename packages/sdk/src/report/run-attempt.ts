@@ -6,7 +6,6 @@ import { classifyError } from './classify-error.ts';
 import { keepLease } from './keep-lease.ts';
 import { openHandle } from './open-handle.ts';
 import type { Work } from './options.ts';
-import type { Pace } from './pace.ts';
 import { recordOutcome, type Outcome } from './record-outcome.ts';
 import type { Attempt } from './start-attempt.ts';
 
@@ -21,8 +20,8 @@ export interface Plan<T> {
   timeout: number;
   /** Which attempt of this call it is, from 1. */
   ordinal: number;
-  /** For a cohort among many, whose work may have to wait its turn. */
-  pace?: Pace | undefined;
+  /** Called once the work has succeeded, before that is reported. */
+  onSuccess?: (() => void) | undefined;
 }
 
 /** `at` is monotonic. */
@@ -34,7 +33,7 @@ export type AttemptResult<T> = { value: T; recorded: boolean } | { error: unknow
 export async function runAttempt<T>(
   call: Call,
   attempt: Attempt,
-  { work, timeout, ordinal, pace }: Plan<T>,
+  { work, timeout, ordinal, onSuccess }: Plan<T>,
 ): Promise<AttemptResult<T>> {
   const { runtime, options } = call;
   const stop = new AbortController();
@@ -46,32 +45,19 @@ export async function runAttempt<T>(
     stop.abort(new DOMException(why, 'AbortError'));
   });
 
-  function begin(): Promise<Ending<T>> {
-    // A plain error, and no abort: work that never began has certainly not committed.
-    if (pace && stop.signal.aborted) {
-      const error = new Error('It was told to stop before its turn came.');
-      return Promise.resolve({
-        error: Object.assign(error, { code: 'NOT_BEGUN' }),
-        at: runtime.monotonic(),
-      });
-    }
-    return Promise.resolve(run)
-      .then(work)
-      .then(
-        (value) => ({ value, at: runtime.monotonic() }),
-        (error: unknown) => ({ error, at: runtime.monotonic() }),
-      );
-  }
-
-  async function perform(): Promise<{ ending: Promise<Ending<T>>; ended: Ending<T> | undefined }> {
-    const ending = begin().finally(() => runtime.running.delete(run));
-    return { ending, ended: await within(runtime, timeout, ending) };
-  }
-
   runtime.running.add(run);
-  const { ending, ended } = await (pace ? pace.inTurn(perform) : perform());
+  const ending = Promise.resolve(run)
+    .then(work)
+    .then(
+      (value): Ending<T> => ({ value, at: runtime.monotonic() }),
+      (error: unknown): Ending<T> => ({ error, at: runtime.monotonic() }),
+    )
+    .finally(() => runtime.running.delete(run));
+
+  const ended = await within(runtime, timeout, ending);
   attempt.over.abort(OVER);
   if (ended && 'value' in ended) {
+    onSuccess?.();
     return {
       value: ended.value,
       recorded: await recordOutcome(call, attempt, success(), ended.at),
