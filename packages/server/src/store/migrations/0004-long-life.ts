@@ -39,6 +39,10 @@ export const longLife = ({ name }: Ddl): string[] => [
     primary key (job, cohort)
   )`,
 
+  // With nulls in it, SQLite would walk through every past incident to find an unannounced one.
+  `drop index incidents_to_review`,
+  `create index incidents_to_review on incidents (review_from) where review_from is not null`,
+
   `create index notifications_by_age on notifications (at, seq desc)`,
   // Without these, the foreign keys would scan both tables for each run that is deleted.
   `create index holds_by_run on holds (run_id) where run_id is not null`,

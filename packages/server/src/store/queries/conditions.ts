@@ -48,6 +48,23 @@ export const OPEN = `not decided and ${BREACH_IF_DUE}`;
 /** Its index begins with `state`. */
 export const DECIDED_BREACH = `decided and ${BREACH_IF_DUE}`;
 
+/**
+ * The open runs with a deadline in (after, through]. PostgreSQL guesses that a third of all runs are
+ * open, and would scan them all. Bounds that it cannot see make it guess a two-hundredth of that.
+ */
+export const openAndDue = (after: Instant, through: Instant): Condition => [
+  `${OPEN} and deadline > (select ?) and deadline <= (select ?)`,
+  after,
+  through,
+];
+
+/** Says the same as `deadline > at`, in a way that an index by window can serve. */
+export const dueAfter = (at: Instant): Condition => [
+  'deadline > ? and window_at > ? - (select max(grace) from policies)',
+  at,
+  at,
+];
+
 /** For a row of `runs`. Outages are disjoint, so the first to end after its opening tells. */
 export const IN_AN_OUTAGE = `coalesce((select started_at from outages
   where ended_at > runs.opens_at order by ended_at limit 1) < runs.deadline, false)`;

@@ -8,7 +8,14 @@ import { RUN_STATES } from '../../domain/run.ts';
 import type { Reader } from '../reader.ts';
 import type { Head } from '../tables.ts';
 import type { Transaction } from '../transaction.ts';
-import { allOf, type Condition, DECIDED_BREACH, IN_AN_OUTAGE, OPEN } from './conditions.ts';
+import {
+  allOf,
+  type Condition,
+  DECIDED_BREACH,
+  dueAfter,
+  IN_AN_OUTAGE,
+  OPEN,
+} from './conditions.ts';
 import { measuresAt, TALLY_COLUMNS } from './measures.ts';
 
 /** It moves through `runs_by_window` backwards, so it can stop among the runs of one instant. */
@@ -115,8 +122,8 @@ export const tallyAgain = (tx: Transaction, ids: readonly string[]): Promise<voi
 export async function setAsideFor(tx: Transaction, { startedAt, endedAt }: Stretch): Promise<void> {
   const met = allOf(
     [`${DECIDED_BREACH} and state in (?)`, RUN_STATES.filter((state) => state !== 'FAILED')],
-    ['window_at > ? - (select max(grace) from policies)', startedAt],
-    [`deadline > ? and opens_at < ? and not ${IN_AN_OUTAGE}`, startedAt, endedAt],
+    dueAfter(startedAt),
+    [`opens_at < ? and not ${IN_AN_OUTAGE}`, endedAt],
     tallied(tx.head),
   );
   await carryOut(tx, counting('-', met), settingAside(true, met));

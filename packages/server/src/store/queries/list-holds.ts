@@ -25,9 +25,10 @@ export function listHolds(
              and members.removed_at is null and ${covered})`,
         ...patterns,
       ],
-      after && ['id < ?', after.number],
+      after && ['id + 0 < ?', after.number],
     ),
-    'id desc',
+    // A sum has no index. With one, SQLite would walk through every hold that has ended.
+    'id + 0 desc',
     limit,
   );
 }

@@ -10,21 +10,24 @@ export interface IncidentFilter {
   readonly open?: boolean | null;
 }
 
-export const listIncidents = (
+export function listIncidents(
   db: Reader,
   filter: IncidentFilter & { readonly scope: Scope },
   limit: number,
   after: Position | null,
-): Promise<Incident[]> =>
-  select(
+): Promise<Incident[]> {
+  // A sum has no index. With one, SQLite would walk through every resolved incident.
+  const id = filter.open ? 'id + 0' : 'id';
+  return select(
     db,
     incidents,
     allOf(
       inScope('job', filter.scope),
       equals('job', filter.job),
       filter.open != null && [filter.open ? 'resolved_at is null' : 'resolved_at is not null'],
-      after && ['id < ?', after.number],
+      after && [`${id} < ?`, after.number],
     ),
-    'id desc',
+    `${id} desc`,
     limit,
   );
+}

@@ -14,7 +14,7 @@ import {
   hasHealth,
   inScope,
   oneOf,
-  OPEN,
+  openAndDue,
   select,
 } from './conditions.ts';
 import { firstRowsOf, type Span } from './slices.ts';
@@ -88,13 +88,10 @@ export async function listRuns(
   if (listing.job != null || !health?.every((each) => IN_TROUBLE.includes(each))) return firstOf();
 
   // So are these. A run goes from open to decided, and read in that order it cannot slip between.
+  // A sum has no index, which keeps the planner to that of the open runs.
   const open = allOf(
-    [
-      `${OPEN} and deadline > ? and window_at + 0 >= ? and window_at + 0 < ?`,
-      span.from,
-      span.from,
-      span.to,
-    ],
+    openAndDue(span.from, Number.MAX_SAFE_INTEGER),
+    ['window_at + 0 >= ? and window_at + 0 < ?', span.from, span.to],
     wanted,
   );
   const found = await select(db, runs, open, order.replace('window_at', 'window_at + 0'), limit);

@@ -44,8 +44,9 @@ export function prunables(head: Head): Prunable[] {
     {
       table: 'incidents',
       ...numberedByEvent,
-      needed: `${notOver('resolved_at')} or exists (select 1 from holds
-        where ended_at is null and job = old.job and started_at between old.opened_at and old.resolved_at)`,
+      needed: `${notOver('resolved_at')} or job in (select job from holds where ended_at is null)
+        and exists (select 1 from holds
+          where ended_at is null and job = old.job and started_at between old.opened_at and old.resolved_at)`,
       weight: '1 + cohort_count',
       remove: withChildren('incidents', 'id', 'affected_cohorts', 'incident'),
     },

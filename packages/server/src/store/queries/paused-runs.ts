@@ -4,7 +4,7 @@ import type { Run } from '../../domain/run.ts';
 import type { Reader } from '../reader.ts';
 import { runs } from '../tables.ts';
 import type { Transaction } from '../transaction.ts';
-import { allOf, inScope, OPEN } from './conditions.ts';
+import { allOf, dueAfter, inScope, OPEN } from './conditions.ts';
 
 /** Excuses the runs that are already written and that a new pause meets. */
 export function pauseRuns(tx: Transaction, { jobs, startsAt, endsAt }: Pause): Promise<void> {
@@ -23,7 +23,7 @@ export function pauseRuns(tx: Transaction, { jobs, startsAt, endsAt }: Pause): P
 export function pausedRuns(db: Reader, { jobs, startsAt }: Pause, now: Instant): Promise<Run[]> {
   const [where, ...params] = allOf(
     [`excuse = 'PAUSED'`],
-    startsAt > now ? ['deadline > ?', startsAt] : ['window_at >= ?', now],
+    startsAt > now ? dueAfter(startsAt) : ['window_at >= ?', now],
     inScope('job', [jobs]),
   );
   return db.rows(runs, `select * from runs where ${where}`, params);

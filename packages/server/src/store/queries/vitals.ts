@@ -2,7 +2,7 @@
 import type { Scope } from '../../domain/access.ts';
 import type { Instant } from '../../domain/instant.ts';
 import type { Reader } from '../reader.ts';
-import { allOf, inScope, OPEN } from './conditions.ts';
+import { allOf, inScope, openAndDue } from './conditions.ts';
 
 export interface JobVitals {
   readonly name: string;
@@ -37,10 +37,12 @@ const tally = (row?: Row): Tally => ({ count: Number(row?.count), oldest: instan
 
 export async function jobVitals(db: Reader, scope: Scope): Promise<JobVitals[]> {
   const [where, ...params] = allOf(['removed_at is null'], inScope('name', scope));
+  // With `job = name`, PostgreSQL may walk back through every job's decisions for each job.
   const rows = await db.sql<Row & { experiment: string | null }>(
     `select name, experiment, schedule_error is not null as broken,
        (select failing_count from incidents where job = name and resolved_at is null) as failing,
-       (select deadline from decisions where job = name order by seq desc limit 1) as breach
+       (select deadline from decisions where job between name and name
+        order by job desc, seq desc limit 1) as breach
      from jobs where ${where}`,
     params,
   );
@@ -55,10 +57,7 @@ export async function jobVitals(db: Reader, scope: Scope): Promise<JobVitals[]> 
 
 export async function tallyUndecided(db: Reader, scope: Scope, now: Instant): Promise<Tally> {
   // An expression has no index. With one, SQLite would read the whole history of a key's jobs.
-  const [where, ...params] = allOf(
-    [`${OPEN} and deadline <= ?`, now],
-    inScope(`(job || '')`, scope),
-  );
+  const [where, ...params] = allOf(openAndDue(0, now), inScope(`(job || '')`, scope));
   const [row] = await db.sql<Row>(
     `select count(*) as count, min(deadline) as oldest from runs where ${where}`,
     params,
