@@ -14,7 +14,11 @@ import { type Story, timelineOf } from '../output/timeline.ts';
 
 async function readStory(id: string): Promise<Story> {
   const { now, run: found } = await ask(RunByIdDocument, { id });
-  if (!found) throw new Error(`There is no run ${id}. "runledger runs" lists those that exist.`);
+  if (!found) {
+    throw new Error(
+      `There is no run ${id}. "runledger runs" lists those that exist and have not been pruned.`,
+    );
+  }
   const { incident, ...run } = found;
 
   const [events, outages, deliveries] = await Promise.all([
