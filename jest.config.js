@@ -15,10 +15,12 @@ export default {
     '^@runledger/(sdk|watchdog)$': '<rootDir>/packages/$1/src/index.ts',
     '^@runledger/sdk/([a-z-]+)$': '<rootDir>/packages/sdk/src/$1.ts',
   },
+  testEnvironment: '<rootDir>/test/environment.js',
+  testSequencer: '<rootDir>/test/sequencer.js',
   globalSetup: '<rootDir>/test/announce-skips.js',
   setupFilesAfterEnv: ['<rootDir>/test/own-state-folder.ts'],
-  // Many tests wait on other processes, so there is work for one more than there are cores.
-  maxWorkers: Math.min(6, availableParallelism() + 1),
+  // Many tests wait on other processes, so there is work for two more than there are cores.
+  maxWorkers: Math.min(6, availableParallelism() + 2),
   workerIdleMemoryLimit: '1GB',
   // It is there to end a test that hangs. A slow machine must not reach it.
   testTimeout: 180_000,

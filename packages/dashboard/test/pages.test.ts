@@ -102,7 +102,7 @@ describeInChromium('the pages of the dashboard', () => {
     await button(page, 'Sign out').click();
     await shows(page.locator('h1'), 'Sign in');
     await expectNoBarriers();
-  }, 120_000);
+  });
 
   test('the overview keeps older and excused runs in sight until they are settled', async () => {
     const ledger = await openLedger();

@@ -34,11 +34,15 @@ export async function queryPostgres(url: string, sql: string) {
 export const emptySqlite = () =>
   Promise.resolve({ file: join(temporaryFolder(), 'ledger.sqlite') });
 
-export async function emptyPostgres() {
+export async function createPostgres(template: string, afterwards: typeof afterTest) {
   const name = `test_${randomUUID().replaceAll('-', '')}`;
-  await queryPostgres(POSTGRES_URL!, `create database ${name}`);
-  afterTest(() => queryPostgres(POSTGRES_URL!, `drop database ${name} with (force)`));
-  return { url: Object.assign(new URL(POSTGRES_URL!), { pathname: name }).href };
+  await queryPostgres(POSTGRES_URL!, `create database ${name} template ${template}`);
+  afterwards(() => queryPostgres(POSTGRES_URL!, `drop database ${name} with (force)`));
+  return { name, url: Object.assign(new URL(POSTGRES_URL!), { pathname: name }).href };
+}
+
+export async function emptyPostgres() {
+  return { url: (await createPostgres('template1', afterTest)).url };
 }
 
 export type EmptyDatabase = () => Promise<{ file: string } | { url: string }>;
@@ -50,7 +54,11 @@ export function describeOnPostgres(title: string, suite: () => void) {
   (POSTGRES_URL ? describe : describe.skip)(`${title} on PostgreSQL`, suite);
 }
 
-export function describeOnBothDatabases(title: string, suite: (empty: EmptyDatabase) => void) {
+export function describeOnBothDatabases(
+  title: string,
+  suite: (empty: EmptyDatabase) => void,
+  postgres = emptyPostgres,
+) {
   describe(`${title} on SQLite`, () => suite(emptySqlite));
-  describeOnPostgres(title, () => suite(emptyPostgres));
+  describeOnPostgres(title, () => suite(postgres));
 }

@@ -12,6 +12,7 @@ import { writeBacklog } from '../src/ledger/write-backlog.ts';
 import { listen } from '../src/listen.ts';
 import { clientOf } from './client.ts';
 import { afterTest, describeOnBothDatabases } from './databases.ts';
+import { migratedPostgres } from './migrated-postgres.ts';
 
 export const ADMIN_KEY = 'an-admin-key-for-the-tests-of-the-ledger';
 
@@ -116,6 +117,9 @@ export const describeLedger = (
   title: string,
   suite: (open: (time?: string) => Promise<TestLedger>) => void,
 ) =>
-  describeOnBothDatabases(title, (empty) =>
-    suite(async (time = '11:59') => openTestLedger(await empty(), { now: Date.parse(at(time)) })),
+  describeOnBothDatabases(
+    title,
+    (empty) =>
+      suite(async (time = '11:59') => openTestLedger(await empty(), { now: Date.parse(at(time)) })),
+    migratedPostgres,
   );
