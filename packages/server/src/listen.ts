@@ -11,10 +11,13 @@ import { trackConnections } from './http/connections.ts';
 import { identify } from './http/identify.ts';
 import { Incoming } from './http/incoming.ts';
 import { route } from './http/route.ts';
+import { cutOffStalledReaders } from './http/stalled-readers.ts';
 import type { Ledger } from './ledger/ledger.ts';
 
 /** Longer than load balancers keep a connection idle, so that they close it first. */
 const KEEP_ALIVE = 75_000;
+/** For a request to arrive in full. Until then it holds room that others may need. */
+const UPLOAD = 60_000;
 const DRAIN = 5000;
 
 /** This file and the CLI's bundle are both two folders below `packages`, installed or not. */
@@ -45,7 +48,7 @@ export async function listen(
   };
   const api = createApi(ledger, options);
   const server = createServer(
-    { keepAliveTimeout: KEEP_ALIVE, IncomingMessage: Incoming },
+    { keepAliveTimeout: KEEP_ALIVE, requestTimeout: UPLOAD, IncomingMessage: Incoming },
     route(ledger, { graphql: api.requestListener, pages, onError }),
   );
   const letGo = trackConnections(server);
@@ -56,7 +59,8 @@ export async function listen(
     const advice = 'Set RUNLEDGER_PORT or RUNLEDGER_HOST.';
     throw new Error(`Cannot listen on ${host}:${port}: ${why}. ${advice}`, { cause });
   });
-  const sockets = serveWebSockets(server, api, options);
+  cutOffStalledReaders(server);
+  const sockets = serveWebSockets(server, ledger, api, options);
   const { address, family, port: bound } = server.address() as AddressInfo;
   const wildcard = address === '0.0.0.0' || address === '::';
   const reachable = wildcard ? '127.0.0.1' : family === 'IPv6' ? `[${address}]` : address;

@@ -31,15 +31,22 @@ describe('the write queue', () => {
     expect(log).toEqual(['commit', 'answer', 'answer', 'commit', 'refusal', 'refusal']);
   });
 
-  test('it refuses more than 10,000 waiting writes, and commits those in order', async () => {
+  test('writes commit in order, but an urgent one is next after the group under way', async () => {
     const queue = new GroupCommit((work) => work(emptyTransaction));
-    let applied = 0;
-    const submit = () => queue.submit({ apply: () => Promise.resolve(applied++) });
-    const waiting = Array.from({ length: 10_000 }, submit);
+    const applied: unknown[] = [];
+    const submit = (name: unknown, urgent = false): Promise<unknown> =>
+      queue.submit({
+        urgent,
+        apply() {
+          if (name === 0) void submit('urgent', true);
+          return Promise.resolve(applied.push(name));
+        },
+      });
+    const ordinary = [...Array(5000).keys()];
 
-    await expect(submit()).rejects.toMatchObject({ code: 'UNAVAILABLE' });
-    expect(await Promise.all(waiting)).toEqual(waiting.map((_, index) => index));
-    expect(await submit()).toBe(10_000);
+    await Promise.all(ordinary.map((name) => submit(name)));
+    expect(applied.filter((name) => name !== 'urgent')).toEqual(ordinary);
+    expect(applied.slice(1, 2000)).toContain('urgent');
   });
 
   test('slow writes are spread over transactions, so that none is long enough for an outage', async () => {

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { RunningServer } from '@runledger/server';
 import { Command } from 'commander';
 import { createLogger } from '../logger.ts';
@@ -16,6 +17,8 @@ Settings:
 export async function withServer(
   meanwhile: (server: RunningServer, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
+  // On a large machine V8 lets the heap reach four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
   const signal = stopSignal();
   const log = createLogger('server');
   const { readSettings, startServer } = await import('@runledger/server');

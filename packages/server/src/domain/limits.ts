@@ -6,6 +6,8 @@ export const MAX_TOLERANCE = 100;
 export const MAX_PAGE = 1000;
 export const DEFAULT_PAGE = 100;
 export const MAX_BODY = 1024 * 1024;
+export const MAX_SUBSCRIPTIONS = 2000;
+export const MAX_WAITING_WRITES = 10_000;
 
 const NOT_IN_NAME = /[^\p{L}\p{M}\p{Nd}_.:-]/u;
 const NOT_IN_CODE = /[^\w.-]/u;

@@ -12,9 +12,12 @@ export interface Stretch {
   readonly endedAt: Instant;
 }
 
+/** The more telling first. Outages that are merged keep the first that any of them has. */
+const CAUSES = ['NO_HEARTBEAT', 'OVERLOADED', 'UNREACHABLE'] as const;
+
 /** Outages never overlap: one that touches another is merged with it. */
 export interface Outage extends Stretch {
-  readonly cause: 'NO_HEARTBEAT' | 'UNREACHABLE';
+  readonly cause: (typeof CAUSES)[number];
 }
 
 export const lengthOf = ({ startedAt, endedAt }: Stretch): number => endedAt - startedAt;
@@ -33,7 +36,7 @@ export function merge(outage: Outage, known: readonly Outage[]): { merged: Outag
   const merged: Outage = {
     startedAt: Math.min(...all.map(({ startedAt }) => startedAt)),
     endedAt: Math.max(...all.map(({ endedAt }) => endedAt)),
-    cause: all.some(({ cause }) => cause === 'NO_HEARTBEAT') ? 'NO_HEARTBEAT' : 'UNREACHABLE',
+    cause: CAUSES.find((first) => all.some(({ cause }) => cause === first)) ?? outage.cause,
   };
   return { merged, news: known.reduce((rest, part) => rest - lengthOf(part), lengthOf(merged)) };
 }

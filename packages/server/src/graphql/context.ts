@@ -3,25 +3,35 @@ import DataLoader from 'dataloader';
 import type { Circumstances } from '../domain/decision.ts';
 import type { Run } from '../domain/run.ts';
 import type { Credential } from '../ledger/key-ring.ts';
-import type { Ledger } from '../ledger/ledger.ts';
-import type { LongCall } from '../ledger/read-events.ts';
+import type { Call } from '../ledger/ledger.ts';
 import { readCircumstances } from '../ledger/read-runs.ts';
+import { AnswerSize } from './answer-size.ts';
 
 /** `authorization` takes the place of the request's own header. */
 export type Identify = (request: IncomingMessage, authorization?: unknown) => Credential;
 
-export interface Context extends LongCall {
+export interface Context extends Call {
   /** The caller's key, unless it came with a cookie. */
   readonly key: string | undefined;
-  readonly circumstances: DataLoader<Run, Circumstances>;
+  /** Rejects if the key has been revoked since. */
+  readonly reauthenticate: Credential['authenticate'];
+  readonly circumstances: Pick<DataLoader<Run, Circumstances>, 'load'>;
+  readonly answerSize: AnswerSize;
 }
 
-export async function contextFor(ledger: Ledger, credential: Credential): Promise<Context> {
-  const call = { ledger, caller: await credential.authenticate() };
+export function contextFor(call: Call, { key, authenticate }: Credential): Context {
+  let loader: DataLoader<Run, Circumstances> | undefined;
   return {
-    ...call,
-    key: credential.key,
-    reauthenticate: credential.authenticate,
-    circumstances: new DataLoader((runs) => readCircumstances(call, runs), { cache: false }),
+    ledger: call.ledger,
+    caller: call.caller,
+    key,
+    reauthenticate: authenticate,
+    circumstances: {
+      load(run) {
+        loader ??= new DataLoader((runs) => readCircumstances(call, runs), { cache: false });
+        return loader.load(run);
+      },
+    },
+    answerSize: new AnswerSize(),
   };
 }

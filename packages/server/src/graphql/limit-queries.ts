@@ -1,4 +1,5 @@
 import {
+  __Schema,
   type DocumentNode,
   type ExecutionArgs,
   type FieldNode,
@@ -24,13 +25,17 @@ import { badInput } from '../domain/refusal.ts';
 
 const MAX_TOKENS = 30_000;
 const MAX_SELECTIONS = 500;
+const MAX_ALIASES = 100;
+const LONGEST_ALIAS = 128;
 const MAX_DEPTH = 20;
-const MAX_COST = 500_000;
+export const MAX_COST = 500_000;
 
 /** The price of a field that needs a statement of its own. Any other costs 1. */
 const PAGE_COST = 100;
 /** The length that is assumed of a list which has no `first`. */
 const LIST_ITEMS = 10;
+/** About how many types introspection lists. */
+const TYPES = 100;
 
 /** Validation takes quadratic time, so a document is bounded before it gets there. */
 export function parseBounded(source: string | Source): DocumentNode {
@@ -41,7 +46,18 @@ export function parseBounded(source: string | Source): DocumentNode {
     throw error instanceof RangeError ? tooDeep() : error;
   }
   let selections = 0;
-  visit(document, { SelectionSet: (set) => void (selections += set.selections.length) });
+  const aliases: string[] = [];
+  visit(document, {
+    SelectionSet: (set) => void (selections += set.selections.length),
+    Field: ({ alias }) => {
+      if (alias) aliases.push(alias.value);
+    },
+  });
+  if (aliases.length > MAX_ALIASES || aliases.some(({ length }) => length > LONGEST_ALIAS)) {
+    throw badInput(
+      `A query may have at most ${MAX_ALIASES} aliases, of at most ${LONGEST_ALIAS} characters.`,
+    );
+  }
   if (selections > MAX_SELECTIONS) {
     throw badInput(`A query may have at most ${MAX_SELECTIONS} fields and fragment spreads.`);
   }
@@ -55,11 +71,11 @@ interface Size {
   readonly depth: number;
 }
 
-/** Refuses a valid operation that could ask for too much, before any of it runs. */
-export function requireAffordable(args: ExecutionArgs): void {
+/** Refuses a valid operation that could ask for too much, before any of it runs. Returns its cost. */
+export function requireAffordable(args: ExecutionArgs): number {
   const { schema, document, operationName } = args;
   const operation = getOperationAST(document, operationName);
-  if (!operation) return;
+  if (!operation) return 0;
 
   const variables: Record<string, unknown> = { ...args.variableValues };
   for (const { variable, defaultValue } of operation.variableDefinitions ?? []) {
@@ -94,18 +110,27 @@ export function requireAffordable(args: ExecutionArgs): void {
     const field = fieldOf(parent, node.name.value);
     if (!field) return { cost: 1, depth: 1 };
     const inner = sizeOfSet(node.selectionSet, getNamedType(field.type));
-    const { cost, items } = field.extensions as { cost?: number; items?: number };
+    const { cost } = field.extensions as { cost?: number };
 
     const sizeArg = field.args.find(({ name }) => name === 'first' || name === 'count');
     const given = node.arguments?.find(({ name }) => name.value === sizeArg?.name)?.value;
     const asked: unknown =
       (given && valueFromASTUntyped(given, variables)) ?? sizeArg?.defaultValue ?? DEFAULT_PAGE;
-    const listed = isListType(getNullableType(field.type)) ? (items ?? LIST_ITEMS) : 1;
+    const listed = isListType(getNullableType(field.type)) ? lengthOf(node, field) : 1;
     // A size out of range is refused later, by a message that names it.
     const inRange = typeof asked === 'number' && asked >= 1 && asked <= MAX_PAGE;
     const times = sizeArg ? (inRange ? asked : 1) : listed;
     const own = cost ?? (sizeArg?.name === 'first' ? PAGE_COST : 1);
     return { cost: own + times * Math.max(inner.cost, sizeArg ? 1 : 0), depth: inner.depth + 1 };
+  }
+
+  function lengthOf(node: FieldNode, field: GraphQLField<unknown, unknown>): number {
+    const { items } = field.extensions as { items?: number };
+    if (items === undefined) return field === __Schema.getFields().types ? TYPES : LIST_ITEMS;
+    // A batch is answered item for item.
+    const [given] = node.arguments ?? [];
+    const batch = given && valueFromASTUntyped(given.value, variables);
+    return Array.isArray(batch) ? Math.min(batch.length, items) : items;
   }
 
   const { cost, depth } = sizeOfSet(
@@ -119,6 +144,7 @@ export function requireAffordable(args: ExecutionArgs): void {
         'Ask for fewer fields, or pass a smaller `first` to nested lists.',
     );
   }
+  return cost;
 }
 
 function fieldOf(

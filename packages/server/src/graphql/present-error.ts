@@ -1,5 +1,4 @@
 import { GraphQLError } from 'graphql';
-import { MAX_BODY } from '../domain/limits.ts';
 import { Refusal, type RefusalCode } from '../domain/refusal.ts';
 
 /** Other refusals are ordinary GraphQL answers, with the status 200. */
@@ -19,12 +18,6 @@ const shortened = (message: string): string =>
 const rootOf = (error: unknown): unknown =>
   error instanceof GraphQLError && error.originalError ? rootOf(error.originalError) : error;
 
-/** yoga's own words for a large body leave out the limit. */
-const messageOf = ({ message, extensions }: GraphQLError): string =>
-  extensions.code === 'REQUEST_ENTITY_TOO_LARGE'
-    ? `The request body may have at most ${MAX_BODY / 2 ** 20} MiB.`
-    : message;
-
 class PresentedError extends GraphQLError {}
 
 /**
@@ -39,7 +32,7 @@ export function presentError(error: unknown, onUnexpected: (error: unknown) => v
   let refusal: Refusal;
   if (root instanceof Refusal) refusal = root;
   else if (located && root instanceof GraphQLError)
-    refusal = new Refusal('BAD_USER_INPUT', messageOf(located));
+    refusal = new Refusal('BAD_USER_INPUT', located.message);
   else {
     onUnexpected(root);
     refusal = new Refusal(

@@ -5,20 +5,25 @@ import {
   getOperationAST,
   type GraphQLError,
   OperationTypeNode,
+  parse,
 } from 'graphql';
-import type { Disposable } from 'graphql-ws';
+import type { Disposable, SubscribePayload } from 'graphql-ws';
 import { useServer } from 'graphql-ws/use/ws';
-import { isAsyncIterable, mapAsyncIterator } from 'graphql-yoga';
 import { WebSocketServer } from 'ws';
 import { MAX_BODY } from '../domain/limits.ts';
 import { badInput } from '../domain/refusal.ts';
-import type { Api, ApiOptions } from './yoga.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { PER_BODY_BYTE } from './read-body.ts';
+import { schema } from './schema/index.ts';
+import { boundUnfinishedMessages, sendTogether } from './socket-buffers.ts';
+import type { Stream, Subscribed } from './subscribe.ts';
+import type { Admitted, Api, ApiOptions } from './yoga.ts';
 
 const TRY_AGAIN_LATER = 1013;
 /** How long a peer has to answer a close. One that has gone silent would hold up a stop. */
 const CLOSE_TIMEOUT = 2000;
 
-type Outcome = ExecutionResult | AsyncIterable<ExecutionResult>;
+const ANSWERED = { schema, document: parse('{ __typename }') };
 
 /**
  * The same API over the graphql-ws protocol. A browser cannot set a header on a WebSocket, so the
@@ -26,17 +31,27 @@ type Outcome = ExecutionResult | AsyncIterable<ExecutionResult>;
  */
 export function serveWebSockets(
   server: Server,
+  ledger: Ledger,
   api: Api,
   { identify, present }: ApiOptions,
 ): Disposable {
-  const run = async (args: ExecutionArgs): Promise<Outcome> => {
-    try {
-      const outcome = await (args.rootValue as (args: ExecutionArgs) => Promise<Outcome>)(args);
-      return isAsyncIterable(outcome) ? endingWithError(outcome, present) : outcome;
-    } catch (error) {
-      return { errors: [present(error)] };
-    }
-  };
+  async function answer(admitted: Admitted, payload: SubscribePayload): Promise<Subscribed> {
+    const { query, variables, operationName } = payload;
+    admitted.ticket.grow(lengthOf(payload) * PER_BODY_BYTE);
+    const enveloped = api.getEnveloped(admitted);
+    const document = enveloped.parse(query) as ExecutionArgs['document'];
+    const errors = enveloped.validate(schema, document) as GraphQLError[];
+    if (errors.length > 0) return { errors: errors.map(present) };
+
+    const operation = getOperationAST(document, operationName)?.operation;
+    if (!operation) throw badInput('operationName must name one operation of the query.');
+
+    const run = operation === OperationTypeNode.SUBSCRIPTION ? 'subscribe' : 'execute';
+    return (await enveloped[run]({
+      ...{ schema, document, operationName, variableValues: variables },
+      contextValue: await enveloped.contextFactory(),
+    })) as Subscribed;
+  }
 
   const options = {
     server,
@@ -57,48 +72,54 @@ export function serveWebSockets(
           return false;
         }
       },
-      async onSubscribe({ extra }, _id, { query, variables, operationName }) {
+      async onSubscribe({ extra }, _id, payload) {
         try {
-          const enveloped = api.getEnveloped({
-            req: extra.request,
-            authorization: extra.authorization,
-          });
-          const { schema } = enveloped as Pick<ExecutionArgs, 'schema'>;
-          const document = enveloped.parse(query) as ExecutionArgs['document'];
-          const errors = enveloped.validate(schema, document) as GraphQLError[];
-          if (errors.length > 0) return errors.map(present);
-
-          const operation = getOperationAST(document, operationName)?.operation;
-          if (!operation) throw badInput('operationName must name one operation of the query.');
-
-          const streams = operation === OperationTypeNode.SUBSCRIPTION;
-          return {
-            ...{ schema, document, operationName, variableValues: variables },
-            contextValue: await enveloped.contextFactory(),
-            rootValue: streams ? enveloped.subscribe : enveloped.execute,
-          };
+          const credential = identify(extra.request, extra.authorization);
+          const ticket = ledger.admission.admit(await credential.authenticate());
+          const result = await answer({ credential, ticket }, payload).finally(() =>
+            ticket.release(),
+          );
+          if (result.errors && !('data' in result)) return result.errors;
+          // graphql-ws wants something to execute, and hands this to `execute` below.
+          return { ...ANSWERED, rootValue: result.stream ? oneByOne(result.stream) : result };
         } catch (error) {
           return [present(error)];
         }
       },
-      execute: run,
-      subscribe: run,
+      execute: ({ rootValue }) => rootValue as ExecutionResult,
     },
     sockets,
   );
+  const boundUnfinished = boundUnfinishedMessages();
+  sockets.on('connection', (socket, request) => {
+    sendTogether(socket, request.socket);
+    boundUnfinished(socket, request.socket);
+  });
   // A bad frame is the peer's fault, and ws closes for it. graphql-ws would print it as ours.
   sockets.on('connection', (socket) => socket.removeAllListeners('error').on('error', () => null));
   return served;
 }
 
-/** A stream that throws would close the socket, and every other subscription on it. */
-function endingWithError(
-  results: AsyncIterable<ExecutionResult>,
-  present: (error: unknown) => GraphQLError,
-): AsyncIterable<ExecutionResult> {
-  return mapAsyncIterator(
-    results,
-    (result) => result,
-    (error: unknown): ExecutionResult => ({ errors: [present(error)] }),
-  );
+function lengthOf(payload: SubscribePayload): number {
+  try {
+    return JSON.stringify(payload).length;
+  } catch {
+    throw badInput('variables are nested too deeply.');
+  }
+}
+
+function oneByOne({ batches, stop }: Stream): AsyncIterableIterator<ExecutionResult> {
+  const results = (async function* (): AsyncGenerator<ExecutionResult, undefined> {
+    for await (const batch of batches) yield* batch;
+    stop();
+  })();
+  const iterator: AsyncIterableIterator<ExecutionResult> = {
+    [Symbol.asyncIterator]: () => iterator,
+    next: () => results.next(),
+    return() {
+      stop(); // First, since a generator that waits does not return.
+      return results.return(undefined);
+    },
+  };
+  return iterator;
 }

@@ -1,16 +1,28 @@
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { DocumentNode, GraphQLError } from 'graphql';
 import { createYoga, isAsyncIterable, type Plugin, type YogaServerInstance } from 'graphql-yoga';
-import { GraphQLError } from 'graphql';
-import { MAX_BODY } from '../domain/limits.ts';
+import { LRUCache } from 'lru-cache';
+import type { Ticket } from '../ledger/admission.ts';
+import type { Credential } from '../ledger/key-ring.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { measureAnswers } from './answer-size.ts';
 import { type Context, contextFor, type Identify } from './context.ts';
-import { parseBounded, requireAffordable } from './limit-queries.ts';
+import { sendEventStream } from './event-stream.ts';
+import { executor, type Operation } from './execute.ts';
+import { parseBounded } from './limit-queries.ts';
+import { malformed, withBoundedBody } from './read-body.ts';
 import { schema } from './schema/index.ts';
+import { type Subscribed, subscriber } from './subscribe.ts';
 
-/** For a WebSocket, `req` opened it, and `authorization` may be among its parameters. */
-export interface Connection {
+/** What a request has once it is let in. */
+export interface Admitted {
+  credential: Credential;
+  ticket: Ticket;
+}
+
+interface Connection extends Partial<Admitted> {
   readonly req: IncomingMessage;
-  readonly authorization?: unknown;
+  readonly res: ServerResponse;
 }
 
 export type Api = YogaServerInstance<Connection, Context>;
@@ -30,30 +42,42 @@ const WELCOME = `# Sign in to the dashboard first, or put
 }
 `;
 
-const malformed = (message: string, status: number): GraphQLError =>
-  new GraphQLError(message, { extensions: { http: { status } } });
+/** The memory that a character of a query is taken to need once it is parsed. */
+const PER_QUERY_CHARACTER = 32;
+
+measureAnswers(schema);
 
 export function createApi(ledger: Ledger, { identify, present }: ApiOptions): Api {
-  const rules: Plugin<object, Connection> = {
+  const execute = executor();
+  const subscribe = subscriber(ledger, present);
+
+  const rules: Plugin<Admitted, Connection> = {
     // Before the body is read, so that a caller without a key costs next to nothing.
     async onRequestParse({ request, serverContext, requestParser, setRequestParser }) {
-      await identify(serverContext.req).authenticate();
+      const credential = identify(serverContext.req);
+      const ticket = ledger.admission.admit(await credential.authenticate());
+      serverContext.credential = credential;
+      serverContext.ticket = ticket;
       if (!requestParser) {
         if (request.method !== 'POST') return;
         throw malformed('Send the body with "Content-Type: application/json".', 415);
       }
-      setRequestParser(async (bounded) => {
+      setRequestParser(async () => {
         try {
-          return await requestParser(bounded);
+          return await requestParser(await withBoundedBody(request, ticket));
         } catch (error) {
           if (!(error instanceof SyntaxError)) throw error;
           throw malformed('variables and extensions must be JSON.', 400);
         }
       });
     },
-    onParse: ({ setParseFn }) => setParseFn(parseBounded),
-    onExecute: ({ args }) => requireAffordable(args),
-    onSubscribe: ({ args }) => requireAffordable(args),
+    onParse: ({ context, setParseFn }) =>
+      setParseFn((source: string) => {
+        context.ticket.grow(source.length * PER_QUERY_CHARACTER);
+        return parseBounded(source);
+      }),
+    onExecute: ({ setExecuteFn }) => setExecuteFn((args) => execute(args as Operation)),
+    onSubscribe: ({ setSubscribeFn }) => setSubscribeFn((args) => subscribe(args as Operation)),
     // Errors of validation are the only ones that yoga does not pass through `maskError`.
     onExecutionResult(event) {
       const { result } = event;
@@ -61,14 +85,40 @@ export function createApi(ledger: Ledger, { identify, present }: ApiOptions): Ap
         event.setResult({ ...result, errors: result.errors.map(present) });
       }
     },
+    onResultProcess(event) {
+      const { request, result, serverContext } = event;
+      const { stream } = result as Subscribed;
+      if (!stream) return;
+      event.setResultProcessor(async (_, { Response }) => {
+        const accepted = request.headers.get('accept') ?? '*/*';
+        if (/text\/event-stream|\*\/\*/i.test(accepted)) {
+          await sendEventStream(serverContext.res, stream);
+        } else stream.stop();
+        return new Response(null, { status: 406, headers: { accept: 'text/event-stream' } });
+      }, 'text/event-stream');
+    },
+    onResponse: ({ serverContext }) => void serverContext.ticket?.release(),
   };
 
   return createYoga<Connection, Context>({
     schema,
-    context: ({ req, authorization }) => contextFor(ledger, identify(req, authorization)),
+    // The key is checked again, since a body may take its time.
+    async context(connection) {
+      const { credential } = connection as Admitted;
+      return contextFor({ ledger, caller: await credential.authenticate() }, credential);
+    },
     plugins: [rules],
+    // yoga's own caches count queries, and would keep a thousand of a megabyte each.
+    parserAndValidationCache: {
+      documentCache: new LRUCache<string, DocumentNode>({
+        max: 250,
+        maxSize: 250_000,
+        sizeCalculation: (_, query) => query.length,
+      }),
+      errorCache: { get: () => undefined, set: () => undefined },
+    },
     maskedErrors: { maskError: present },
-    maxRequestBodySize: MAX_BODY,
+    maxRequestBodySize: false,
     multipart: false,
     cors: false,
     landingPage: false,

@@ -36,6 +36,7 @@ export function refuse({ response, onError }: Exchange, error: unknown): void {
       : new Refusal('UNAVAILABLE', 'The ledger could not do this just now. Its log has the cause.');
 
   if (code === 'UNAUTHENTICATED') response.setHeader('www-authenticate', 'Bearer');
+  if (code === 'UNAVAILABLE') response.setHeader('retry-after', '1');
   response.writeHead(STATUS[code] ?? 400, { 'content-type': 'application/json' });
   response.end(`${JSON.stringify({ message })}\n`);
 }

@@ -36,7 +36,9 @@ async function read({ ledger, names, onError }: GateRequest, secret: string): Pr
     if (experiment === undefined || rest.length > 0) {
       throw badInput('The path must end in an experiment, or in an experiment and a cohort.');
     }
-    const { signal, reason } = await readGate({ ledger, caller }, { experiment, cohort });
+    const { signal, reason } = await ledger.admission.during(caller, () =>
+      readGate({ ledger, caller }, { experiment, cohort }),
+    );
     return { signal, reason };
   } catch (error) {
     if (error instanceof Refusal) return { signal: 'FREEZE', reason: error.message };

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { Refusal } from '../domain/refusal.ts';
-import { bearerOf, type Credential } from '../ledger/key-ring.ts';
+import { bearerOf, type Credential, hashOf } from '../ledger/key-ring.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { isOwnOrigin } from './origin.ts';
 import { readCookie } from './session-cookie.ts';
@@ -13,7 +13,11 @@ export function identify(
 ): Credential {
   const { keys } = ledger;
   const key = bearerOf(authorization);
-  const cookie = key === undefined ? readCookie(ledger, request) : undefined;
+  if (key !== undefined) {
+    const hash = hashOf(key);
+    return { key, authenticate: () => keys.holderOf(hash) };
+  }
+  const cookie = readCookie(ledger, request);
   if (cookie === undefined) return { key, authenticate: () => keys.authenticate(key) };
 
   return {

@@ -16,7 +16,8 @@ export function serveMetrics(ledger: Ledger): (exchange: Exchange) => Promise<vo
       const caller = await ledger.keys.authenticate(bearerOf(request.headers.authorization));
       // First, since on SQLite the reads below wait for the write queue to shorten.
       const ofProcess = await own.metrics();
-      const ofLedger = await ledgerMetrics(await readVitals({ ledger, caller })).metrics();
+      const vitals = await ledger.admission.during(caller, () => readVitals({ ledger, caller }));
+      const ofLedger = await ledgerMetrics(vitals).metrics();
       response.writeHead(200, { 'content-type': Registry.PROMETHEUS_CONTENT_TYPE });
       response.end(`${ofLedger}\n${ofProcess}`);
     } catch (error) {

@@ -70,7 +70,8 @@ export async function answerPing(
     if (!requireMethod(exchange, 'POST', ...(caller.postOnly ? [] : ['GET', 'HEAD']))) return;
 
     const { searchParams } = new URL(request.url ?? '', 'http://ledger');
-    const created = await ping({ ledger, caller }, read(names, searchParams));
+    const heard = read(names, searchParams);
+    const created = await ledger.admission.during(caller, () => ping({ ledger, caller }, heard));
     response.writeHead(created ? 201 : 200).end(created ? 'Created' : 'OK');
   } catch (error) {
     const answer = error instanceof Refusal ? ANSWERS[error.code] : undefined;

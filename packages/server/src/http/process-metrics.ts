@@ -1,4 +1,4 @@
-import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Ledger } from '../ledger/ledger.ts';
 
 /** Node's observers cannot be taken down again, so there is one set for the process. */
@@ -25,6 +25,16 @@ export function processMetrics(ledger: Ledger): Registry {
     });
   gauge('waiting_writes', 'Writes that are queued or being committed.', () => ledger.waitingWrites);
   gauge('subscribers', 'Subscriptions that are open.', () => ledger.feed.subscribers);
+
+  new Counter({
+    name: 'runledger_overload_refusals_total',
+    help: 'Requests that were turned away for want of room.',
+    registers,
+    collect() {
+      this.reset();
+      this.inc(ledger.admission.refusals);
+    },
+  });
 
   const commits = new Histogram({
     name: 'runledger_commit_duration_seconds',

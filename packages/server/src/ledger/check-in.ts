@@ -8,11 +8,13 @@ import { recordOutage } from './record-outage.ts';
 /**
  * Notes that a watchdog got through. If it had been trying in vain, the part of that time in which
  * no other watchdog got through either is an outage: workers were likely cut off as well.
+ *
+ * It goes to the front of the queue, so that no backlog keeps a watchdog from its work.
  */
 export function checkIn({ ledger, caller }: Call, unreachableFor: number | null): Promise<Instant> {
   requireRole(caller, 'WATCHDOG');
 
-  return ledger.write(async (tx, receivedAt) => {
+  return ledger.writeFirst(async (tx, receivedAt) => {
     const lastSeen = tx.head.watchdogSeenAt ?? 0;
     if (receivedAt - lastSeen > OUTAGE_AFTER) {
       tx.put(silences, { startedAt: lastSeen, endedAt: receivedAt });

@@ -1,13 +1,39 @@
-import { once } from 'node:events';
-import { LRUCache } from 'lru-cache';
+import { setImmediate } from 'node:timers/promises';
 import { type EventFilter, type LedgerEvent, matches } from '../domain/event.ts';
 import { fromCursor, toCursor } from '../domain/page.ts';
 import { Refusal } from '../domain/refusal.ts';
 import { listEvents } from '../store/queries/list-events.ts';
+import type { Reader } from '../store/reader.ts';
 import type { Store } from '../store/store.ts';
 import { events } from '../store/tables.ts';
+import { rememberingReader, sizeOfRows } from './remembering-reader.ts';
+import { SharedWork } from './shared-work.ts';
 
 const PAGE = 500;
+/** A follower that is further behind has the database skip what it does not want. */
+const FAR_BEHIND = 50_000;
+const SHARED_BYTES = 4 * 2 ** 20;
+
+/** The time between two commits. Followers that read in the same one share all their reads. */
+export interface Moment {
+  readonly id: number;
+  readonly db: Reader;
+}
+
+export interface FeedPage {
+  readonly events: readonly LedgerEvent[];
+  readonly moment: Moment;
+}
+
+export class Follower {
+  stopped = false;
+  wake = (): void => undefined;
+
+  stop(): void {
+    this.stopped = true;
+    this.wake();
+  }
+}
 
 export const pastRetention = (): Refusal =>
   new Refusal(
@@ -21,19 +47,23 @@ export const pastRetention = (): Refusal =>
  * ready, so history and live events are one path, with no seam at which to lose or repeat one.
  */
 export class Feed {
-  private readonly followers = new Set<AbortController>();
+  private readonly followers = new Set<Follower>();
+  private readonly sleepers = new Set<Follower>();
+  private readonly shared = new SharedWork(SHARED_BYTES);
+  private moment: Moment;
   private ended = false;
 
-  /** Followers that keep up all ask for the same page at the same moment. */
-  private readonly recent = new LRUCache<string, LedgerEvent[], { after: number; through: number }>(
-    {
-      max: 8,
-      ignoreFetchAbort: true,
-      fetchMethod: (_key, _stale, { context }) => listEvents(this.store.db, {}, context, PAGE),
-    },
-  );
-
-  constructor(private readonly store: Store) {}
+  constructor(private readonly store: Store) {
+    this.moment = this.momentOf(0);
+    let seen = store.head;
+    store.on('head', (head) => {
+      this.moment = this.momentOf(this.moment.id + 1);
+      if (head.lastEvent > seen.lastEvent || head.signOuts > seen.signOuts) {
+        for (const sleeper of this.sleepers) sleeper.wake();
+      }
+      seen = head;
+    });
+  }
 
   get subscribers(): number {
     return this.followers.size;
@@ -79,42 +109,54 @@ export class Feed {
     if (this.followers.size > 0) await this.store.refresh();
   }
 
-  /** Yields pages, empty ones too, until `stop` is aborted or the feed ends. */
-  async *follow(
-    filter: EventFilter,
-    from: number,
-    stop: AbortController,
-  ): AsyncGenerator<LedgerEvent[]> {
-    const { signal } = stop;
-    this.followers.add(stop);
+  /** Yields a page whenever there is news, even an empty one, until it or the feed is stopped. */
+  async *follow(filter: EventFilter, from: number, follower: Follower): AsyncGenerator<FeedPage> {
+    this.followers.add(follower);
     try {
-      for (let after = from; !signal.aborted && !this.ended;) {
-        const through = this.store.head.lastEvent;
-        if (through > after) {
-          const page = await this.read(filter, after, through);
+      let { signOuts } = this.store.head;
+      for (let after = from; !follower.stopped && !this.ended;) {
+        const { head } = this.store;
+        if (head.lastEvent > after) {
+          const isFar = head.lastEvent - after > FAR_BEHIND;
+          const through = isFar ? head.lastEvent : Math.min(head.lastEvent, after + PAGE);
+          const page = await this.read(isFar ? filter : {}, after, through);
           after = page[PAGE - 1]?.seq ?? through;
-          yield page;
+          yield { events: page.filter((event) => matches(filter, event)), moment: this.moment };
+        } else if (head.signOuts > signOuts) {
+          signOuts = head.signOuts;
+          yield { events: [], moment: this.moment };
         } else {
-          await once(this.store, 'head', { signal }).catch(() => undefined);
+          this.sleepers.add(follower);
+          await new Promise<void>((resolve) => (follower.wake = resolve));
+          this.sleepers.delete(follower);
         }
       }
     } finally {
-      this.followers.delete(stop);
+      this.followers.delete(follower);
     }
   }
 
   end(): void {
     this.ended = true;
-    for (const follower of this.followers) follower.abort();
+    for (const follower of this.followers) follower.stop();
   }
 
-  private async read(filter: EventFilter, after: number, through: number): Promise<LedgerEvent[]> {
-    const context = { after, through };
-    const page =
-      through - after > PAGE
-        ? await listEvents(this.store.db, filter, context, PAGE)
-        : await this.recent.forceFetch(`${after} ${through}`, { context });
-    if (page.length < through - after) await this.requireAllSince(after);
-    return page.filter((event) => matches(filter, event));
+  private momentOf(id: number): Moment {
+    return { id, db: rememberingReader(this.store.db, this.shared, String(id)) };
+  }
+
+  /** Followers that keep up all ask for the same page at the same time. */
+  private read(filter: EventFilter, after: number, through: number): Promise<LedgerEvent[]> {
+    const read = async (): Promise<LedgerEvent[]> => {
+      await setImmediate(); // Or a long history would keep the thread to itself, on SQLite.
+      const page = await listEvents(this.store.db, filter, { after, through }, PAGE);
+      if (page.length < through - after) await this.requireAllSince(after);
+      return page;
+    };
+    return this.shared.once(
+      JSON.stringify([this.moment.id, filter, after, through]),
+      read,
+      sizeOfRows,
+    );
   }
 }

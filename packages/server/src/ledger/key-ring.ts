@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash as digest, randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { ApiKey, Caller } from '../domain/access.ts';
 import { forbidden, Refusal } from '../domain/refusal.ts';
@@ -18,7 +18,7 @@ export const randomToken = (): string => randomBytes(32).toString('base64url');
 export const newSecret = (): string => `rl_${randomToken()}`;
 
 /** A secret is long and random, so a fast hash is enough. */
-export const hashOf = (secret: string): string => createHash('sha256').update(secret).digest('hex');
+export const hashOf = (secret: string): string => digest('sha256', secret);
 
 export const bearerOf = (authorization: unknown): string | undefined =>
   typeof authorization === 'string' ? /^Bearer +(.+)$/i.exec(authorization.trim())?.[1] : undefined;

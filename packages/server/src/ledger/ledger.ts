@@ -4,8 +4,10 @@ import type { Reader } from '../store/reader.ts';
 import { type Database, Store } from '../store/store.ts';
 import type { Head } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
+import { Admission } from './admission.ts';
 import { Feed } from './feed.ts';
 import { KeyRing } from './key-ring.ts';
+import { Overload } from './overload.ts';
 import { beat } from './record-outage.ts';
 import { rereadSchedules } from './plan-windows.ts';
 
@@ -31,20 +33,34 @@ export class Ledger {
   readonly db: Reader;
   readonly feed: Feed;
   readonly keys: KeyRing;
+  readonly admission: Admission;
 
   private constructor(
     private readonly store: Store,
     private readonly startup: { alone: boolean },
+    overload: Overload,
   ) {
     this.db = store.db;
     this.feed = new Feed(store);
     this.keys = new KeyRing(store);
+    this.admission = new Admission({
+      waitingWrites: () => store.waitingWrites,
+      onReportRefused: () => overload.reportRefused(store.now()),
+    });
+    store.on('commit', () => overload.onCommit());
   }
 
   static async open(options: LedgerOptions): Promise<Ledger> {
     const startup = { alone: false };
-    const store = await Store.open({ ...options, onBegin: (tx) => beat(tx, startup.alone) });
-    const ledger = new Ledger(store, startup);
+    const overload = new Overload();
+    const store = await Store.open({
+      ...options,
+      async onBegin(tx) {
+        await beat(tx, startup.alone);
+        await overload.onBegin(tx);
+      },
+    });
+    const ledger = new Ledger(store, startup, overload);
     try {
       startup.alone = (await store.refresh()).heartbeatAt !== null && (await store.isAlone());
       await ledger.heartbeat();
@@ -106,6 +122,17 @@ export class Ledger {
       (tx: Transaction) =>
         step(tx, Math.min(queuedAt, tx.now));
     return this.store.write({ apply: bind(apply), prefetch: prefetch && bind(prefetch) });
+  }
+
+  /** A write that overtakes those that are waiting. It must not depend on any of them. */
+  writeFirst<Result>(apply: Step<Result>): Promise<Result> {
+    const queuedAt = this.now();
+    return this.store.write({ urgent: true, apply: (tx) => apply(tx, Math.min(queuedAt, tx.now)) });
+  }
+
+  /** The same ledger, for use cases that are to read through another reader. */
+  reading(db: Reader): Ledger {
+    return Object.assign(Object.create(this) as Ledger, { db });
   }
 
   /** Every transaction is a heartbeat. This one is nothing else. */

@@ -1,28 +1,14 @@
 import { type Caller, covers, jobInScope } from '../domain/access.ts';
-import type { Decision } from '../domain/decision.ts';
 import type { EventFilter, LedgerEvent } from '../domain/event.ts';
 import { optional, optionalName, parsePageSize } from '../domain/limits.ts';
 import type { Page, PageRequest } from '../domain/page.ts';
-import { parseRunId, type Run, runId } from '../domain/run.ts';
+import { parseRunId, runId } from '../domain/run.ts';
 import { listEvents } from '../store/queries/list-events.ts';
 import type { Reader } from '../store/reader.ts';
-import { decisions, runs } from '../store/tables.ts';
-import { pastRetention } from './feed.ts';
 import { presentJobsOf } from './holds.ts';
 import type { Call } from './ledger.ts';
 
-/** A call that outlasts the check of its key. */
-export interface LongCall extends Call {
-  /** Rejects if the key has been revoked since. */
-  readonly reauthenticate: () => Promise<unknown>;
-}
-
-export interface OverdueRun {
-  readonly run: Run;
-  readonly decision: Decision;
-}
-
-const parseFilter = (caller: Caller, filter: EventFilter): EventFilter => ({
+export const parseFilter = (caller: Caller, filter: EventFilter): EventFilter => ({
   types: filter.types,
   job: optional(filter.job, (job) => jobInScope(caller, job)),
   experiment: optionalName('experiment', filter.experiment),
@@ -41,8 +27,12 @@ async function maySee(db: Reader, caller: Caller, event: LedgerEvent): Promise<b
   return (await presentJobsOf(db, event.experiment)).some(({ name }) => covers(caller.jobs, name));
 }
 
-async function visible({ ledger, caller }: Call, events: LedgerEvent[]): Promise<LedgerEvent[]> {
-  const allowed = await Promise.all(events.map((event) => maySee(ledger.db, caller, event)));
+export async function visible(
+  db: Reader,
+  caller: Caller,
+  events: readonly LedgerEvent[],
+): Promise<LedgerEvent[]> {
+  const allowed = await Promise.all(events.map((event) => maySee(db, caller, event)));
   return events.filter((_, index) => allowed[index]);
 }
 
@@ -75,56 +65,10 @@ export async function readEvents(
   const cursorOf = (event: LedgerEvent): string =>
     feed.cursorOf(event) + (event.seq < lastExpiredEvent ? `.${lastExpiredEvent}` : '');
   return {
-    edges: (await visible(call, scanned)).map((node) => ({ node, cursor: cursorOf(node) })),
+    edges: (await visible(db, call.caller, scanned)).map((node) => ({
+      node,
+      cursor: cursorOf(node),
+    })),
     pageInfo: { hasNextPage: found.length > size, endCursor: optional(scanned.at(-1), cursorOf) },
   };
 }
-
-/** The place in the feed is fixed before this resolves, and `return` ends even an idle stream. */
-async function subscribe<Item>(
-  call: LongCall,
-  filter: EventFilter,
-  after: string | null | undefined,
-  itemOf: (event: LedgerEvent) => Promise<Item>,
-): Promise<AsyncIterableIterator<Item>> {
-  const { feed } = call.ledger;
-  const parsed = parseFilter(call.caller, filter);
-  const from =
-    after == null ? await feed.latest() : await feed.placeOf(after.replace(/\.\d+$/, ''));
-  if (after != null) await feed.requireAllSince(from);
-  const stop = new AbortController();
-
-  const items = (async function* (): AsyncGenerator<Item, undefined> {
-    for await (const events of feed.follow(parsed, from, stop)) {
-      await call.reauthenticate();
-      yield* await Promise.all((await visible(call, events)).map(itemOf));
-    }
-  })();
-  const iterator: AsyncIterableIterator<Item> = {
-    [Symbol.asyncIterator]: () => iterator,
-    next: () => items.next(),
-    return() {
-      stop.abort();
-      return items.return(undefined);
-    },
-  };
-  return iterator;
-}
-
-export const followEvents = (
-  call: LongCall,
-  filter: EventFilter,
-  after?: string | null,
-): Promise<AsyncIterable<LedgerEvent>> =>
-  subscribe(call, filter, after, (event) => Promise.resolve(event));
-
-export const followDecisions = (
-  call: LongCall,
-  { job, after }: { readonly job?: string | null; readonly after?: string | null },
-): Promise<AsyncIterable<OverdueRun>> =>
-  subscribe(call, { job, types: ['DECISION_RECORDED'] }, after, async ({ seq }) => {
-    const decision = await call.ledger.db.get(decisions, { seq });
-    const run = decision && (await call.ledger.db.get(runs, { id: decision.runId }));
-    if (!run) throw pastRetention();
-    return { decision, run };
-  });

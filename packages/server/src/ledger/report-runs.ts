@@ -53,5 +53,6 @@ function asResult(error: unknown): ReportResult {
 export function reportRuns(call: Call, reports: readonly AnyReport[]): Promise<ReportResult[]> {
   requireRole(call.caller, 'WORKER');
   parseCount('The number of reports', reports.length, 0, MAX_PAGE);
+  call.ledger.admission.admitBatch(reports.length);
   return Promise.all(reports.map((report) => hear(call, report).catch(asResult)));
 }

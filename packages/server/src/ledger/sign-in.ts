@@ -33,8 +33,9 @@ export async function signInWithKey(
   key: string,
   proxyOrigin: string | null,
 ): Promise<Issued> {
-  await ledger.keys.authenticate(key);
-  return ledger.write((tx) => issue(tx, { kind: 'SESSION', keyHash: hashOf(key), proxyOrigin }));
+  return ledger.admission.during(await ledger.keys.authenticate(key), () =>
+    ledger.write((tx) => issue(tx, { kind: 'SESSION', keyHash: hashOf(key), proxyOrigin })),
+  );
 }
 
 async function requireLink(db: Reader, hash: string, now: Instant): Promise<SignIn> {

@@ -3,6 +3,7 @@ import { DEFAULT_RETENTION } from '../domain/retention.ts';
 import { announce } from '../ledger/announce.ts';
 import { expireLeases } from '../ledger/expire-leases.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { feelTheQueue } from '../ledger/overload.ts';
 import { planWindows } from '../ledger/plan-windows.ts';
 import { prune } from '../ledger/prune.ts';
 import { remind } from '../ledger/remind.ts';
@@ -12,7 +13,7 @@ import { atHalfPace, keepTurning, type Loop } from './loop.ts';
 
 /** No deadline lives in a timer: every turn asks the database what is due. */
 const loopsOf = (ledger: Ledger, retention: number): Loop[] => [
-  { name: 'heartbeat', pause: 400, turn: () => ledger.heartbeat() },
+  { name: 'heartbeat', pause: 400, turn: () => feelTheQueue(ledger) },
   { name: 'planner', pause: 250, turn: () => planWindows(ledger) },
   { name: 'backlog', pause: 1000, turn: () => writeBacklogUnlessBusy(ledger) },
   { name: 'leases', pause: 500, turn: () => expireLeases(ledger) },

@@ -10,6 +10,8 @@ export interface Command<Result> {
   readonly prefetch?: (tx: Transaction) => Promise<unknown>;
   /** Runs after every command that came before it. It may be run again, if its group is split. */
   readonly apply: (tx: Transaction) => Promise<Result>;
+  /** It goes to the front. Only for a command that may safely overtake any other. */
+  readonly urgent?: boolean;
 }
 
 interface Waiting extends Command<unknown> {
@@ -19,7 +21,6 @@ interface Waiting extends Command<unknown> {
 
 export type Transact = (work: (tx: Transaction) => Promise<void>) => Promise<void>;
 
-const MAX_WAITING = 10_000;
 const MAX_GROUP = 250;
 /** A group stops at either of these, so that no transaction is long enough to look like an outage. */
 const MAX_GROUP_CHANGES = 5000;
@@ -31,20 +32,20 @@ const MAX_GROUP_MILLISECONDS = 500;
  */
 export class GroupCommit {
   private readonly waiting: Waiting[] = [];
+  private readonly urgent: Waiting[] = [];
   private draining: Promise<void> | undefined;
 
   constructor(private readonly transact: Transact) {}
 
   get length(): number {
-    return this.waiting.length;
+    return this.waiting.length + this.urgent.length;
   }
 
   submit<Result>(command: Command<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
-      if (this.waiting.length >= MAX_WAITING) {
-        throw new Refusal('UNAVAILABLE', `${MAX_WAITING} writes are waiting. Try again shortly.`);
-      }
-      this.waiting.push({ ...command, resolve: resolve as Waiting['resolve'], reject });
+      const { prefetch, apply } = command;
+      const line = command.urgent ? this.urgent : this.waiting;
+      line.push({ prefetch, apply, resolve: resolve as Waiting['resolve'], reject });
       this.draining ??= this.drain();
     });
   }
@@ -55,9 +56,10 @@ export class GroupCommit {
 
   private async drain(): Promise<void> {
     let size = MAX_GROUP;
-    while (this.waiting.length > 0) {
+    while (this.length > 0) {
       // SQLite blocks the event loop, so requests that came meanwhile have yet to be read.
       await setImmediate();
+      this.waiting.unshift(...this.urgent.splice(0));
       size = await this.commit(this.waiting.slice(0, size));
     }
     this.draining = undefined;

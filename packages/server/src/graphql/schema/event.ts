@@ -3,8 +3,9 @@ import {
   followDecisions,
   followEvents,
   type OverdueRun,
-  readEvents,
-} from '../../ledger/read-events.ts';
+  overdueRunOf,
+} from '../../ledger/follow-events.ts';
+import { readEvents } from '../../ledger/read-events.ts';
 import { readIncident } from '../../ledger/read-incidents.ts';
 import { runOf } from '../../ledger/read-runs.ts';
 import { builder, describedEnum } from '../builder.ts';
@@ -104,6 +105,6 @@ builder.subscriptionFields((t) => ({
     description: 'One event for each decision.',
     args: { job: t.arg.string({ description: 'Only this job.' }), after: t.arg.string(AFTER) },
     subscribe: (_, input, call) => followDecisions(call, input),
-    resolve: (overdue) => overdue,
+    resolve: (event, _, call) => overdueRunOf(call, event),
   }),
 }));

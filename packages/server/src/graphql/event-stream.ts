@@ -1,0 +1,61 @@
+import type { ServerResponse } from 'node:http';
+import type { ExecutionResult, GraphQLError } from 'graphql';
+import type { Batch, Stream } from './subscribe.ts';
+
+const KEEP_ALIVE = 12_000;
+const COMMENT = ':\n\n';
+
+const encoded = new WeakMap<Batch, Buffer>();
+
+/** An error carries its HTTP status, which is of no use once the stream has begun. */
+const withoutStatus = (error: GraphQLError): object => ({
+  ...error.toJSON(),
+  extensions: { code: error.extensions.code },
+});
+
+const eventOf = ({ data, errors }: ExecutionResult): string =>
+  `event: next\ndata: ${JSON.stringify({ data, errors: errors?.map(withoutStatus) })}\n\n`;
+
+function encode(batch: Batch): Buffer {
+  const bytes = encoded.get(batch) ?? Buffer.from(batch.map(eventOf).join(''));
+  encoded.set(batch, bytes);
+  return bytes;
+}
+
+/** Server-sent events, with one write for each batch. It asks for the next once that one has left. */
+export async function sendEventStream(
+  response: ServerResponse,
+  { batches, stop }: Stream,
+): Promise<void> {
+  if (response.destroyed) {
+    stop();
+    return;
+  }
+
+  let onWritten = (): void => undefined;
+  response.once('close', () => {
+    stop();
+    onWritten();
+  });
+  response.writeHead(200, {
+    'content-type': 'text/event-stream',
+    'content-encoding': 'none', // Keeps a proxy from holding events back to compress them.
+  });
+  response.write(COMMENT);
+  const keepAlive = setInterval(() => response.write(COMMENT), KEEP_ALIVE);
+
+  try {
+    for await (const batch of batches) {
+      await new Promise<void>((resolve) => {
+        onWritten = resolve;
+        if (response.destroyed) resolve();
+        else response.write(encode(batch), () => resolve());
+      });
+      if (response.destroyed as boolean) break;
+    }
+  } finally {
+    clearInterval(keepAlive);
+    stop();
+    response.end('event: complete\ndata:\n\n');
+  }
+}

@@ -1,0 +1,48 @@
+import { normalizedExecutor } from '@graphql-tools/executor';
+import {
+  type ExecutionArgs,
+  type ExecutionResult,
+  getOperationAST,
+  OperationTypeNode,
+} from 'graphql';
+import type { Ticket } from '../ledger/admission.ts';
+import { answerTooLarge } from './answer-size.ts';
+import type { Context } from './context.ts';
+import { MAX_COST, requireAffordable } from './limit-queries.ts';
+import { Turns } from './turns.ts';
+
+/** A gate or a single run costs less, and never waits behind somebody's report of the year. */
+const CHEAP = 1000;
+/** The memory that a mutation's answer is taken to need, for each point of its cost. */
+const PER_COST = 32;
+
+export interface Operation extends ExecutionArgs {
+  readonly contextValue: Context & { readonly ticket: Ticket };
+}
+
+/**
+ * Runs queries and mutations. Costly queries take turns. A mutation never waits here, or a decision
+ * could overtake a report, so it needs room for its answer at once.
+ */
+export function executor(): (operation: Operation) => Promise<ExecutionResult> {
+  const turns = new Turns(MAX_COST);
+
+  async function execute(operation: Operation): Promise<ExecutionResult> {
+    const result = (await normalizedExecutor(operation)) as ExecutionResult;
+    if (operation.contextValue.answerSize.isTooLarge) throw answerTooLarge();
+    return result;
+  }
+
+  return (operation) => {
+    const { caller, ticket } = operation.contextValue;
+    const cost = requireAffordable(operation);
+    if (cost <= CHEAP) return execute(operation);
+
+    const kind = getOperationAST(operation.document, operation.operationName)?.operation;
+    if (kind === OperationTypeNode.QUERY && caller.role !== 'WATCHDOG') {
+      return turns.take(cost, () => execute(operation));
+    }
+    ticket.grow(cost * PER_COST);
+    return execute(operation);
+  };
+}

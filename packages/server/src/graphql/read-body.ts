@@ -1,0 +1,39 @@
+import { GraphQLError } from 'graphql';
+import { MAX_BODY } from '../domain/limits.ts';
+import type { Ticket } from '../ledger/admission.ts';
+
+/** The memory that a byte of JSON is taken to need, with what it is parsed and coerced into. */
+export const PER_BODY_BYTE = 8;
+
+export const malformed = (message: string, status: number): GraphQLError =>
+  new GraphQLError(message, { extensions: { http: { status } } });
+
+const tooLarge = (): GraphQLError =>
+  malformed(`The request body may have at most ${MAX_BODY / 2 ** 20} MiB.`, 413);
+
+/**
+ * The same request, with a body that is known to fit. yoga's own limit pipes every body through a
+ * stream, which takes a third of a small request's CPU. Node holds a body to its stated length.
+ */
+export async function withBoundedBody(request: Request, ticket: Ticket): Promise<Request> {
+  let length = 0;
+  const makeRoom = (bytes: number): void => {
+    length += bytes;
+    if (length > MAX_BODY) throw tooLarge();
+    ticket.grow(bytes * PER_BODY_BYTE);
+  };
+
+  const stated = request.headers.get('content-length');
+  if (stated !== null || !request.body) {
+    makeRoom(Number(stated));
+    return request;
+  }
+
+  const reader = (request.body as ReadableStream<Uint8Array>).getReader();
+  const chunks: Uint8Array[] = [];
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    makeRoom(read.value.length);
+    chunks.push(read.value);
+  }
+  return new Request('http://ledger', { method: 'POST', body: Buffer.concat(chunks) });
+}
