@@ -7,6 +7,7 @@ import { missedCohorts, missedJobs } from './many-misses.ts';
 import { memory } from './memory.ts';
 import { oneMiss } from './one-miss.ts';
 import { overhead } from './overhead.ts';
+import { soak } from './soak.ts';
 import { storage } from './storage.ts';
 import { subscribers } from './subscribers.ts';
 
@@ -22,4 +23,5 @@ export const SCENARIOS: readonly Scenario[] = [
   idle,
   memory,
   storage,
+  soak,
 ];

@@ -6,8 +6,8 @@ import { fromRoot } from './programs.ts';
 import type { Stage } from './stage.ts';
 
 export interface Running {
-  /** One question at a time. `megabytes` are those resident now, and the others are totals. */
-  ask(question: 'cpuSeconds' | 'megabytes' | 'statements'): Promise<number>;
+  /** One question at a time. Megabytes are those resident or reachable now, and the others are totals. */
+  ask(question: 'cpuSeconds' | 'megabytes' | 'liveMegabytes' | 'statements'): Promise<number>;
   stop(): Promise<unknown>;
 }
 

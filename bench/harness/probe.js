@@ -1,5 +1,8 @@
 // Loaded into each measured process, to answer the harness's questions about it.
-let statements;
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+
+let statements, collectGarbage;
 
 /** It wraps the drivers, and so begins only when the first count is asked for. */
 async function countStatements() {
@@ -21,6 +24,12 @@ async function countStatements() {
 const answers = {
   cpuSeconds: () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6,
   megabytes: () => process.memoryUsage.rss() / 1e6,
+  liveMegabytes() {
+    setFlagsFromString('--expose-gc');
+    (collectGarbage ??= runInNewContext('gc'))();
+    const { heapUsed, external } = process.memoryUsage();
+    return (heapUsed + external) / 1e6;
+  },
   async statements() {
     if (statements === undefined) await countStatements();
     return statements;
