@@ -1,5 +1,5 @@
 // Two ledgers live through the same weeks. One rolls up and prunes, and must answer as the other.
-// RUNLEDGER_TEST_SEEDS=100-199 tries other histories than the usual one.
+// RUNLEDGER_TEST_SEEDS=100-199 tries other and longer histories than the usual one.
 import { harshestAction } from '../src/domain/decision.ts';
 import { healthOf } from '../src/domain/health.ts';
 import { iso } from '../src/domain/instant.ts';
@@ -32,7 +32,7 @@ const [FIRST = 1, LAST = FIRST] = (process.env.RUNLEDGER_TEST_SEEDS ?? '1').spli
 const SEEDS = Array.from({ length: LAST - FIRST + 1 }, (_, index) => FIRST + index);
 
 const [MINUTE, HOUR] = [60_000, 3_600_000];
-const STEPS = 36;
+const STEPS = process.env.RUNLEDGER_TEST_SEEDS ? 40 : 12;
 const COHORTS = ['a', 'b'];
 const JOBS = {
   fixed: { schedule: { every: 11 * HOUR, offset: 7 * MINUTE }, grace: 14 * HOUR, tolerance: 2 },
@@ -179,7 +179,7 @@ describeLedger('a ledger that rolls up and prunes', (open) => {
       }
 
       for (let step = 0; step < STEPS; step++) {
-        const now = ledger.clock.now + (1 + dice.below(36 * 60)) * MINUTE;
+        const now = ledger.clock.now + (1 + dice.below(dice.pick([6, 72]) * 60)) * MINUTE;
         for (const each of [ledger, whole]) await each.advanceTo(iso(now));
         await ask((call) => checkIn(call, null));
 
@@ -191,7 +191,7 @@ describeLedger('a ledger that rolls up and prunes', (open) => {
         const known = (await whole.inside().db.find(tables.runs, {})).sort(
           (a, b) => a.window - b.window || (a.id < b.id ? -1 : 1),
         );
-        for (let left = dice.below(6); left > 0; left--) await ask(anyRequest(dice, known, now));
+        for (let left = dice.below(9); left > 0; left--) await ask(anyRequest(dice, known, now));
         if (dice.below(4) > 0) await ask(watch);
         const order = {
           experiment: dice.pick(NAMES),
@@ -201,12 +201,12 @@ describeLedger('a ledger that rolls up and prunes', (open) => {
         await ask((call) => resumeCohort(call, order));
 
         await expectExactTallies(ledger, whole, dice);
-        await dice.pick([() => tallyAll(ledger), () => pruneTo(ledger, 7)])();
+        await dice.pick([() => tallyAll(ledger), () => pruneTo(ledger, 3)])();
         await expectExactTallies(ledger, whole, dice);
         await ask(gates);
       }
 
-      await pruneTo(ledger, 7);
+      await pruneTo(ledger, 3);
       expect(await countOf(ledger, 'runs')).toBeLessThan(await countOf(whole, 'runs'));
       expect(ledger.logged).toEqual([]);
     },

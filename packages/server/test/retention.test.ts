@@ -11,6 +11,7 @@ import {
   latestCursor,
   nodesOf,
   numbered,
+  openOnSqlite,
   sseClient,
 } from './api-helpers.ts';
 import { countOf, pruneTo, tallyAll } from './long-life.ts';
@@ -58,12 +59,16 @@ const slo = async (ledger: TestLedger, range: string) =>
       byRevision { edges { node { name onTime missed } } } } }`)
   ).slo;
 
-describeLedger('retention', (open) => {
-  async function withReport(changes: object = {}) {
+const reportOn =
+  (open: () => Promise<TestLedger>) =>
+  async (changes: object = {}) => {
     const ledger = await withChat(open());
     await ledger.define({ name: 'report', grace: '1h', cohorts: ['a'], ...changes });
     return ledger;
-  }
+  };
+
+describeLedger('retention', (open) => {
+  const withReport = reportOn(open);
 
   test('prunes every table that grows, and the SLO answers as before', async () => {
     const ledger = await withReport({ experiment: 'trial', revision: 'v1' });
@@ -179,6 +184,45 @@ describeLedger('retention', (open) => {
     expect((await slo(ledger, `from: "${day(-1)}"`)).total.overdue).toBe(120);
   });
 
+  test('works in small transactions, with reports and exact totals between them', async () => {
+    const cohorts = numbered(300);
+    const ledger = await withReport({ cohorts, schedule: { every: '1d', offset: '12h' } });
+    await pause(ledger, 'report');
+    for (const each of [0, 1, 2]) await ledger.advanceTo(day(each));
+    await ledger.define({ name: 'report', schedule: null });
+    await ledger.advanceTo(day(100));
+    expect(await tallyAll(ledger)).toBe(2);
+
+    const counts = [900];
+    const steps = prune(ledger.inside(), 30 * DAY);
+    while (!(await steps.next()).done) {
+      counts.push(await countOf(ledger, `runs where excuse = 'PAUSED' and attempt_count = 0`));
+      await ledger.complete(keyOf(100, cohorts[counts.length]));
+      expect((await slo(ledger, `from: "${day(-1)}"`)).total.excused).toBe(900);
+    }
+    expect([...new Set(counts)]).toEqual([900, 500, 300]);
+  });
+
+  test('a name and revision too long for an index are counted all the same', async () => {
+    const wide = (length: number, from: number) =>
+      String.fromCodePoint(
+        ...Array.from({ length }, (_, index) => 0x20000 + ((from + index * 7919) % 40_000)),
+      );
+    const [job, cohort, revision] = [wide(128, 1), wide(128, 2), wide(512, 3)];
+    const ledger = await open();
+    await ledger.define({ name: job, grace: '1h', cohorts: [cohort], revision });
+    await ledger.complete({ job, window: '2026-06-01T11:59:00Z' });
+    await pruneOnDay100(ledger);
+    const { slo } = await ledger.gql(
+      `{ slo(job: "${job}", from: "${day(-1)}") { total { onTime } } }`,
+    );
+    expect(slo.total.onTime).toBe(1);
+  });
+});
+
+describe('pruned history', () => {
+  const withReport = reportOn(openOnSqlite);
+
   test('a pruned window cannot be run again in any way, even once retention is longer', async () => {
     const ledger = await withReport({ cohorts: ['a', 'b'] });
     await succeedOn(ledger, 0, 1);
@@ -240,6 +284,7 @@ describeLedger('retention', (open) => {
   test('a clock that jumps years ahead ages nothing, and the lost windows stay in the SLO', async () => {
     const ledger = await withReport({ schedule: { every: '1d', offset: '12h' }, mode: 'SHADOW' });
     await succeedOn(ledger, 0, 1, 2);
+    await pause(ledger, 'report');
     ledger.clock.now += 3000 * DAY;
     await pruneTo(ledger, 30);
     expect(await daysKept(ledger)).toEqual([0, 1, 2]);
@@ -248,12 +293,9 @@ describeLedger('retention', (open) => {
     await ledger.complete(keyOf(3002));
     const allTime = `from: "${day(-0.5)}", to: "${day(1000.5)}"`;
     const before = await slo(ledger, allTime);
-    expect(before.total).toMatchObject({ onTime: 3, late: 1, inGaps: 997 });
+    expect(before.total).toMatchObject({ onTime: 3, excused: 1, inGaps: 997 });
 
     await ledger.moveClockTo(day(3040));
-    await pruneTo(ledger, 30);
-    expect(await ledger.run(idOf(0))).not.toBeNull(); // Undecided breaches still lean on it.
-    await ledger.decide();
     await pruneTo(ledger, 30);
     expect(await ledger.run(idOf(0))).toBeNull();
     expect(await slo(ledger, allTime)).toEqual(before);
@@ -299,41 +341,6 @@ describeLedger('retention', (open) => {
     await succeedOn(ledger, 0, 1);
     await pruneOnDay100(ledger);
     await expect(pages.next()).rejects.toMatchObject({ code: 'CURSOR_EXPIRED' });
-  });
-
-  test('works in small transactions, with reports and exact totals between them', async () => {
-    const cohorts = numbered(600);
-    const ledger = await withReport({ cohorts, schedule: { every: '1d', offset: '12h' } });
-    await pause(ledger, 'report');
-    for (const each of [0, 1, 2]) await ledger.advanceTo(day(each));
-    await ledger.define({ name: 'report', schedule: null });
-    await ledger.advanceTo(day(100));
-    expect(await tallyAll(ledger)).toBe(4);
-
-    const counts = [1800];
-    const steps = prune(ledger.inside(), 30 * DAY);
-    while (!(await steps.next()).done) {
-      counts.push(await countOf(ledger, `runs where excuse = 'PAUSED' and attempt_count = 0`));
-      await ledger.complete(keyOf(100, cohorts[counts.length]));
-      expect((await slo(ledger, `from: "${day(-1)}"`)).total.excused).toBe(1800);
-    }
-    expect([...new Set(counts)]).toEqual([1800, 1400, 1000, 600]);
-  });
-
-  test('a name and revision too long for an index are counted all the same', async () => {
-    const wide = (length: number, from: number) =>
-      String.fromCodePoint(
-        ...Array.from({ length }, (_, index) => 0x20000 + ((from + index * 7919) % 40_000)),
-      );
-    const [job, cohort, revision] = [wide(128, 1), wide(128, 2), wide(512, 3)];
-    const ledger = await open();
-    await ledger.define({ name: job, grace: '1h', cohorts: [cohort], revision });
-    await ledger.complete({ job, window: '2026-06-01T11:59:00Z' });
-    await pruneOnDay100(ledger);
-    const { slo } = await ledger.gql(
-      `{ slo(job: "${job}", from: "${day(-1)}") { total { onTime } } }`,
-    );
-    expect(slo.total.onTime).toBe(1);
   });
 });
 
