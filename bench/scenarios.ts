@@ -2,6 +2,7 @@ import { batches } from './batches.ts';
 import { cohorts } from './cohorts.ts';
 import { singleReports } from './complete-run.ts';
 import type { Scenario } from './harness/scenario.ts';
+import { history } from './history.ts';
 import { idle } from './idle.ts';
 import { missedCohorts, missedJobs } from './many-misses.ts';
 import { memory } from './memory.ts';
@@ -23,5 +24,6 @@ export const SCENARIOS: readonly Scenario[] = [
   idle,
   memory,
   storage,
+  history,
   soak,
 ];
