@@ -1,6 +1,8 @@
 import { earliest, type Instant } from '../domain/instant.ts';
 import { parsePageSize } from '../domain/limits.ts';
+import { Refusal } from '../domain/refusal.ts';
 import type { Run } from '../domain/run.ts';
+import { describeStandstill } from '../domain/standstill.ts';
 import {
   firstUnwrittenDeadline,
   nextWrittenDeadline,
@@ -20,6 +22,9 @@ export interface DueRuns {
 export async function dueRuns({ ledger, caller }: Call, first?: number | null): Promise<DueRuns> {
   const { db } = ledger;
   const size = parsePageSize(first);
+  // "Nothing is due" would be a silent miss. A watchdog that is refused raises the alarm.
+  const standstill = describeStandstill(ledger.clockBehindBy);
+  if (standstill) throw new Refusal('UNAVAILABLE', standstill);
 
   for (let caughtUp = false; ; caughtUp = true) {
     const now = ledger.now();

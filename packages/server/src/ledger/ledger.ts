@@ -87,6 +87,10 @@ export class Ledger {
     return this.store.now();
   }
 
+  get clockBehindBy(): number {
+    return this.store.clockBehindBy;
+  }
+
   /** Whether other servers may write to the same database. */
   get isShared(): boolean {
     return this.store.shared;

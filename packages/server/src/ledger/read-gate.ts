@@ -6,6 +6,7 @@ import { MAX_COHORTS, optionalName, parseName } from '../domain/limits.ts';
 import { didYouMean } from '../domain/near-miss.ts';
 import { pauseAt } from '../domain/pause.ts';
 import { forbidden, notFound, type Refusal } from '../domain/refusal.ts';
+import { describeStandstill } from '../domain/standstill.ts';
 import { cohortShowings } from '../store/queries/cohort-showings.ts';
 import { harshestHold } from '../store/queries/list-holds.ts';
 import { listCohorts } from '../store/queries/list-jobs.ts';
@@ -85,10 +86,12 @@ export async function cohortGates(
       return { ...row, ...standings.get(row.job), newest } as Showing;
     }),
   );
+  const reason = describeStandstill(ledger.clockBehindBy);
+  const standstill: Gate[] = reason ? [{ signal: 'WAIT', reason, job: null }] : [];
   return new Map(
     await Promise.all(
       [...groupBy(showings, ({ cohort }) => cohort)].map(async ([cohort, own]) => {
-        const gate = gateOf(await holdsOf(db, experiment, cohort), own);
+        const gate = worst([...standstill, gateOf(await holdsOf(db, experiment, cohort), own)]);
         return [cohort, asSeenBy(caller, gate)] as const;
       }),
     ),

@@ -13,9 +13,9 @@ import { changeEvidence } from './evidence.ts';
 export async function beat(tx: Transaction, startingAlone: boolean): Promise<void> {
   const last = tx.head.heartbeatAt;
   tx.updateHead({ heartbeatAt: tx.now });
-  if (last !== null && (startingAlone || tx.now - last > OUTAGE_AFTER)) {
-    const startedAt = Math.min(last, tx.now);
-    await recordOutage(tx, { startedAt, endedAt: tx.now, cause: 'NO_HEARTBEAT' });
+  // While time stands still for a clock that stepped back, open windows may miss their reports too.
+  if (last !== null && (startingAlone || Math.abs(tx.clock - last) > OUTAGE_AFTER)) {
+    await recordOutage(tx, { startedAt: last, endedAt: tx.now, cause: 'NO_HEARTBEAT' });
   }
 }
 

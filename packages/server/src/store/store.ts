@@ -36,13 +36,13 @@ function cannotUse(url: string, cause: unknown): Error {
 /** The database, migrated and ready. It emits `head` whenever it sees the ledger's head anew. */
 export class Store extends EventEmitter<{ head: [Head]; commit: [milliseconds: number] }> {
   readonly db: Reader;
-  readonly now: () => Instant;
 
   /** When this server's last transaction began. */
   committedAt: Instant = 0;
 
   private readonly queue = new GroupCommit((work) => this.transact(work));
   private readonly policies = newPolicyCache();
+  private readonly clock: () => Instant;
   private seen: Head;
 
   private constructor(
@@ -53,7 +53,7 @@ export class Store extends EventEmitter<{ head: [Head]; commit: [milliseconds: n
     super();
     this.setMaxListeners(0);
     this.db = new Reader(new Statements(fork(orm), dialect.bulk), this.policies);
-    this.now = options.clock ?? (() => dialect.now());
+    this.clock = options.clock ?? (() => dialect.now());
     this.seen = {
       id: randomBytes(6).toString('base64url'),
       heartbeatAt: null,
@@ -88,6 +88,16 @@ export class Store extends EventEmitter<{ head: [Head]; commit: [milliseconds: n
   /** As of this server's last write or `refresh`. */
   get head(): Head {
     return this.seen;
+  }
+
+  /** The ledger's time never goes back. After a clock that does, it stands still until that is past. */
+  now(): Instant {
+    return Math.max(this.clock(), this.seen.heartbeatAt ?? 0);
+  }
+
+  /** For how much longer the ledger's time will stand still. */
+  get clockBehindBy(): number {
+    return Math.max(0, (this.seen.heartbeatAt ?? 0) - this.clock());
   }
 
   get shared(): boolean {
@@ -130,7 +140,7 @@ export class Store extends EventEmitter<{ head: [Head]; commit: [milliseconds: n
       await this.dialect.lock(em);
       const statements = new Statements(em, this.dialect.bulk);
       const [stored = this.seen] = await statements.lookUp(head, [{}]);
-      const tx = new Transaction(statements, this.policies, this.now(), stored);
+      const tx = new Transaction(statements, this.policies, this.clock(), stored);
       await this.options.onBegin(tx);
       await work(tx);
       return tx.head;

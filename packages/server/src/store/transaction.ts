@@ -25,6 +25,9 @@ export class Transaction extends Reader {
   /** Rises with each write, so that a command can be seen to have changed nothing. */
   changes = 0;
 
+  /** Never before that of an earlier transaction, so what has opened or fallen due stays so. */
+  readonly now: Instant;
+
   protected override readonly isCommitted = (policy: Policy): boolean =>
     policy.createdAt !== this.now;
 
@@ -35,10 +38,12 @@ export class Transaction extends Reader {
   constructor(
     statements: Statements,
     policyCache: PolicyCache,
-    readonly now: Instant,
+    /** What the clock showed, which is less than `now` if it has stepped back. */
+    readonly clock: Instant,
     private currentHead: Head,
   ) {
     super(statements, policyCache);
+    this.now = Math.max(clock, currentHead.heartbeatAt ?? 0);
   }
 
   get head(): Head {
