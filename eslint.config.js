@@ -84,6 +84,24 @@ export default defineConfig(
   ),
 
   {
+    files: ['test/simulation/model/**'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: '^@runledger/|/packages/',
+              allowTypeImports: true,
+              message: 'The model shares no rule with the product that it checks.',
+            },
+          ],
+        },
+      ],
+    },
+  },
+
+  {
     // Only the dashboard knows of the DOM, so it has type settings of its own.
     files: ['packages/dashboard/{src,test}/**/*.{ts,tsx}'],
     extends: [reactHooks.configs.flat.recommended],

@@ -1,0 +1,139 @@
+import Database from 'libsql';
+
+type Row<Texts extends string, Numbers extends string> = Readonly<
+  Record<Texts, string> & Record<Numbers, number>
+>;
+
+export type Run = Row<
+  'id' | 'job' | 'cohort' | 'state',
+  'window' | 'deadline' | 'policyVersion'
+> & {
+  readonly opensAt: number;
+  readonly excuse: string | null;
+  readonly finishedAt: number | null;
+};
+export type Attempt = Row<'runId' | 'key' | 'state', 'number' | 'recordedAt'> & {
+  readonly finishedAt: number | null;
+};
+export type Decision = Row<'runId' | 'finding' | 'action', 'seq' | 'enforced' | 'observedAt'>;
+export type Version = Row<
+  'job' | 'mode' | 'onBreach',
+  'version' | 'createdAt' | 'grace' | 'lease' | 'tolerance'
+> & {
+  readonly cohorts: readonly string[];
+  readonly experiment: string | null;
+  /** One of these two is set. */
+  readonly period: number | null;
+  readonly within: number | null;
+};
+export type Hold = Row<'experiment' | 'cohort' | 'signal', 'id' | 'startedAt' | 'cleared'> & {
+  readonly runId: string | null;
+  readonly endedAt: number | null;
+};
+export type Pause = Row<'jobs', 'startsAt' | 'endsAt'>;
+export type Outage = Row<'cause', 'startedAt' | 'endedAt'>;
+export type Incident = Row<'job', 'id' | 'openedAt' | 'cohortCount' | 'failingCount'> & {
+  readonly resolvedAt: number | null;
+  readonly affected: number;
+  readonly failing: number;
+};
+export type Delivery = Row<'id' | 'type' | 'thread' | 'channel' | 'state', 'seq'>;
+
+const RUN = `id, job, cohort, window_at window, opens_at opensAt, deadline, state, excuse,
+  policy_version policyVersion, finished_at finishedAt`;
+const ATTEMPT =
+  'run_id runId, attempt_key key, number, state, recorded_at recordedAt, finished_at finishedAt';
+
+/** What is on disk, read through a connection of its own. It sees only what has been committed. */
+export class Books {
+  private readonly db: Database.Database;
+
+  readonly lastEvent;
+  readonly run;
+  readonly successesFrom;
+  readonly attempt;
+  readonly decisionsAfter;
+  readonly versionsAfter;
+  readonly holds;
+  readonly pauses;
+  readonly outages;
+  readonly incidents;
+  readonly snapshot;
+
+  constructor(file: string) {
+    this.db = new Database(file);
+    this.lastEvent = this.query<{ seq: number }>('select last_event seq from head');
+    this.run = this.query<Run>(`select ${RUN} from runs where id = ?`);
+    this.successesFrom = this.query<Run>(
+      `select ${RUN} from runs where job = ? and cohort = ? and window_at >= ? and state = 'SUCCEEDED'`,
+    );
+    this.attempt = this.query<Attempt>(
+      `select ${ATTEMPT} from attempts where job = ? and attempt_key = ?`,
+    );
+    this.decisionsAfter = this.query<Decision>(
+      `select run_id runId, seq, finding, action, enforced, observed_at observedAt
+       from decisions where seq > ? order by seq`,
+    );
+    this.versionsAfter = this.query<Version>(
+      `select job, version, created_at createdAt, grace, lease, tolerance, mode, on_breach onBreach,
+         experiment, cohorts, schedule ->> 'within' within,
+         coalesce(schedule ->> 'every', substr(schedule ->> 'cron', 3, 1) * 1000) period
+       from policies order by rowid limit -1 offset ?`,
+    );
+    this.holds = this.query<Hold>(
+      `select id, experiment, cohort, signal, run_id runId, started_at startedAt, ended_at endedAt,
+         cleared from holds`,
+    );
+    this.pauses = this.query<Pause>(
+      'select jobs, starts_at startsAt, ends_at endsAt from pauses where not cancelled',
+    );
+    this.outages = this.query<Outage>(
+      'select started_at startedAt, ended_at endedAt, cause from outages',
+    );
+
+    const runs = this.query<Run>(`select ${RUN} from runs order by window_at`);
+    const attempts = this.query<Attempt>(`select ${ATTEMPT} from attempts`);
+    this.incidents = this.query<Incident>(
+      `select id, job, opened_at openedAt, resolved_at resolvedAt, cohort_count cohortCount,
+         failing_count failingCount,
+         (select count(*) from affected_cohorts where incident = id) affected,
+         (select count(*) from affected_cohorts where incident = id and status = 'FAILING') failing
+       from incidents`,
+    );
+    const deliveries = this.query<Delivery>(
+      `select seq, id, type, deliveries.thread, channel, state
+       from deliveries join notifications using (seq) order by seq`,
+    );
+    this.snapshot = () => ({
+      runs: runs(),
+      attempts: attempts(),
+      decisions: this.decisionsAfter(0),
+      incidents: this.incidents(),
+      deliveries: deliveries(),
+    });
+  }
+
+  close() {
+    this.db.close();
+  }
+
+  /** The rows come as one JSON text, which is several times quicker than value by value. */
+  private query<Result>(sql: string) {
+    const fields = this.db
+      .prepare(sql)
+      .columns()
+      .map(({ name }) => `'${name}', ${name === 'cohorts' ? 'json(cohorts)' : `"${name}"`}`);
+    const statement = this.db.prepare(
+      `select json_group_array(json_object(${fields.join()})) rows from (${sql})`,
+    );
+    return (...values: unknown[]): Result[] => JSON.parse((statement.all(values)[0] as any).rows);
+  }
+}
+
+export interface Snapshot {
+  readonly runs: readonly Run[];
+  readonly attempts: readonly Attempt[];
+  readonly decisions: readonly Decision[];
+  readonly incidents: readonly Incident[];
+  readonly deliveries: readonly Delivery[];
+}

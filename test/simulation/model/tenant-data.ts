@@ -1,0 +1,9 @@
+// Promise 8: workers send no tenant data.
+import type { Model } from './model.ts';
+
+/** The simulated work puts this in every value that it returns and every error that it throws. */
+export const TENANT_DATA = 'ada.lovelace@tenant.example';
+
+export function checkTenantData({ world, check }: Model) {
+  world.on('sent', (body) => check(!body.includes('lovelace'), '8. No tenant data is sent', body));
+}
