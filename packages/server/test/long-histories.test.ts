@@ -4,6 +4,7 @@ import { harshestAction } from '../src/domain/decision.ts';
 import { healthOf } from '../src/domain/health.ts';
 import { iso } from '../src/domain/instant.ts';
 import { overlaps } from '../src/domain/outage.ts';
+import { Refusal } from '../src/domain/refusal.ts';
 import { DAY, widened } from '../src/domain/roll-up.ts';
 import type { Run } from '../src/domain/run.ts';
 import { addTallies, NO_RUNS, type Tally } from '../src/domain/slo.ts';
@@ -64,8 +65,8 @@ const comparable = (answer: unknown) =>
   JSON.parse(JSON.stringify(answer ?? null, (key, value) => (key === 'setAside' ? 0 : value)));
 
 const answerTo = (request: Request, ledger: TestLedger) =>
-  request(callOn(ledger)).then(comparable, (error: any) => {
-    if (error.name !== 'Refusal') throw error;
+  request(callOn(ledger)).then(comparable, (error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
     return error.message;
   });
 
@@ -87,7 +88,7 @@ const gates: Request = async (call) =>
 /** Most speak of any run that there ever was, so that evidence comes hours or weeks late. */
 function anyRequest({ below, pick }: Dice, known: readonly Run[], now: number): Request {
   const fresh = { job: pick(NAMES), cohort: pick(COHORTS), window: null };
-  const old = pick([fresh, pick(known) ?? fresh, pick(known.slice(-12)) ?? fresh]);
+  const old = pick([fresh, pick(known), pick(known.slice(-12))]);
   const { job, cohort, window } = old;
   const report = { run: { job, cohort, window }, attemptKey: `attempt-${now}-${below(1e9)}` };
   const times = { sentAt: now, finishedAt: (window ?? now) + MINUTE };
@@ -138,18 +139,22 @@ async function expectExactTallies(ledger: TestLedger, whole: TestLedger, { below
   const runs = await whole.inside().db.find(tables.runs, {});
   const outages = await whole.inside().db.find(tables.outages, {});
   const { prunedBefore } = await ledger.inside().head();
-  const anEdge = () => (pick(runs)?.window ?? now) + pick([0, 1, below(DAY)]);
+  const anEdge = () => pick(runs).window + pick([0, 1, below(DAY)]);
 
   for (const by of ['job', 'cohort', 'revision'] as const) {
     const [from, to] = pick([[0, now + 1], [anEdge(), anEdge()].sort((a, b) => a - b)]);
     const range = {
-      ...{ job: pick(NAMES), cohort: pick([null, null, 'a']), revision: pick([null, null, 'r1']) },
+      ...{
+        job: pick(NAMES),
+        cohort: pick<string | null>([null, null, 'a']),
+        revision: pick<string | null>([null, null, 'r1']),
+      },
       ...widened({ from: from!, to: to! }, prunedBefore),
     };
     const inRange = runs.filter(
       (run) =>
-        (['job', 'cohort', 'revision'] as const).every(
-          (key) => (range[key] ?? run[key]) === run[key],
+        (['job', 'cohort', 'revision'] as const).every((key) =>
+          [null, run[key]].includes(range[key]),
         ) &&
         run.window >= range.from &&
         run.window < range.to,

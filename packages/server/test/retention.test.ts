@@ -1,6 +1,7 @@
 import { iso } from '../src/domain/instant.ts';
 import { horizonAt } from '../src/domain/retention.ts';
 import { DAY } from '../src/domain/roll-up.ts';
+import { Follower } from '../src/ledger/feed.ts';
 import { prune } from '../src/ledger/prune.ts';
 import { TABLES } from '../src/store/tables.ts';
 import { drain, incidents, pause, withChat } from './alerts.ts';
@@ -336,7 +337,7 @@ describe('pruned history', () => {
 
   test('a follower that pruning overtakes is told, and skips nothing in silence', async () => {
     const ledger = await withReport();
-    const pages = ledger.inside().feed.follow({}, 0, new AbortController());
+    const pages = ledger.inside().feed.follow({}, 0, new Follower());
     await pages.next();
     await succeedOn(ledger, 0, 1);
     await pruneOnDay100(ledger);

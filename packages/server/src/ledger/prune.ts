@@ -30,20 +30,23 @@ async function moveHorizon(tx: Transaction, retention: number): Promise<void> {
  */
 export async function* prune(ledger: Ledger, retention: number): AsyncGenerator<void> {
   const { db } = ledger;
-  yield await ledger.write((tx) => moveHorizon(tx, retention));
+  await ledger.write((tx) => moveHorizon(tx, retention));
+  yield;
   if ((await ledger.head()).prunedBefore === 0) return;
 
   for (let seq; (seq = await nextToExpire(db, await ledger.head()));) {
     const expired = seq;
-    yield await ledger.write((tx) => {
+    await ledger.write((tx) => {
       tx.updateHead({ lastExpiredEvent: Math.max(tx.head.lastExpiredEvent, expired) });
       return Promise.resolve();
     });
+    yield;
   }
 
   for (const prunable of prunables(await ledger.head())) {
     for await (const batch of batchesOf(db, prunable)) {
-      yield await ledger.write((tx) => deleteUnneeded(tx, prunable, batch));
+      await ledger.write((tx) => deleteUnneeded(tx, prunable, batch));
+      yield;
     }
   }
 }

@@ -16,17 +16,19 @@ export async function* rollUp(ledger: Ledger): AsyncGenerator<void> {
     const head = await ledger.head();
     // Pruning waits for the mark, so it must not stay behind even where no run holds it up.
     if (head.talliedTo > until - DAY && !(await markAfter(db, head, 0, until))) break;
-    yield await ledger.write(async (tx) => {
+    await ledger.write(async (tx) => {
       if (tx.head.talliedTo >= until) return;
       const next = await markAfter(tx, tx.head, RUNS_PER_TRANSACTION, until);
       await moveMark(tx, next ?? { talliedTo: until, nextToTally: null });
     });
+    yield;
   }
 
   while ((await settledAside(db, await ledger.head(), until, 1)).length > 0) {
-    yield await ledger.write(async (tx) => {
+    await ledger.write(async (tx) => {
       const ids = await settledAside(tx, tx.head, until, RUNS_PER_TRANSACTION);
       if (ids.length > 0) await tallyAgain(tx, ids);
     });
+    yield;
   }
 }
