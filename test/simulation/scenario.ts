@@ -49,7 +49,7 @@ export const anyChange = (dice: Dice, { definition }: JobPlan): Partial<JobInput
 function anyJob(dice: Dice, index: number, machines: readonly string[]): JobPlan {
   const name = `job-${index}`;
   const experiment = index === 0 ? 'loot' : dice.pick(['loot', 'shop', null, null]);
-  const guarded = experiment !== null || dice.chance(0.4);
+  const guarded = Boolean(experiment) || dice.chance(0.4);
   const phased = dice.chance(0.85);
   const cohorts = anyCohorts(dice);
   return {

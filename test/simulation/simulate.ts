@@ -35,7 +35,7 @@ export async function simulate(seed: number, file: string, onTrace?: (line: stri
       const snapshot = audit();
       const unsettled = findUnsettled(snapshot) ?? (await findClosedGate(cast));
       if (!unsettled) return;
-      if (world.now > giveUpAt) return world.violate(unsettled.claim, unsettled.evidence);
+      if (world.now > giveUpAt) world.violate(unsettled.claim, unsettled.evidence);
       world.trace(() => `awaits ${unsettled.claim}`);
       operator.tidyUp(snapshot);
     }

@@ -73,7 +73,10 @@ export class Server implements Disk {
     const { world, doom } = this;
     this.connections.add(connection);
     if (!this.process?.alive) throw new DiskError('The process is dead.');
-    if (!/^commit/i.test(sql)) return proceed();
+    if (!/^commit/i.test(sql)) {
+      proceed();
+      return;
+    }
 
     if (this.diskFullUntil > world.now) throw new DiskError('database or disk is full');
     if (doom?.when !== 'before') {

@@ -56,7 +56,7 @@ export function checkOneRun({ world, books, history, check, eventually }: Model)
           ...interruptions,
           ...versions.map(({ createdAt }) => createdAt),
           ...earlier.map(({ window }) => window),
-          ...attempts.map(({ runId, finishedAt }) => (own(runId) && finishedAt) || 0),
+          ...attempts.map(({ runId, finishedAt }) => (own(runId) ? (finishedAt ?? 0) : 0)),
         ];
         const since = Math.max(...restarts.filter((at) => at < run.window));
         return earlier.length > 0 && versions.every(({ within }) => run.window - since > within!);

@@ -36,7 +36,8 @@ test('text that is not exactly the cursor of some position is refused', () => {
       try {
         position = fromCursor(text);
       } catch (error) {
-        return expect(error).toMatchObject({ code: 'BAD_USER_INPUT' });
+        expect(error).toMatchObject({ code: 'BAD_USER_INPUT' });
+        return;
       }
       expect(toCursor(position)).toBe(text);
     }),

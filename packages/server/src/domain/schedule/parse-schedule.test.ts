@@ -20,7 +20,8 @@ describe('a cron expression', () => {
         try {
           schedule = parseSchedule({ cron: fields.join(' '), scheduler: 'CRONER' });
         } catch (error) {
-          return expect(error).toMatchObject({ code: 'BAD_USER_INPUT' });
+          expect(error).toMatchObject({ code: 'BAD_USER_INPUT' });
+          return;
         }
         expect(timetableOf(schedule).next(0)).toBeGreaterThan(0);
         expect(describeSchedule(schedule)).not.toMatch(/undefined|NaN/);
