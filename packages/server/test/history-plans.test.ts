@@ -3,7 +3,7 @@ import { print } from 'graphql';
 import { historySql } from '../../../bench/history-sql.ts';
 import { OverviewDocument } from '../../dashboard/src/generated/graphql.ts';
 import { DAY } from '../src/domain/roll-up.ts';
-import { register } from './alerts.ts';
+import { pause, register } from './alerts.ts';
 import { nodesOf, numbered } from './api-helpers.ts';
 import { tallyAll } from './long-life.ts';
 import { defineRewards, keyOf } from './rollout.ts';
@@ -25,6 +25,11 @@ const OLD_TROUBLE = [
   `insert into deliveries (seq, channel, thread, job, created_at, state, tries, ended_at)
    select seq, 'chat', thread, 'rewards', at, 'SENT', 1, at from notifications`,
 ];
+
+const EXCUSED_RUNS = `insert into runs (id, job, cohort, window_at, opens_at, deadline, policy_version,
+    version, state, excuse, revision_pinned, attempt_count, refused_starts, applied_twice, decided)
+  select 'new' || id, 'new', cohort, window_at, opens_at, deadline, 1,
+    1, 'SCHEDULED', 'PAUSED', false, 0, 0, false, false from runs where cohort = 'c00001'`;
 
 const isSqlite = (ledger: TestLedger) => 'file' in ledger.database;
 
@@ -92,7 +97,7 @@ describeLedger('with a long history', (open) => {
         () => ledger.gate('loot', 'c00001'),
         6,
         5,
-        'holds_by_cohort open_runs_by_cohort runs_by_key',
+        'holds_by_cohort one_standing_rollback open_runs_by_cohort runs_by_key',
       ],
       [
         'the overview',
@@ -128,6 +133,16 @@ describeLedger('with a long history', (open) => {
         indexes: isSqlite(ledger) ? indexes : '',
       });
     }
+
+    // Only PostgreSQL tells how many rows it read.
+    if (isSqlite(ledger)) return;
+    await ledger.inside().db.sql(EXCUSED_RUNS);
+    const gate = () => ledger.gate('loot', 'c00001');
+    await ledger.rollBack('loot', 'c00001');
+    expect((await costOf(ledger, gate)).rows).toBeLessThan(10);
+    await ledger.resume('loot', 'c00001');
+    await pause(ledger, 'new');
+    expect((await costOf(ledger, gate)).rows).toBeLessThan(10);
   });
 
   test('a report before its deadline leaves the roll-ups alone, however old its window', async () => {

@@ -79,7 +79,8 @@ export async function cohortGates(
     ),
   );
 
-  const rows = await cohortShowings(db, namesOf(jobs), cohorts, now);
+  const paused = namesOf(jobs).filter((name) => standings.get(name)?.paused);
+  const rows = await cohortShowings(db, { experiment, jobs: namesOf(jobs), paused }, cohorts, now);
   const showings = await Promise.all(
     rows.map(async (row) => {
       const newest = row.newest === null ? null : await db.require(runs, { id: row.newest });
