@@ -229,7 +229,7 @@ describe('/metrics', () => {
       const bounded = [
         /INDEX (open_runs_by_deadline|one_open_incident|standing_holds)\b/,
         /INDEX deliveries_by_channel \(channel=\? AND state=\?\)/,
-        /INDEX (decisions_by_job \(job|given_up_deliveries \(channel)=\?\)/,
+        /INDEX (decisions_by_job \(job>\? AND job<|given_up_deliveries \(channel=)\?\)/,
       ];
       expect([...reads].filter((read) => !bounded.some((way) => way.test(read)))).toEqual([]);
     },
