@@ -1,5 +1,7 @@
+import { Ledger } from '../src/ledger/ledger.ts';
+import { outages } from '../src/store/tables.ts';
 import { newKey } from './client.ts';
-import { describeOnPostgres, emptyPostgres } from './databases.ts';
+import { afterTest, describeOnPostgres, emptyPostgres } from './databases.ts';
 import {
   actionsAt,
   defineRewards,
@@ -213,5 +215,45 @@ describeOnPostgres('outages', () => {
 
     expect(await two.outages()).toEqual([]);
     expect(await actionsAt(two, '12:02')).toEqual(['ROLLBACK']);
+  });
+
+  test('servers that all restart together make one, however quick they are', async () => {
+    const old = await openTestLedger(await emptyPostgres());
+    await defineRewards(old);
+    await old.advanceTo('12:01');
+    await old.stop();
+
+    old.clock.now += 500;
+    const connectedFirst = await Ledger.open({
+      database: old.database,
+      clock: () => old.clock.now,
+      onWarning: () => undefined,
+    });
+    afterTest(() => connectedFirst.close());
+    old.clock.now += 500;
+    const readyFirst = await openTestLedger(old.database, old.clock);
+    old.clock.now += 500;
+    await connectedFirst.announceReady();
+
+    expect(await readyFirst.outages()).toEqual([outage('12:01', '12:01:01')]);
+    expect(await actionsAt(readyFirst, '12:02')).toEqual(['FREEZE']);
+  });
+
+  test('a server that is left alone while it starts makes one', async () => {
+    const old = await openTestLedger(await emptyPostgres());
+    await defineRewards(old);
+    await old.advanceTo('12:01');
+    const options = {
+      database: old.database,
+      clock: () => old.clock.now,
+      onWarning: () => undefined,
+    };
+    const starting = await Ledger.open(options);
+    afterTest(() => starting.close());
+    await old.stop();
+
+    old.clock.now += 500;
+    await starting.announceReady();
+    expect(await starting.db.find(outages, {})).toHaveLength(1);
   });
 });

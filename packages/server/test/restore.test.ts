@@ -1,10 +1,19 @@
 import { dirname } from 'node:path';
 import { backUp } from '../src/backup.ts';
-import { breakJob, messages, withChat } from './alerts.ts';
+import { breakJob, deliveries, withChat } from './alerts.ts';
 import { codeOf, EVENTS, follow, latestCursor, sseClient } from './api-helpers.ts';
-import { emptyPostgres, emptySqlite, queryPostgres } from './databases.ts';
+import { newKey } from './client.ts';
+import { describeOnPostgres, emptyPostgres, emptySqlite, queryPostgres } from './databases.ts';
 import { dumpPostgres } from './postgres-programs.ts';
-import { actionsAt, signalOf, succeedAt, withRewards } from './rollout.ts';
+import {
+  actionsAt,
+  defineRewards,
+  idOf,
+  keyOf,
+  signalOf,
+  succeedAt,
+  withRewards,
+} from './rollout.ts';
 import { at, describeLedger, openTestLedger, type TestLedger } from './test-ledger.ts';
 
 /** Backs a live ledger up. Resolves to the way to lose it, and start on the backup at some time. */
@@ -43,6 +52,36 @@ describeLedger('a ledger that is restored from a backup', (open) => {
     expect(await actionsAt(restored, '12:22')).toEqual(['ROLLBACK']);
   });
 
+  test('doubts a failure that a lost retry may have mended, but not one that was past its deadline', async () => {
+    const ledger = await openRewards({ cohorts: ['a', 'b'] });
+    await succeedAt(ledger, '12:00', 'a');
+    await ledger.fail(keyOf('12:00', 'b'));
+    await succeedAt(ledger, '12:05', 'b');
+    const attemptKey = newKey();
+    await ledger.start(keyOf('12:05'), { attemptKey });
+    await ledger.fail(keyOf('12:05'), { attemptKey, willRetry: true });
+    const restoreAt = await takeBackup(ledger);
+    await ledger.complete(keyOf('12:05'));
+
+    const restored = await restoreAt('12:08');
+    expect(await restored.decide()).toEqual([
+      `${idOf('12:00', 'b')} FAILED ROLLBACK`,
+      `${idOf('12:05')} UNFINISHED FREEZE`,
+    ]);
+    expect(await restored.start(keyOf('12:05'))).toMatchObject({
+      status: 'UNCERTAIN',
+      run: {
+        attempts: [{ state: 'FAILED' }, { state: 'UNCERTAIN', errorCode: 'LOST_IN_RESTORE' }],
+      },
+    });
+
+    // The next start is an ordinary one, after which a failure stands.
+    await restored.advanceTo('12:10');
+    await restored.fail(keyOf('12:10'));
+    await restored.restartAt('12:11');
+    expect((await restored.run(idOf('12:10'))).state).toBe('FAILED');
+  });
+
   test('keeps the cursors that it has, and refuses the lost ones even once it has outgrown them', async () => {
     const ledger = await openRewards();
     const kept = await latestCursor(ledger);
@@ -67,14 +106,52 @@ describeLedger('a ledger that is restored from a backup', (open) => {
     const idsAfterBreaking = async (one: TestLedger, job: string) => {
       await breakJob(one, job);
       await one.advanceBy('5s');
-      return (await messages(one)).map(({ id }) => id);
+      return (await deliveries(one)).map(({ id, notification }) => [id, notification.id]);
     };
     await idsAfterBreaking(ledger, 'waiting');
     const restoreAt = await takeBackup(ledger);
     const [waiting, lost] = await idsAfterBreaking(ledger, 'lost');
 
     const ids = await idsAfterBreaking(await restoreAt('12:00'), 'new');
-    expect(ids).toEqual([waiting, expect.any(String)]);
-    expect(ids).not.toContain(lost);
+    expect(ids).toEqual([waiting, expect.any(Array)]);
+    for (const id of lost!) expect(ids.flat()).not.toContain(id);
+  });
+});
+
+describeOnPostgres('a server whose database goes back in time, as in a failover', () => {
+  test('records an outage, forgets what was lost, and lets no subscriber skip an event', async () => {
+    const database = await emptyPostgres();
+    const ledger = await withRewards(() => openTestLedger(database))();
+    const replica = dumpPostgres(database.url);
+    const feed = follow(sseClient(ledger.url, ledger.key), EVENTS, {
+      after: await latestCursor(ledger),
+    });
+    await ledger.advanceBy('1s');
+    await defineRewards(ledger, { grace: '1s' });
+    await succeedAt(ledger, '11:59:02');
+    const [, lost] = await feed.take(2);
+
+    await queryPostgres(
+      database.url,
+      `drop schema public cascade; create schema public; ${replica}`,
+    );
+    ledger.clock.now += 100;
+    await ledger.inside().heartbeat();
+    expect(await codeOf(feed.take(1))).toBe('UNAVAILABLE');
+    expect(await ledger.outages()).toMatchObject([{ startedAt: at('11:59') }]);
+
+    const again = follow(sseClient(ledger.url, ledger.key), EVENTS, {
+      after: await latestCursor(ledger),
+    });
+    expect(await defineRewards(ledger, { grace: '3m' })).toMatchObject({ version: 2 });
+    expect(await again.take(1)).toMatchObject([{ type: 'JOB_DEFINED' }]);
+    expect(await succeedAt(ledger, '12:00')).toMatchObject({ deadline: at('12:03') });
+    expect(
+      await codeOf(
+        ledger.gql('query ($after: String) { events(after: $after) { __typename } }', {
+          after: lost.cursor,
+        }),
+      ),
+    ).toBe('CURSOR_EXPIRED');
   });
 });

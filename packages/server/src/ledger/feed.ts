@@ -52,10 +52,15 @@ export class Feed {
   private readonly shared = new SharedWork(SHARED_BYTES);
   private moment: Moment;
   private ended = false;
+  private rewinds = 0;
 
   constructor(private readonly store: Store) {
     this.moment = this.momentOf(0);
     let seen = store.head;
+    store.on('rewind', () => {
+      this.rewinds++;
+      for (const sleeper of this.sleepers) sleeper.wake();
+    });
     store.on('head', (head) => {
       this.moment = this.momentOf(this.moment.id + 1);
       if (head.lastEvent > seen.lastEvent || head.signOuts > seen.signOuts) {
@@ -113,8 +118,12 @@ export class Feed {
   async *follow(filter: EventFilter, from: number, follower: Follower): AsyncGenerator<FeedPage> {
     this.followers.add(follower);
     try {
+      const { rewinds } = this;
       let { signOuts } = this.store.head;
       for (let after = from; !follower.stopped && !this.ended;) {
+        if (this.rewinds > rewinds) {
+          throw new Refusal('UNAVAILABLE', 'The ledger has lost recent events. Subscribe again.');
+        }
         const { head } = this.store;
         if (head.lastEvent > after) {
           const isFar = head.lastEvent - after > FAR_BEHIND;

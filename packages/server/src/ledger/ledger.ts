@@ -5,6 +5,7 @@ import { type Database, Store } from '../store/store.ts';
 import type { Head } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { Admission } from './admission.ts';
+import { allowForRestore } from './allow-for-restore.ts';
 import { Feed } from './feed.ts';
 import { KeyRing } from './key-ring.ts';
 import { Overload } from './overload.ts';
@@ -37,7 +38,6 @@ export class Ledger {
 
   private constructor(
     private readonly store: Store,
-    private readonly startup: { alone: boolean },
     overload: Overload,
   ) {
     this.db = store.db;
@@ -47,22 +47,23 @@ export class Ledger {
       waitingWrites: () => store.waitingWrites,
       onReportRefused: () => overload.reportRefused(store.now()),
     });
+    // A disk may have room for a heartbeat but not for a report.
+    store.on('diskTrouble', () => overload.reportRefused(store.now()));
     store.on('commit', () => overload.onCommit());
   }
 
   static async open(options: LedgerOptions): Promise<Ledger> {
-    const startup = { alone: false };
     const overload = new Overload();
     const store = await Store.open({
       ...options,
-      async onBegin(tx) {
-        await beat(tx, startup.alone);
+      async onBegin(tx, follows) {
+        if (follows === 'restore') await allowForRestore(tx);
+        await beat(tx, follows !== null);
         await overload.onBegin(tx);
       },
     });
-    const ledger = new Ledger(store, startup, overload);
+    const ledger = new Ledger(store, overload);
     try {
-      startup.alone = (await store.refresh()).heartbeatAt !== null && (await store.isAlone());
       await ledger.heartbeat();
       await rereadSchedules(ledger);
       return ledger;
@@ -73,9 +74,8 @@ export class Ledger {
   }
 
   /** Ends the outage of a lone server's restart. Call it once requests can arrive. */
-  async announceReady(): Promise<void> {
-    await this.heartbeat();
-    this.startup.alone = false;
+  announceReady(): Promise<void> {
+    return this.store.startServing();
   }
 
   /** Random, and the same on every server of this ledger. */

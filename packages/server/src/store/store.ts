@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Instant } from '../domain/instant.ts';
+import { type Break, Continuity } from './continuity.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { postgres } from './dialects/postgres.ts';
 import { sqlite } from './dialects/sqlite.ts';
+import { diskTrouble } from './disk-trouble.ts';
 import { type Command, GroupCommit } from './group-commit.ts';
 import { connect, fork, inTransaction, type Orm } from './connect.ts';
 import { migrate } from './migrate.ts';
@@ -12,6 +14,8 @@ import { Statements } from './statements.ts';
 import { type Head, head } from './tables.ts';
 import { Transaction } from './transaction.ts';
 
+const WARN_OF_DISK_EVERY = 5000;
+
 export type Database = { readonly file: string } | { readonly url: string };
 
 export interface StoreOptions {
@@ -19,7 +23,7 @@ export interface StoreOptions {
   /** Replaces the database's own clock. */
   readonly clock?: () => Instant;
   /** Runs first in every transaction. */
-  readonly onBegin: (tx: Transaction) => Promise<void>;
+  readonly onBegin: (tx: Transaction, follows: Break) => Promise<void>;
   readonly onWarning: (message: string) => void;
 }
 
@@ -33,17 +37,31 @@ function cannotUse(url: string, cause: unknown): Error {
   });
 }
 
-/** The database, migrated and ready. It emits `head` whenever it sees the ledger's head anew. */
-export class Store extends EventEmitter<{ head: [Head]; commit: [milliseconds: number] }> {
+interface StoreEvents {
+  /** It has seen the ledger's head anew. */
+  head: [Head];
+  commit: [milliseconds: number];
+  /** Writes were refused for the disk's sake. */
+  diskTrouble: [];
+  /** The database has gone back in time under this server, as in a failover to a lagging replica. */
+  rewind: [];
+}
+
+/** The database, migrated and ready. */
+export class Store extends EventEmitter<StoreEvents> {
   readonly db: Reader;
 
   /** When this server's last transaction began. */
   committedAt: Instant = 0;
 
-  private readonly queue = new GroupCommit((work) => this.transact(work));
+  private readonly queue = new GroupCommit((work) =>
+    this.transact(work).catch((error: unknown) => this.fail(error)),
+  );
   private readonly policies = newPolicyCache();
   private readonly clock: () => Instant;
+  private readonly continuity: Continuity;
   private seen: Head;
+  private warnedOfDiskAt = -Infinity;
 
   private constructor(
     private readonly orm: Orm,
@@ -52,6 +70,7 @@ export class Store extends EventEmitter<{ head: [Head]; commit: [milliseconds: n
   ) {
     super();
     this.setMaxListeners(0);
+    this.continuity = new Continuity(dialect);
     this.db = new Reader(new Statements(fork(orm), dialect.bulk), this.policies);
     this.clock = options.clock ?? (() => dialect.now());
     this.seen = {
@@ -119,8 +138,8 @@ export class Store extends EventEmitter<{ head: [Head]; commit: [milliseconds: n
     return stored ?? this.seen;
   }
 
-  isAlone(): Promise<boolean> {
-    return this.dialect.isAlone(fork(this.orm));
+  startServing(): Promise<void> {
+    return this.continuity.startServing(() => this.write({ apply: () => Promise.resolve() }));
   }
 
   async close(): Promise<void> {
@@ -134,19 +153,36 @@ export class Store extends EventEmitter<{ head: [Head]; commit: [milliseconds: n
     this.emit('head', latest);
   }
 
+  private fail(error: unknown): never {
+    const refusal = diskTrouble(error);
+    if (!refusal) throw error;
+    this.emit('diskTrouble');
+    if (performance.now() - this.warnedOfDiskAt > WARN_OF_DISK_EVERY) {
+      this.warnedOfDiskAt = performance.now();
+      this.options.onWarning(refusal.message);
+    }
+    throw refusal;
+  }
+
   private async transact(work: (tx: Transaction) => Promise<void>): Promise<void> {
     const began = performance.now();
-    const committed = await inTransaction(this.orm, async (em) => {
+    const { committed, rewound } = await inTransaction(this.orm, async (em) => {
       await this.dialect.lock(em);
       const statements = new Statements(em, this.dialect.bulk);
       const [stored = this.seen] = await statements.lookUp(head, [{}]);
       const tx = new Transaction(statements, this.policies, this.clock(), stored);
-      await this.options.onBegin(tx);
+      const rewound = stored.lastEvent < this.seen.lastEvent;
+      if (rewound) this.policies.clear();
+      await this.options.onBegin(
+        tx,
+        rewound ? 'restore' : await this.continuity.breakBefore(em, stored),
+      );
       await work(tx);
-      return tx.head;
+      return { committed: tx.head, rewound };
     });
     this.emit('commit', performance.now() - began);
     this.committedAt = committed.heartbeatAt ?? 0;
-    if (committed.lastEvent >= this.seen.lastEvent) this.see(committed);
+    if (rewound) this.emit('rewind');
+    if (rewound || committed.lastEvent >= this.seen.lastEvent) this.see(committed);
   }
 }

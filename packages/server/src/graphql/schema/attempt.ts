@@ -37,7 +37,7 @@ export const AttemptRef = builder.objectRef<Attempt>('Attempt').implement({
     counts: t.expose('counts', { type: 'Counts', nullable: true, description: 'What it counted.' }),
     errorCode: t.exposeString('errorCode', {
       nullable: true,
-      description: "The worker's code, or LEASE_EXPIRED or INCOMPLETE.",
+      description: "The worker's code, or LEASE_EXPIRED, INCOMPLETE or LOST_IN_RESTORE.",
     }),
     leaseExpiresAt: t.expose('leaseExpiresAt', {
       ...instant,

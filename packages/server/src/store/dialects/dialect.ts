@@ -16,7 +16,11 @@ export interface Dialect {
   lock(em: SqlEntityManager): Promise<void>;
   /** The ledger's clock. Right once `lock` has been called. */
   now(): Instant;
-  /** Whether no other server is running on this database. */
+  /** From its next `lock` on, other servers see that this one takes requests. */
+  showAsServing(): void;
+  /** Whether no other server takes requests on this database. */
   isAlone(em: SqlEntityManager): Promise<boolean>;
+  /** Marks the database as the ledger itself. Resolves to whether it was a copy until now. */
+  adopt(em: SqlEntityManager): Promise<boolean>;
   close(): void;
 }

@@ -7,7 +7,8 @@ import { PostgresSockets } from './postgres-sockets.ts';
 
 /** "runl" in ASCII. Advisory locks are scoped to one database. */
 const WRITE_LOCK = 0x72756e6c;
-const APPLICATION = 'runledger-';
+/** Other servers know one that takes requests by the name of the connection that it writes on. */
+const SERVING = 'runledger-serving-';
 
 /**
  * A server that stalls inside a transaction is cut off, so that the others can write. A database
@@ -19,8 +20,15 @@ const LOCK = `
       then set_config('synchronous_commit', 'on', true) end,
     pg_advisory_xact_lock(${WRITE_LOCK})`;
 
+/** A dump keeps a table's comment, but not the cluster and the table that the comment names. */
+const HOME = `
+  select obj_description('head'::regclass, 'pg_class') as noted,
+    format('Table %s of cluster %s', 'head'::regclass::oid, system_identifier) as actual
+  from pg_control_system()`;
+
 export function postgres(url: string): Dialect {
-  const name = `${APPLICATION}${randomUUID()}`;
+  const id = randomUUID();
+  let name = `runledger-${id}`;
   const address = new URL(url);
   address.searchParams.set('application_name', name);
   const sockets = new PostgresSockets();
@@ -52,8 +60,9 @@ export function postgres(url: string): Dialect {
       await em.execute(LOCK);
       const asked = performance.now();
       const { clock } = await em.execute<{ clock: number }>(
-        'select extract(epoch from clock_timestamp())::float8 * 1000 as clock',
-        [],
+        `select extract(epoch from clock_timestamp())::float8 * 1000 as clock,
+           set_config('application_name', ?, false)`,
+        [name],
         'get',
       );
       // The database read its clock between the question and the answer. Moving the offset no
@@ -62,13 +71,25 @@ export function postgres(url: string): Dialect {
     },
     now: () => Math.floor(performance.now() + offset),
 
+    showAsServing() {
+      name = `${SERVING}${id}`;
+    },
     async isAlone(em) {
       const others = await em.execute(
         `select 1 from pg_stat_activity
          where datname = current_database() and application_name like ? and application_name <> ?`,
-        [`${APPLICATION}%`, name],
+        [`${SERVING}%`, name],
       );
       return others.length === 0;
+    },
+    async adopt(em) {
+      const { noted, actual } = await em.execute<{ noted: string | null; actual: string }>(
+        HOME,
+        [],
+        'get',
+      );
+      if (noted !== actual) await em.execute('comment on table head is ?', [actual]);
+      return noted !== actual;
     },
     close: () => undefined,
   };
