@@ -6,7 +6,7 @@ import { readAll } from './load.ts';
 
 type Client = Pick<Server['admin'], 'gql'>;
 
-/** Follows the feed through the SDK, from the beginning of a ledger that is still empty. */
+/** Follows the feed through the SDK, from now on. */
 export async function startFollower(ledger: Ledger, client: Client) {
   const { latestCursor: after } = await client.gql('{ latestCursor }');
   const leave = new AbortController();
@@ -22,7 +22,9 @@ export async function startFollower(ledger: Ledger, client: Client) {
     heard,
     /** It must come to have heard every event, once and in order. */
     async expectNoGap(reader: Client) {
-      const all = (await readAll(reader, 'events', 'cursor')).map(({ cursor }) => cursor);
+      const ever = (await readAll(reader, 'events', 'cursor')).map(({ cursor }) => cursor);
+      // Even a new ledger has an event, if its machine has stalled.
+      const all = ever.slice(ever.indexOf(after) + 1);
       await until(() => failure ?? heard.includes(all.at(-1)));
       expect(failure).toBeUndefined();
       expect(heard.slice(0, all.length)).toEqual(all);

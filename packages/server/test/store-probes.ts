@@ -1,3 +1,4 @@
+import { jest } from '@jest/globals';
 import { afterTest } from './databases.ts';
 import type { TestLedger } from './test-ledger.ts';
 
@@ -39,7 +40,12 @@ export async function statementsDuring(ledger: TestLedger, action: () => Promise
   const statements: { sql: string; bindings?: unknown[] }[] = [];
   const note = (statement: { sql: string }) => statements.push({ ...statement });
   knex.on('query', note);
+  // Or a slow machine would split a group of writes, and so add the statements of a transaction.
+  const now = performance.now();
+  const stopwatch = jest.spyOn(performance, 'now').mockReturnValue(now);
+  afterTest(() => stopwatch.mockRestore());
   await action();
+  stopwatch.mockRestore();
   knex.off('query', note);
   return statements;
 }
