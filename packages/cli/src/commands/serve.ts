@@ -18,7 +18,7 @@ export async function withServer(
   meanwhile: (server: RunningServer, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
   // On a large machine V8 lets the heap reach four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--heap-growing-percent=20');
   const signal = stopSignal();
   const log = createLogger('server');
   const { readSettings, startServer } = await import('@runledger/server');
