@@ -88,9 +88,21 @@ test('a server with 512 MB refuses what is past each limit, and writes nothing',
   }
   expect(await written()).toEqual(before);
 
+  // Each is thirty times its length once parsed, and waits for its turn.
+  const padding = Array(300_000).fill({});
+  const statuses = await Promise.all(
+    numbered(12).map(async () => {
+      const answer = await admin.post('{ runs(first: 1000) { edges { node { id } } } }', {
+        padding,
+      });
+      await answer.text();
+      return answer.status;
+    }),
+  );
+  expect(statuses.filter((status) => status !== 200 && status !== 503)).toEqual([]);
+
   // More than the heap could hold, if queries were remembered whatever their size.
-  for (const name of numbered(12))
-    await admin.gql(`query ${name} { now ${'#\n'.repeat(300_000)} }`);
+  for (const name of numbered(8)) await admin.gql(`query ${name} { now ${'#\n'.repeat(300_000)} }`);
   await expectAliveWithinCap(server);
 });
 

@@ -12,6 +12,7 @@ import { identify } from './http/identify.ts';
 import { Incoming } from './http/incoming.ts';
 import { route } from './http/route.ts';
 import { cutOffStalledReaders } from './http/stalled-readers.ts';
+import { watchWaitingConnections } from './http/waiting-connections.ts';
 import type { Ledger } from './ledger/ledger.ts';
 
 /** Longer than load balancers keep a connection idle, so that they close it first. */
@@ -60,6 +61,7 @@ export async function listen(
     throw new Error(`Cannot listen on ${host}:${port}: ${why}. ${advice}`, { cause });
   });
   cutOffStalledReaders(server);
+  watchWaitingConnections(server, () => ledger.admission.noteUnseenWait());
   const sockets = serveWebSockets(server, ledger, api, options);
   const { address, family, port: bound } = server.address() as AddressInfo;
   const wildcard = address === '0.0.0.0' || address === '::';

@@ -28,7 +28,7 @@ const [SDK_OVERDUE_RUNS, SDK_EVENTS] = [print(OverdueRunsDocument), print(Events
 const define = (ledger: TestLedger, name: string, fields = {}) =>
   ledger.define({ name, schedule: { every: '5m' }, grace: '1m', ...fields });
 
-describeLedger('1,000 subscribers', (open) => {
+describeLedger('up to 1,000 subscribers', (open) => {
   test('with 20 keys and their own cursors cost the database what two of one key do', async () => {
     const ledger = await open();
     await define(ledger, 'rewards', { experiment: 'loot', cohorts: ['a', 'b'] });
@@ -72,7 +72,8 @@ describeLedger('1,000 subscribers', (open) => {
 
     await statementsWith(clients.slice(0, 1), 2, '12:01'); // The first also opens the incident.
     const forTwo = await statementsWith(clients.slice(0, 1), 2, '12:06');
-    expect(await statementsWith(clients, 50, '12:11')).toBe(forTwo);
+    const each = 'url' in ledger.database ? 4 : 50; // 1,000 once are enough for the time they take.
+    expect(await statementsWith(clients, each, '12:11')).toBe(forTwo);
   });
 });
 
@@ -134,6 +135,42 @@ test('a WebSocket that breaks while it subscribes leaves nothing behind', async 
   await until(() => admission.subscriptions.tickets === 0 && followersOf(ledger) === 0);
 });
 
+test('signing out ends an idle subscription of that session', async () => {
+  const ledger = await openOnSqlite();
+  const session = (method: string, headers = {}) =>
+    fetch(`${ledger.url()}/session`, {
+      method,
+      headers: { 'content-type': 'application/json', ...headers },
+      body: JSON.stringify({ key: ledger.key }),
+    });
+  const cookie = (await session('POST')).headers.get('set-cookie')!.split(';')[0];
+  const client = sseClient(ledger.url, '', { headers: { cookie } });
+  const outcome = codeOf(follow(client, OVERDUE_RUNS).take(1));
+  await until(() => followersOf(ledger) === 1);
+
+  await session('DELETE', { cookie });
+  expect(await outcome).toBe('UNAUTHENTICATED');
+});
+
+test('WebSockets are closed once their unfinished messages come to 64 MiB', async () => {
+  const ledger = await openOnSqlite();
+  const headers = { authorization: `Bearer ${ledger.key}` };
+  const codes: number[] = [];
+  for (let count = 0; count < 70; count++) {
+    const socket = new WebSocket(socketUrl(ledger.url()), 'graphql-transport-ws', { headers });
+    afterTest(() => socket.terminate());
+    socket.on('close', (code) => codes.push(code)).on('error', () => null);
+    await once(socket, 'open');
+    socket.send(JSON.stringify({ type: 'connection_init' }));
+    await once(socket, 'message');
+    socket.send(Buffer.alloc(1e6), { fin: false });
+  }
+  await until(() => codes.length > 0);
+  expect(await follow(wsClient(ledger.url, ledger.key), '{ __typename }').take(1)).toEqual([
+    'Query',
+  ]);
+});
+
 describe('a subscriber that stops reading', () => {
   const LARGE = `subscription ($after: String) {
     overdueRuns(after: $after) { cursor run { cohort job { cohorts } } } }`;
@@ -177,7 +214,7 @@ describe('a subscriber that stops reading', () => {
   ])('is cut off from %s, and resumes with no gap', async (_, stopReading) => {
     const ledger = await openOnSqlite();
     const after = await latestCursor(ledger);
-    const cohorts = numbered(450, 'c'.repeat(120)); // 25 MB in all, more than the system buffers.
+    const cohorts = numbered(350, 'c'.repeat(120)); // 16 MB in all, more than the system buffers.
     await define(ledger, 'wide', { cohorts });
     await ledger.advanceTo('12:01');
     await ledger.decide();

@@ -1,6 +1,10 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { jest } from '@jest/globals';
 import { MAX_WAITING_WRITES } from '../src/domain/limits.ts';
 import { feelTheQueue } from '../src/ledger/overload.ts';
 import { codeOf, numbered, openOnSqlite } from './api-helpers.ts';
+import { afterTest } from './databases.ts';
 import { enqueue, stallWrites } from './store-probes.ts';
 import { at, describeLedger, type TestLedger } from './test-ledger.ts';
 
@@ -100,6 +104,28 @@ describe('an overloaded ledger', () => {
     expect(await ledger.outages()).toEqual([
       { startedAt: at('12:00:59.500'), endedAt: at('12:01:02'), cause: 'OVERLOADED' },
     ]);
+  });
+
+  test('takes a line of connections that does not end for an outage, but not a trickle', async () => {
+    const ledger = await openOnSqlite();
+    const port = Number(new URL(ledger.url()).port);
+    const connectAll = (length: number) =>
+      Promise.all(
+        Array.from({ length }, () => once(connect(port, '127.0.0.1').end().resume(), 'close')),
+      );
+    // Each look at the clock finds half a second gone, as on a server whose every turn is long.
+    let now = performance.now();
+    const slow = jest.spyOn(performance, 'now').mockImplementation(() => (now += 500));
+    afterTest(() => slow.mockRestore());
+
+    for (const [together, outages] of [
+      [1, []],
+      [50, [{ cause: 'OVERLOADED' }]],
+    ] as const) {
+      for (let count = 0; count < 50; count += together) await connectAll(together);
+      await ledger.inside().heartbeat();
+      expect(await ledger.outages()).toMatchObject(outages);
+    }
   });
 
   test('still owns up to a refusal if the next transaction fails', async () => {

@@ -13,6 +13,7 @@ import { Turns } from './turns.ts';
 
 /** A gate or a single run costs less, and never waits behind somebody's report of the year. */
 const CHEAP = 1000;
+const LONGEST_REST = 500;
 /** The memory that a mutation's answer is taken to need, for each point of its cost. */
 const PER_COST = 32;
 
@@ -25,7 +26,7 @@ export interface Operation extends ExecutionArgs {
  * could overtake a report, so it needs room for its answer at once.
  */
 export function executor(): (operation: Operation) => Promise<ExecutionResult> {
-  const turns = new Turns(MAX_COST);
+  const turns = new Turns(MAX_COST, LONGEST_REST);
 
   async function execute(operation: Operation): Promise<ExecutionResult> {
     const result = (await normalizedExecutor(operation)) as ExecutionResult;

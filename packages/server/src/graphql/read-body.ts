@@ -2,8 +2,26 @@ import { GraphQLError } from 'graphql';
 import { MAX_BODY } from '../domain/limits.ts';
 import type { Ticket } from '../ledger/admission.ts';
 
-/** The memory that a byte of JSON is taken to need, with what it is parsed and coerced into. */
-export const PER_BODY_BYTE = 8;
+/** The memory that a body is taken to need for each byte: its chunks, their sum and its text. */
+const PER_BODY_BYTE = 4;
+
+/** About the memory that parsed JSON needs. Its length is no guide: `{}` takes thirty times that. */
+export function memoryOf(json: unknown): number {
+  let bytes = 0;
+  for (const rest = [json]; rest.length > 0;) {
+    const value = rest.pop();
+    bytes += 32;
+    if (typeof value === 'string') bytes += 2 * value.length;
+    else if (Array.isArray(value)) {
+      bytes += 64;
+      for (const item of value) rest.push(item);
+    } else if (typeof value === 'object' && value !== null) {
+      bytes += 64;
+      for (const entry of Object.entries(value)) rest.push(...entry);
+    }
+  }
+  return bytes;
+}
 
 export const malformed = (message: string, status: number): GraphQLError =>
   new GraphQLError(message, { extensions: { http: { status } } });

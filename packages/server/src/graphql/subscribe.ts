@@ -36,7 +36,7 @@ export function subscriber(
   ledger: Ledger,
   present: (error: unknown) => GraphQLError,
 ): (operation: Operation) => Promise<Subscribed> {
-  const turns = new Turns(TOTAL_COST);
+  const turns = new Turns(TOTAL_COST, 0);
   const shared = new SharedWork(SHARED_BYTES);
 
   /** Resolves to no batch if the results are too large together. */

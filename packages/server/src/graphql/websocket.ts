@@ -13,7 +13,7 @@ import { WebSocketServer } from 'ws';
 import { MAX_BODY } from '../domain/limits.ts';
 import { badInput } from '../domain/refusal.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { PER_BODY_BYTE } from './read-body.ts';
+import { memoryOf } from './read-body.ts';
 import { schema } from './schema/index.ts';
 import { boundUnfinishedMessages, sendTogether } from './socket-buffers.ts';
 import type { Stream, Subscribed } from './subscribe.ts';
@@ -37,7 +37,7 @@ export function serveWebSockets(
 ): Disposable {
   async function answer(admitted: Admitted, payload: SubscribePayload): Promise<Subscribed> {
     const { query, variables, operationName } = payload;
-    admitted.ticket.grow(lengthOf(payload) * PER_BODY_BYTE);
+    admitted.ticket.grow(memoryOf(payload));
     const enveloped = api.getEnveloped(admitted);
     const document = enveloped.parse(query) as ExecutionArgs['document'];
     const errors = enveloped.validate(schema, document) as GraphQLError[];
@@ -98,14 +98,6 @@ export function serveWebSockets(
   // A bad frame is the peer's fault, and ws closes for it. graphql-ws would print it as ours.
   sockets.on('connection', (socket) => socket.removeAllListeners('error').on('error', () => null));
   return served;
-}
-
-function lengthOf(payload: SubscribePayload): number {
-  try {
-    return JSON.stringify(payload).length;
-  } catch {
-    throw badInput('variables are nested too deeply.');
-  }
 }
 
 function oneByOne({ batches, stop }: Stream): AsyncIterableIterator<ExecutionResult> {

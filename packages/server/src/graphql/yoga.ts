@@ -10,7 +10,7 @@ import { type Context, contextFor, type Identify } from './context.ts';
 import { sendEventStream } from './event-stream.ts';
 import { executor, type Operation } from './execute.ts';
 import { parseBounded } from './limit-queries.ts';
-import { malformed, withBoundedBody } from './read-body.ts';
+import { malformed, memoryOf, withBoundedBody } from './read-body.ts';
 import { schema } from './schema/index.ts';
 import { type Subscribed, subscriber } from './subscribe.ts';
 
@@ -64,7 +64,9 @@ export function createApi(ledger: Ledger, { identify, present }: ApiOptions): Ap
       }
       setRequestParser(async () => {
         try {
-          return await requestParser(await withBoundedBody(request, ticket));
+          const params = await requestParser(await withBoundedBody(request, ticket));
+          ticket.grow(memoryOf(params));
+          return params;
         } catch (error) {
           if (!(error instanceof SyntaxError)) throw error;
           throw malformed('variables and extensions must be JSON.', 400);

@@ -10,17 +10,21 @@ const isStream = ({ headersSent, writableEnded, writableNeedDrain }: ServerRespo
  * clients reconnect after a break, and take a stream that completes to be over.
  */
 export function trackConnections(server: Server): () => void {
-  const answers = new Map<Socket, ServerResponse | null>();
+  const answers = new Map<Socket, ServerResponse | 'sent' | null>();
   server.on('connection', (socket: Socket) => {
     answers.set(socket, null);
     socket.once('close', () => answers.delete(socket));
   });
-  server.on('request', ({ socket }, response) => answers.set(socket, response));
+  server.on('request', ({ socket }, response) => {
+    answers.set(socket, response);
+    // Or an idle connection would keep its last request, with all that was parsed from it.
+    response.on('finish', () => answers.get(socket) === response && answers.set(socket, 'sent'));
+  });
 
   return () => {
     for (const [socket, answer] of answers) {
       // Node's `closeIdleConnections` spares unused ones, and those whose refused body is unread.
-      const done = answer ? answer.writableFinished || isStream(answer) : socket.bytesRead === 0;
+      const done = answer ? answer === 'sent' || isStream(answer) : socket.bytesRead === 0;
       if (done) socket.destroy();
     }
   };

@@ -99,6 +99,11 @@ export class Admission {
     }
   }
 
+  /** Requests are waiting where the ledger cannot see them, which is as bad as turning them away. */
+  noteUnseenWait(): void {
+    this.load.onReportRefused();
+  }
+
   private refuse(what: string, mayBeReport = false): Refusal {
     this.refusals++;
     if (mayBeReport) this.load.onReportRefused();
