@@ -166,7 +166,7 @@ test('a flood of batches is turned away in part, and the watchdog decides in the
 
   try {
     await until(() => answers.has('503 1 UNAVAILABLE'));
-    const { id } = await admin.expect(runOf('silent'));
+    const { id } = await admin.expect({ job: 'silent', window: new Date().toISOString() });
     await until(async () => (await admin.run(id)).decision);
     expect(await admin.outages()).not.toEqual([]);
   } finally {
