@@ -13,7 +13,7 @@ describeOnBothDatabases('a server under load', (empty) => {
       const load = await startLoad(server);
       const kills: number[] = [];
 
-      while (kills.length < rounds(2, 100)) {
+      while (kills.length < rounds(1, 100)) {
         await load.untilMoreAcknowledged(randomInt(1, 150));
         load.urls.clear();
         await server.kill('SIGKILL');

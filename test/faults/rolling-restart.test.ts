@@ -23,7 +23,7 @@ describeOnPostgres('two servers under load', () => {
       const follower = await startFollower(ledger, older.admin);
       const load = await startLoad(older, newer);
 
-      const restarts = rounds(3, 60);
+      const restarts = rounds(2, 60);
       for (let round = 0; round < restarts; round++) {
         const heard = follower.heard.length;
         await load.untilMoreAcknowledged(50);

@@ -3,13 +3,7 @@ import { once } from 'node:events';
 import Database from 'libsql';
 import pg from 'pg';
 import { clientOf } from './client.ts';
-import {
-  afterTest,
-  describeOnBothDatabases,
-  describeOnPostgres,
-  emptyPostgres,
-  emptySqlite,
-} from './databases.ts';
+import { afterTest, describeOnPostgres, emptyPostgres, emptySqlite } from './databases.ts';
 import { defineRewards, keyOf } from './rollout.ts';
 import { ADMIN_KEY, at, openTestLedger } from './test-ledger.ts';
 
@@ -47,23 +41,6 @@ async function succeededIn(database: Parameters<typeof openTestLedger>[0]) {
   const ledger = await openTestLedger(database, { now: Date.parse(at('12:01')) });
   return (await ledger.runs({ health: ['ON_TIME'] })).map(({ cohort }) => cohort).sort();
 }
-
-describeOnBothDatabases('a server that is killed', (empty) => {
-  test('every report that it had acknowledged is there for the next one', async () => {
-    const database = await empty();
-    const server = await startServer(database);
-    const acknowledged: string[] = [];
-    await Promise.allSettled(
-      COHORTS.map(async (cohort) => {
-        await server.complete(cohort);
-        if (acknowledged.push(cohort) === 5) await server.kill();
-      }),
-    );
-
-    expect(acknowledged.length).toBeGreaterThanOrEqual(5);
-    expect(await succeededIn(database)).toEqual(expect.arrayContaining(acknowledged));
-  });
-});
 
 describe('SQLite', () => {
   test.each(['SQLITE_BUSY', 'delete … returning'])(

@@ -81,13 +81,13 @@ describeOnPostgres('two servers that race', () => {
     };
     const complete = (cohort: string) => async (it: TestLedger) =>
       (await it.complete(keyOf('12:00', cohort))).health;
-    const resume: Move = async (it) => void (await it.resume('loot', 'resumed'));
+    const resume: Move = async (it) => (await it.resume('loot', 'resumed')).signal;
 
     const twice = await decide('twice');
     expect(await race(twice, twice)).toEqual(['RECORDED', 'DUPLICATE']);
     expect(await race(complete('done'), await decide('done'))).toEqual(['ON_TIME', 'NOT_DUE']);
     expect(await race(await decide('late'), complete('late'))).toEqual(['RECORDED', 'ON_TIME']);
-    expect(await race(resume, await decide('resumed'))).toEqual([undefined, 'STALE']);
+    expect(await race(resume, await decide('resumed'))).toEqual(['WAIT', 'STALE']);
 
     const rollbacks = await ledger.events({ types: ['COHORT_ROLLED_BACK'] });
     expect(rollbacks.map(({ cohort }) => cohort)).toEqual(['twice', 'late']);
