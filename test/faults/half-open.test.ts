@@ -5,7 +5,7 @@ import { openOnSqlite } from '../../packages/server/test/api-helpers.ts';
 import { newKey } from '../../packages/server/test/client.ts';
 import { describeOnPostgres, emptyPostgres } from '../../packages/server/test/databases.ts';
 import { stallWrites } from '../../packages/server/test/store-probes.ts';
-import { at } from '../../packages/server/test/test-ledger.ts';
+import { at, openTestLedger } from '../../packages/server/test/test-ledger.ts';
 import { startProxy } from '../proxy.ts';
 import { startServer } from '../runledger.ts';
 import { until } from '../until.ts';
@@ -66,6 +66,16 @@ describe('a connection to the server that stays open and carries nothing', () =>
 });
 
 describeOnPostgres('connections to the database that stay open and carry nothing', () => {
+  // A proxy answers TCP's probes, so this can show only that PostgreSQL has been told to send them.
+  it('are probed by PostgreSQL while they hold the write lock', async () => {
+    const ledger = await openTestLedger(await emptyPostgres());
+    const settings = `select current_setting('tcp_keepalives_idle') as idle,
+      current_setting('tcp_user_timeout') as timeout`;
+    expect(await ledger.inside().write((tx) => tx.sql(settings))).toEqual([
+      { idle: '5', timeout: '15000' },
+    ]);
+  });
+
   it(
     'are all replaced by a server under load, which loses nothing and can still stop',
     async () => {

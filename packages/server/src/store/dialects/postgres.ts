@@ -11,11 +11,15 @@ const WRITE_LOCK = 0x72756e6c;
 const SERVING = 'runledger-serving-';
 
 /**
- * A server that stalls inside a transaction is cut off, so that the others can write. A database
- * set to acknowledge commits before they are on disk would break the ledger's first promise.
+ * A server that stalls inside a transaction is cut off, so that the others can write. Only TCP can
+ * tell of one that vanishes in the middle of a statement, and left to itself it takes two hours.
+ * A database set to acknowledge commits before they are on disk would break the first promise.
  */
 const LOCK = `
   select set_config('idle_in_transaction_session_timeout', '5s', true),
+    set_config('tcp_keepalives_idle', '5', false),
+    set_config('tcp_keepalives_interval', '5', false),
+    set_config('tcp_user_timeout', '15000', false),
     case when current_setting('synchronous_commit') = 'off'
       then set_config('synchronous_commit', 'on', true) end,
     pg_advisory_xact_lock(${WRITE_LOCK})`;
