@@ -1,6 +1,7 @@
 import { planWindows } from '../src/ledger/plan-windows.ts';
 import { writeBacklogUnlessBusy } from '../src/ledger/write-backlog.ts';
 import { defineRewards, idOf, signalOf, withRewards } from './rollout.ts';
+import { defineSync } from './sample-jobs.ts';
 import { at, describeLedger, type TestLedger } from './test-ledger.ts';
 
 const cohortsOf = (length: number) => Array.from({ length }, (_, index) => `c${index}`);
@@ -26,6 +27,23 @@ describeLedger('the windows lost to an outage', (open) => {
     );
     expect((await ledger.run(idOf('12:15'))).health).toBe('PENDING');
     expect(await gapsOf(ledger)).toEqual([]);
+  });
+
+  test.each([
+    ['names its window', { window: at('12:05') }, {}],
+    ['only says when it ran', {}, { startedAt: at('12:05:10') }],
+  ])('each keeps its deadline through an edit, for a report that %s', async (_, named, started) => {
+    const ledger = await open();
+    await defineSync(ledger, { grace: '2m' });
+    await ledger.restartAt('12:16');
+    await defineSync(ledger, { schedule: { every: '1h' }, grace: '30m' });
+
+    const times = { sentAt: at('12:16'), finishedAt: at('12:08'), ...started };
+    expect(await ledger.complete({ job: 'sync', ...named }, { times })).toMatchObject({
+      window: at('12:05'),
+      deadline: at('12:07'),
+      health: 'LATE',
+    });
   });
 
   test('after a long one the newest 1,000 runs are written, and the rest is a counted gap', async () => {

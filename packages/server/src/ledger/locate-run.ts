@@ -8,6 +8,7 @@ import { openWindowAt } from '../domain/window.ts';
 import { attempts, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { knownJob, requirePresent, UnknownName } from './find-job.ts';
+import { lostWindowAt } from './lost-windows.ts';
 import { unphasedWindow } from './unphased.ts';
 import { requireTimetable, unwrittenRuns } from './unwritten-runs.ts';
 
@@ -114,8 +115,9 @@ async function newestWindow(
     },
     { orderBy: { window: 'desc' }, limit: 1 },
   );
-  const window = newest?.window ?? scheduled;
-  if (window === null) {
+  const lost = await lostWindowAt(tx, job, at);
+  const window = Math.max(...[newest?.window, lost?.window, scheduled].map((each) => each ?? -1));
+  if (window < 0) {
     throw badInput(
       `window is required: the job "${job}" has no scheduled or announced window open.`,
     );

@@ -1,6 +1,6 @@
 import { expectedRun, type Slot, slotOf } from '../domain/expected-run.ts';
 import type { Instant } from '../domain/instant.ts';
-import type { Policy } from '../domain/job.ts';
+import { hasCohort, type Policy } from '../domain/job.ts';
 import { conflict } from '../domain/refusal.ts';
 import type { Run } from '../domain/run.ts';
 import { fixedTimetable, type Timetable } from '../domain/schedule/index.ts';
@@ -9,6 +9,7 @@ import { jobs, members, policies, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { allPauses } from './excuses.ts';
 import { holdsOf } from './holds.ts';
+import { lostWindowAt } from './lost-windows.ts';
 import { refusePruned } from './pruned-windows.ts';
 
 /**
@@ -24,7 +25,9 @@ export async function unwrittenRuns(
   const { job } = current;
   await Promise.all(cohorts.map((cohort) => refusePruned(tx, { job, cohort, window })));
   const timetable = await requireTimetable(tx, current);
-  if (timetable && !isScheduled(timetable, window)) {
+  const lost = window <= current.createdAt ? await lostWindowAt(tx, job, window) : undefined;
+  const owedUnder = lost?.window === window ? lost.policy : undefined;
+  if (timetable && !owedUnder && !isScheduled(timetable, window)) {
     const [sibling] = await tx.find(runs, { job, window }, { limit: 1 });
     if (!sibling) throw offSchedule(job, timetable, window);
   }
@@ -43,7 +46,8 @@ export async function unwrittenRuns(
   return Promise.all(
     cohorts.map(async (cohort): Promise<Run> => {
       const { addedAt } = await tx.require(members, { job, cohort });
-      const definedAt = Math.max(addedAt, current.scheduleSince);
+      const wasOwed = owedUnder && hasCohort(owedUnder, cohort);
+      const definedAt = wasOwed ? owedUnder.createdAt : Math.max(addedAt, current.scheduleSince);
       const slot = await slotAsOf(Math.max(window - 1, definedAt));
       const run = expectedRun(slot, cohort, await holdsOf(tx, slot.policy.experiment, cohort));
       // Silence would have cost nothing here, so a report must not be what makes it a breach.

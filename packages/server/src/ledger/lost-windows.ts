@@ -1,0 +1,27 @@
+import type { Instant } from '../domain/instant.ts';
+import type { Policy } from '../domain/job.ts';
+import { fixedTimetable } from '../domain/schedule/index.ts';
+import { openWindowAt } from '../domain/window.ts';
+import type { Reader } from '../store/reader.ts';
+import { backlogs, gaps } from '../store/tables.ts';
+
+/**
+ * The newest window that took reports at that time, among those that an outage has left unwritten.
+ * Each is still owed under the version of its day, however the job has been changed since.
+ */
+export async function lostWindowAt(
+  db: Reader,
+  job: string,
+  at: Instant,
+): Promise<{ window: Instant; policy: Policy } | undefined> {
+  const stretches = await Promise.all([db.all(backlogs, { job }), db.all(gaps, { job })]);
+  const [newest] = stretches
+    .flat()
+    .filter(({ firstWindow }) => firstWindow <= at)
+    .sort((a, b) => b.firstWindow - a.firstWindow);
+  if (!newest) return undefined;
+
+  const policy = await db.policy(job, newest.policyVersion);
+  const timetable = at < newest.lastWindow ? fixedTimetable(policy.schedule) : null;
+  return { window: (timetable && openWindowAt(timetable, at)) ?? newest.lastWindow, policy };
+}
