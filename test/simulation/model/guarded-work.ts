@@ -15,17 +15,22 @@ export function checkGuardedWork({ world, books, history, check, eventually }: M
   const grants = new Map<string, Grant>();
   const ended = new Set<string>();
   const succeeded = new Set<string>();
+  /** The replies of one commit leave in any order, so these count from the next. */
+  const justSucceeded: string[] = [];
   /** For each run, the executions that nobody has looked into since they began. */
   const unexamined = new Map<string, Execution[]>();
 
   world.on('called', ({ job, guarded }) => guarded && guardedJobs.add(job));
   world.on('heard', ({ kind, key }) => kind !== 'start' && kind !== 'renew' && ended.add(key));
+  world.on('committed', () => {
+    for (const runId of justSucceeded.splice(0)) succeeded.add(runId);
+  });
   world.on('looked', (runId) => unexamined.delete(runId));
 
   world.on('acknowledged', ({ kind, job, key, arrivedAt }, { runId, status, held }) => {
     if (!guardedJobs.has(job)) return;
     const own = grants.get(key);
-    if (kind === 'complete') succeeded.add(runId!);
+    if (kind === 'complete') justSucceeded.push(runId!);
     if (own && held) own.liveUntil = Math.max(own.liveUntil, arrivedAt + own.lease);
     if (own || status !== 'STARTED') return;
 

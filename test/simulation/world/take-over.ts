@@ -71,6 +71,16 @@ replace(timers, 'setTimeout', (milliseconds, value, { signal } = {}) => {
   });
 });
 
+// Node keeps such a signal for as long as it has listeners, and with it a whole finished simulation.
+replace(AbortSignal, 'any', (signals: AbortSignal[]) => {
+  const any = new AbortController();
+  for (const signal of signals) {
+    if (signal.aborted) any.abort(signal.reason);
+    signal.addEventListener('abort', () => any.abort(signal.reason));
+  }
+  return any.signal;
+});
+
 replace(Date, 'now', () => current().wallClock());
 replace(performance, 'now', () => current().monotonic());
 replace(Math, 'random', () => current().dice.fraction());
