@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
-import { createLedger } from '@runledger/sdk';
+import { createLedger, LedgerUnavailableError } from '@runledger/sdk';
 import { createClient } from 'graphql-ws';
 import WebSocket from 'ws';
 import { median } from './harness/figures.ts';
@@ -120,9 +120,16 @@ export const soak: Scenario = {
     const done = new Map<string, number>();
     const seconds = stage.sized(SECONDS);
     const end = performance.now() + seconds * 1000;
+    let stalls = 0;
+    /** A machine that stalls for a while is shown, and does not cost the whole soak. */
+    function countStall(error: unknown): number {
+      if (!(error instanceof LedgerUnavailableError)) throw error;
+      stalls++;
+      return 0;
+    }
     async function repeat([what, pause, turn]: Chore, index: number): Promise<void> {
       for (let nth = index; performance.now() < end && !stage.signal.aborted; nth++) {
-        const [count] = await Promise.all([turn(nth), setTimeout(pause)]);
+        const [count] = await Promise.all([turn(nth).catch(countStall), setTimeout(pause)]);
         done.set(what, (done.get(what) ?? 0) + count);
       }
     }
@@ -133,6 +140,9 @@ export const soak: Scenario = {
         await setTimeout((seconds * 1000) / SAMPLES, undefined, { signal: stage.signal });
         resident.push(await running.ask('megabytes'));
         live.push(await running.ask('liveMegabytes'));
+        const now = [resident.at(-1), live.at(-1), await running.ask('cpuSeconds')];
+        const [rss, heap, cpu] = now.map((value) => value?.toFixed(1));
+        console.error(`  ${name}: ${rss} MB resident, ${heap} MB live, ${cpu} s of CPU`);
       }
       const cpu = (100 * (await running.ask('cpuSeconds'))) / seconds;
       return [
@@ -149,6 +159,7 @@ export const soak: Scenario = {
       ...chores.map(repeat),
     ]);
     for (const [what, count] of done) assert(count > 0, `There were no ${what}.`);
+    done.set('reads that got no answer', stalls);
     const counts = [...done].map(([name, value]) => ({ name, value, unit: 'in all' }));
     return [...ofServer, ...ofWatchdog, ...counts];
   },
