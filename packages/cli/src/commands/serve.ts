@@ -11,6 +11,7 @@ Settings:
   RUNLEDGER_DATA_DIR        default .runledger: the SQLite file and the first admin key
   RUNLEDGER_DATABASE_URL    a postgres:// URL; SQLite if unset
   RUNLEDGER_ADMIN_KEY       32 or more characters; made at the first start if unset
+  RUNLEDGER_RETENTION       how long history is kept: 7d to 3650d, or forever; default 400d
   RUNLEDGER_LOG_LEVEL       debug, info (default), warn, error or silent`;
 
 /** Runs a server for as long as `meanwhile` lasts, and then stops it cleanly. */
@@ -19,6 +20,8 @@ export async function withServer(
 ): Promise<void> {
   // On a large machine V8 lets the heap reach four times what is live before it collects.
   setFlagsFromString('--heap-growing-percent=20');
+  // Otherwise graphql-js looks for a second copy of itself at every check of a type.
+  process.env.NODE_ENV ??= 'production';
   const signal = stopSignal();
   const log = createLogger('server');
   const { readSettings, startServer } = await import('@runledger/server');
