@@ -1,4 +1,5 @@
 // Promise 2: one run for each job, cohort and window, however often it is reported.
+import { touches } from './history.ts';
 import type { Model } from './model.ts';
 
 /** How long the planner may take to write a window. */
@@ -42,13 +43,16 @@ export function checkOneRun({ world, books, history, check, eventually }: Model)
   eventually(
     '2. With no fixed phase, silence opens a window within the period',
     ({ runs, attempts }) => {
+      const outages = books.outages();
       const interruptions = [
         ...history.holds.map(({ endedAt }) => endedAt ?? 0),
         ...books.pauses().map(({ endsAt }) => endsAt),
-        ...books.outages().map(({ endedAt }) => endedAt),
+        ...outages.map(({ endedAt }) => endedAt),
       ];
       return runs.find((run) => {
-        if (history.policyOf(run).within === null) return false;
+        // Of the windows that a long outage swallowed, only the newest are written.
+        const isLost = outages.some((outage) => touches(outage, run));
+        if (history.policyOf(run).within === null || isLost) return false;
         const versions = history.versionsOf(run.job);
         const own = (id: string) => id.startsWith(`${run.job}/${run.cohort}/`);
         const earlier = runs.filter(({ id, window }) => own(id) && window < run.window);
