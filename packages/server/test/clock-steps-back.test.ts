@@ -32,6 +32,18 @@ describeLedger("a ledger's clock that steps back", (open) => {
     expect(await ledger.complete('sync', FIRST)).toMatchObject({ health: 'ON_TIME' });
   });
 
+  test('tells no guarded worker that its work is done, unless it names the window', async () => {
+    const ledger = await withSync(open());
+    await ledger.complete('sync');
+    setClock(ledger, '11:00');
+
+    await expect(ledger.start('sync')).rejects.toMatchObject(
+      refusal('UNAVAILABLE', 'clock', 'restore a backup'),
+    );
+    expect(await ledger.start(syncAt('12:00'))).toMatchObject({ status: 'ALREADY_SUCCEEDED' });
+    expect(await ledger.start('sync', { plain: true })).toMatchObject({ status: 'STARTED' });
+  });
+
   test('by a moment is no outage', async () => {
     const ledger = await withSync(open());
     setClock(ledger, '11:59:58');

@@ -5,5 +5,6 @@ import { OUTAGE_AFTER } from './outage.ts';
 export const describeStandstill = (behindBy: number): string | undefined =>
   behindBy > OUTAGE_AFTER
     ? `The ledger's clock is ${formatDuration(behindBy - (behindBy % 1000))} behind its last write. ` +
-      'Nothing falls due until it is set right or catches up.'
+      'Nothing falls due until it is set right or catches up. If it is right now and was far ' +
+      'ahead before, restore a backup from before that.'
     : undefined;

@@ -1,6 +1,8 @@
 import { type Attempt, attemptWithKey } from '../domain/evidence.ts';
 import { optionalReference } from '../domain/limits.ts';
+import { Refusal } from '../domain/refusal.ts';
 import type { Run } from '../domain/run.ts';
+import { describeStandstill } from '../domain/standstill.ts';
 import { start, type StartStatus } from '../domain/start.ts';
 import { aboutRun } from './evidence.ts';
 import type { Call } from './ledger.ts';
@@ -34,6 +36,11 @@ export function startRun(call: Call, input: StartRunInput): Promise<StartRunResu
       lease: report.policy.lease,
     };
     const { status, evidence } = start(report.evidence, request, tx.now);
+    if (status === 'ALREADY_SUCCEEDED' && !input.plain && input.run.window == null) {
+      // No window opens while time stands still, so that success may be of earlier work.
+      const standstill = describeStandstill(tx.now - tx.clock);
+      if (standstill) throw new Refusal('UNAVAILABLE', standstill);
+    }
     await report.save(evidence);
 
     const { run } = evidence;
