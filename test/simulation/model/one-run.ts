@@ -54,6 +54,7 @@ export function checkOneRun({ world, books, history, check, eventually }: Model)
         const isLost = outages.some((outage) => touches(outage, run));
         if (history.policyOf(run).within === null || isLost) return false;
         const versions = history.versionsOf(run.job);
+        if (run.window < versions[0]!.createdAt) return false; // Only a report can have opened it.
         const own = (id: string) => id.startsWith(`${run.job}/${run.cohort}/`);
         const earlier = runs.filter(({ id, window }) => own(id) && window < run.window);
         const restarts = [
