@@ -20,7 +20,7 @@ export const idle: Scenario = {
       server,
       numbered('job', jobCount).map((name) => ({ name, schedule, grace: '5m' })),
     );
-    await setTimeout(stage.sized(10_000));
+    await setTimeout(stage.sized(30_000)); // V8 is still collecting what the definitions left.
 
     const cpuSeconds = async (): Promise<number> =>
       (await server.ask('cpuSeconds')) + (await watchdog.ask('cpuSeconds'));
@@ -29,7 +29,7 @@ export const idle: Scenario = {
     const value = (100 * ((await cpuSeconds()) - before)) / seconds;
 
     const expected = { jobCount, status: { watchdogAlive: true }, runs: { edges: [] } };
-    assert.equal(JSON.stringify(await server.admin.request(STATE)), JSON.stringify(expected));
+    assert.deepEqual(await server.admin.request(STATE), expected);
     return [{ name: `${jobCount} jobs`, value, unit: '% of a core', target: { under: 2 } }];
   },
 };
