@@ -21,7 +21,7 @@ interface Waiting extends Command<unknown> {
 
 export type Transact = (work: (tx: Transaction) => Promise<void>) => Promise<void>;
 
-const MAX_GROUP = 250;
+const MAX_GROUP = 500;
 /** A group stops at either of these, so that no transaction is long enough to look like an outage. */
 const MAX_GROUP_CHANGES = 5000;
 const MAX_GROUP_MILLISECONDS = 500;

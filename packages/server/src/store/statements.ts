@@ -8,6 +8,15 @@ export interface Selection<Row> {
   readonly limit?: number;
 }
 
+interface Client {
+  acquireConnection(): Promise<unknown>;
+  releaseConnection(connection: unknown): Promise<unknown>;
+  query(
+    connection: unknown,
+    statement: Statement,
+  ): Promise<{ response: object[] | { rows: object[] } }>;
+}
+
 /** Each method sends one statement, in the entity manager's transaction if it has one. */
 export class Statements {
   constructor(
@@ -16,11 +25,11 @@ export class Statements {
   ) {}
 
   sql<Result extends object>(sql: string, params: unknown[]): Promise<Result[]> {
-    return this.em.execute<Result[]>(sql, params);
+    return this.send({ sql: this.format(sql, params) }) as Promise<Result[]>;
   }
 
   rows<Row extends object>(table: Table<Row>, sql: string, params: unknown[]): Promise<Row[]> {
-    return this.read(table, { sql: this.em.getPlatform().formatQuery(sql, params) });
+    return this.read(table, { sql: this.format(sql, params) });
   }
 
   find<Row extends object>(
@@ -70,16 +79,25 @@ export class Statements {
     await this.em.nativeDelete<Row>(table.schema, where);
   }
 
+  private format(sql: string, params: unknown[]): string {
+    return this.em.getPlatform().formatQuery(sql, params);
+  }
+
   private async read<Row extends object>(table: Table<Row>, query: Statement): Promise<Row[]> {
     const sql = `select ${this.bulk.selection(table.columns)} from (${query.sql}) chosen`;
     return this.bulk.decode<Row>(await this.send({ ...query, sql }));
   }
 
-  private async send({ sql, bindings, options = {} }: Statement): Promise<object[]> {
+  /** Straight to knex's client, since its builder and runner cost more than most statements. */
+  private async send(statement: Statement): Promise<object[]> {
     const knex = this.em.getTransactionContext<Knex.Transaction>() ?? this.em.getKnex();
-    const result = await knex
-      .raw<object[] | { rows: object[] }>(sql, bindings as Knex.RawBinding[])
-      .options(options);
-    return Array.isArray(result) ? result : result.rows;
+    const client = knex.client as Client;
+    const connection = await client.acquireConnection();
+    try {
+      const { response } = await client.query(connection, statement);
+      return Array.isArray(response) ? response : response.rows;
+    } finally {
+      await client.releaseConnection(connection);
+    }
   }
 }
