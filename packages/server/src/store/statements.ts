@@ -25,7 +25,7 @@ export class Statements {
   ) {}
 
   sql<Result extends object>(sql: string, params: unknown[]): Promise<Result[]> {
-    return this.send({ sql: this.format(sql, params) }) as Promise<Result[]>;
+    return this.send<Result>({ sql: this.format(sql, params) });
   }
 
   rows<Row extends object>(table: Table<Row>, sql: string, params: unknown[]): Promise<Row[]> {
@@ -89,13 +89,13 @@ export class Statements {
   }
 
   /** Straight to knex's client, since its builder and runner cost more than most statements. */
-  private async send(statement: Statement): Promise<object[]> {
+  private async send<Result extends object>(statement: Statement): Promise<Result[]> {
     const knex = this.em.getTransactionContext<Knex.Transaction>() ?? this.em.getKnex();
     const client = knex.client as Client;
     const connection = await client.acquireConnection();
     try {
       const { response } = await client.query(connection, statement);
-      return Array.isArray(response) ? response : response.rows;
+      return (Array.isArray(response) ? response : response.rows) as Result[];
     } finally {
       await client.releaseConnection(connection);
     }
