@@ -1,5 +1,5 @@
 import type { FilterQuery } from '@mikro-orm/core';
-import type { Knex, QBQueryOrderMap, SqlEntityManager } from '@mikro-orm/knex';
+import type { Knex, SqlEntityManager } from '@mikro-orm/knex';
 import { type BulkSql, fieldsOf, type Statement } from './dialects/bulk-sql.ts';
 import type { Table } from './tables.ts';
 
@@ -38,7 +38,7 @@ export class Statements {
     { orderBy = {}, limit }: Selection<Row>,
   ): Promise<Row[]> {
     const query = this.em.createQueryBuilder<Row>(table.schema);
-    void query.where(where).orderBy(orderBy as QBQueryOrderMap<Row>);
+    void query.where(where).orderBy(orderBy);
     if (limit !== undefined) void query.limit(limit);
     return this.read(table, { sql: query.getFormattedQuery() });
   }
