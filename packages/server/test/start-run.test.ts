@@ -39,6 +39,23 @@ describeLedger('starting a run', (open) => {
     expect(starts).toMatchObject(Array(6).fill({ status: 'STARTED', attempt: 1 }));
   });
 
+  test('a start that is sent again is refused if an earlier attempt has succeeded meanwhile', async () => {
+    const ledger = await withSync(open());
+    await ledger.start('sync', FIRST);
+    await ledger.advanceTo('12:01');
+    const retry = { ...SECOND, idempotent: true };
+    expect(await ledger.start('sync', retry)).toMatchObject({ status: 'STARTED' });
+
+    await ledger.complete('sync', FIRST);
+    expect(await ledger.start('sync', retry)).toMatchObject({ status: 'ALREADY_SUCCEEDED' });
+    await ledger.advanceTo('12:08');
+    expect(await ledger.run(syncId('12:00'))).toMatchObject({
+      health: 'ON_TIME',
+      appliedTwice: false,
+    });
+    expect(await ledger.decide()).toEqual([]);
+  });
+
   test('a key never starts a second attempt', async () => {
     const ledger = await withSync(open());
     await ledger.start('sync', FIRST);

@@ -32,9 +32,10 @@ export function checkGuardedWork({ world, books, history, check, eventually }: M
     const own = grants.get(key);
     if (kind === 'complete') justSucceeded.push(runId!);
     if (own && held) own.liveUntil = Math.max(own.liveUntil, arrivedAt + own.lease);
-    if (own || status !== 'STARTED') return;
+    if (status !== 'STARTED') return;
 
     check(!succeeded.has(runId!), '6. Guarded work does not start after a success', runId);
+    if (own) return;
     for (const [other, grant] of grants) {
       if (grant.runId === runId && !ended.has(other))
         check(grant.liveUntil <= history.now, '6. One attempt is live at a time', grant);

@@ -36,7 +36,10 @@ export function start(
   const { run, attempts } = evidence;
   const { key, guarded, startedAt, lease } = request;
   const own = attemptWithKey(evidence, key);
-  if (own && (own.state === 'RUNNING' || !guarded)) return { status: 'STARTED', evidence };
+  // A start is sent again because its answer was lost. Its work has not begun, so a success that
+  // has come in meanwhile can still spare it.
+  const stands = own?.state === 'RUNNING' && run.state !== 'SUCCEEDED';
+  if (own && (stands || !guarded)) return { status: 'STARTED', evidence };
 
   if (guarded) {
     const status = obstacle(evidence, request);
