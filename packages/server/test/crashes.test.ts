@@ -43,6 +43,8 @@ async function succeededIn(database: Parameters<typeof openTestLedger>[0]) {
 }
 
 describe('SQLite', () => {
+  const LOCKED = { code: 'UNAVAILABLE', message: expect.stringContaining('Another program') };
+
   test.each(['SQLITE_BUSY', 'delete … returning'])(
     'the writes acknowledged after a %s are on disk when the process is killed',
     async (trigger) => {
@@ -58,12 +60,24 @@ describe('SQLite', () => {
     },
   );
 
+  test('a server that starts while another program locks its file says so', async () => {
+    const database = await emptySqlite();
+    await (await openTestLedger(database)).stop();
+    const other = new Database(database.file);
+    afterTest(() => other.close());
+    other.exec('begin immediate');
+    await expect(openTestLedger(database)).rejects.toMatchObject(LOCKED);
+
+    other.exec('rollback');
+    expect(await succeededIn(database)).toEqual([]);
+  });
+
   test('a server answers UNAVAILABLE while another program locks its file, and loses nothing after', async () => {
     const database = await emptySqlite();
     const server = await startServer(database);
     const other = new Database(database.file);
     other.exec('begin immediate');
-    await expect(server.complete('c0')).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+    await expect(server.complete('c0')).rejects.toMatchObject(LOCKED);
     other.exec('rollback');
     other.close();
 

@@ -12,10 +12,11 @@ export async function migrate(orm: Orm, dialect: Dialect): Promise<void> {
     await migrator.up({ transaction });
   };
 
-  if (!dialect.shared) return up();
   // Of several servers that start together, the first to get the lock migrates.
   await inTransaction(orm, async (em) => {
     await dialect.lock(em);
-    await up(em.getTransactionContext<Knex.Transaction>());
+    if (dialect.shared) await up(em.getTransactionContext<Knex.Transaction>());
   });
+  // The migrator needs SQLite's only connection. It would not have said that the file is locked.
+  if (!dialect.shared) await up();
 }

@@ -100,7 +100,7 @@ export class Store extends EventEmitter<StoreEvents> {
     } catch (error) {
       await orm?.close();
       dialect.close();
-      throw 'url' in database ? cannotUse(database.url, error) : error;
+      throw 'url' in database ? cannotUse(database.url, error) : (diskTrouble(error) ?? error);
     }
   }
 
