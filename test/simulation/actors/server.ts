@@ -72,7 +72,9 @@ export class Server implements Disk {
   exec(connection: Database.Database, sql: string, proceed: () => void) {
     const { world, doom } = this;
     this.connections.add(connection);
-    if (!this.process?.alive) throw new DiskError('The process is dead.');
+    // The system rolls back for the dead. A connection that closed without would keep its lock.
+    if (!this.process?.alive && !/^rollback/i.test(sql))
+      throw new DiskError('The process is dead.');
     if (!/^commit/i.test(sql)) {
       proceed();
       return;
