@@ -30,6 +30,7 @@ export interface Exchange {
 export interface Report {
   readonly kind: 'start' | 'renew' | 'complete' | 'fail' | 'timeOut' | 'skip';
   readonly job: string;
+  readonly cohort: string | undefined;
   readonly key: string;
   /** By the ledger's clock. */
   readonly arrivedAt: number;
@@ -48,6 +49,7 @@ export interface Happenings {
   answered: [Exchange, reply: string];
   heard: [Report];
   acknowledged: [Report, answer: { runId?: string; status?: string; held?: boolean }];
+  refused: [Report, code: string];
 
   serverStarted: [];
   committed: [wallClock: number];

@@ -34,6 +34,14 @@ export function checkOutcomes({ world, history, check, eventually }: Model) {
     untold.delete(runId!);
   });
 
+  // The one success that the ledger may turn away is that of a cohort which has been removed.
+  world.on('refused', ({ kind, job, cohort }, code) => {
+    if (kind !== 'complete' || code !== 'NOT_FOUND') return;
+    if (history.current(job).cohorts.includes(cohort!)) return;
+    for (const runId of untold.keys())
+      if (runId.startsWith(`${job}/${cohort}/`)) untold.delete(runId);
+  });
+
   world.on('audited', ({ runs }) => {
     for (const run of runs) {
       if (!isClockTrue || run.state !== 'SUCCEEDED' || !history.policyOf(run).experiment) continue;

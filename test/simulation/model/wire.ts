@@ -16,13 +16,14 @@ function reportsIn({ body }: Exchange, arrivedAt: number): Report[] {
   const batch: object[] = variables.reports ?? [{ [KINDS[operationName]!]: variables.input }];
   return batch.map((item) => {
     const [kind, { run, attemptKey }] = Object.entries(item)[0]!;
-    return { kind: kind as Report['kind'], job: run.job, key: attemptKey, arrivedAt };
+    const { job, cohort } = run;
+    return { kind: kind as Report['kind'], job, cohort, key: attemptKey, arrivedAt };
   });
 }
 
 function answersIn(reply: string): any[] {
-  const { data } = JSON.parse(reply);
-  if (!data) return [];
+  const { data, errors } = JSON.parse(reply);
+  if (!data) return [{ error: errors[0].extensions }];
   const { reportRuns, run, startRun: start, renewLease: lease } = data;
   return reportRuns ?? [{ run: run ?? start?.run, start, lease }];
 }
@@ -42,7 +43,8 @@ export function tapWire({ world, history }: Model) {
     if (!asked) return;
     for (const [index, { error, run, start, lease }] of answersIn(reply).entries()) {
       const answer = { runId: run?.id, status: start?.status, held: lease?.held };
-      if (!error) world.emit('acknowledged', asked[index]!, answer);
+      if (error) world.emit('refused', asked[index]!, error.code);
+      else world.emit('acknowledged', asked[index]!, answer);
     }
   });
 }
