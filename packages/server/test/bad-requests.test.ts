@@ -1,4 +1,8 @@
-import { openOnSqlite } from './api-helpers.ts';
+import { connect } from 'node:net';
+import { jest } from '@jest/globals';
+import { Ticket } from '../src/ledger/admission.ts';
+import { openOnSqlite, until } from './api-helpers.ts';
+import { afterTest } from './databases.ts';
 import { ADMIN_KEY, describeLedger, type TestLedger } from './test-ledger.ts';
 
 const MIB = 1024 * 1024;
@@ -89,6 +93,28 @@ test.each([
   }
   expect(await ledger.events()).toEqual([]);
   expect(await ofSize(MIB)).toMatchObject({ status: 200, data: { defineJob: { name: 'big' } } });
+  expect(ledger.logged).toEqual([]);
+});
+
+test.each([
+  ['with', 'Content-Length: 100\r\n\r\n{"query"'],
+  ['without', 'Transfer-Encoding: chunked\r\n\r\n8\r\n{"query"\r\n'],
+])('an upload %s a Content-Length that breaks off frees its room, unlogged', async (_, rest) => {
+  const ledger = await openOnSqlite();
+  const [grow, release] = [
+    jest.spyOn(Ticket.prototype, 'grow'),
+    jest.spyOn(Ticket.prototype, 'release'),
+  ];
+  afterTest(() => jest.restoreAllMocks());
+  const socket = connect(Number(new URL(ledger.url()).port), '127.0.0.1');
+  socket.write(
+    `POST /graphql HTTP/1.1\r\nHost: ledger\r\nAuthorization: Bearer ${ADMIN_KEY}\r\n` +
+      `Content-Type: application/json\r\n${rest}`,
+  );
+  await until(() => grow.mock.calls.length === 2); // For the request, and for its body.
+
+  socket.destroy();
+  await until(() => release.mock.calls.length > 0);
   expect(ledger.logged).toEqual([]);
 });
 

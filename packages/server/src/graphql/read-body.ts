@@ -48,8 +48,10 @@ export async function withBoundedBody(request: Request, ticket: Ticket): Promise
   }
 
   const reader = (request.body as ReadableStream<Uint8Array>).getReader();
+  const next = (): ReturnType<typeof reader.read> =>
+    reader.read().catch(() => Promise.reject(malformed('The request body broke off.', 400)));
   const chunks: Uint8Array[] = [];
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+  for (let read = await next(); !read.done; read = await next()) {
     makeRoom(read.value.length);
     chunks.push(read.value);
   }
