@@ -3,13 +3,14 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { afterTest } from '../packages/server/test/databases.ts';
 import { runOf, sharedCli } from './cli.ts';
+import { startHeldServer } from './held-server.ts';
 import type { Settings } from './processes.ts';
 import { startProxy } from './proxy.ts';
 import { startReceiver } from './receivers.ts';
 import { runledger } from './runledger.ts';
 import { until } from './until.ts';
 
-const { server, cli } = sharedCli();
+const { server, cli, json } = sharedCli();
 
 const CHECK_IN = 'mutation { checkIn registerChannels(channels: [{ name: "pager" }]) { name } }';
 const saying = (text: string) => expect.stringContaining(text);
@@ -94,6 +95,17 @@ it.each([
     ...failure('NTP'),
     detail: saying(direction),
   });
+});
+
+it('notices a ledger whose time stands still, and so does "status"', async () => {
+  const held = await startHeldServer();
+  await held.admin.gql(CHECK_IN);
+  held.stepBack(3_600_000);
+  const there = { RUNLEDGER_URL: held.url };
+
+  expect((await doctor(there)).clock).toMatchObject(failure('1h behind'));
+  expect((await cli('status', there)).stdout).toMatch(/^The ledger's clock is 1h behind/);
+  expect(await json('status', there)).toMatchObject({ needsAttention: true });
 });
 
 it('notices a server that is up while its database is not', async () => {

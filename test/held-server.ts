@@ -25,6 +25,10 @@ export async function startHeldServer(settings: Settings = {}, afterwards = afte
   return {
     ...server,
     now: () => new Date(now).toISOString(),
+    stepBack(milliseconds: number) {
+      now -= milliseconds;
+      show();
+    },
     /** Time passes with the ledger in good health, and with a watchdog checking in. */
     async pass(milliseconds: number) {
       for (const end = now + milliseconds; now < end;) {

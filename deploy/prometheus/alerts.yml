@@ -17,6 +17,12 @@ groups:
         annotations:
           summary: No watchdog checks in, so nothing is decided or delivered.
 
+      - alert: RunledgerClockBehind
+        expr: max without (instance) (runledger_clock_behind_seconds) > 60
+        labels: { severity: critical }
+        annotations:
+          summary: The ledger's clock stepped back, so nothing falls due for {{ $value | humanizeDuration }}.
+
       - alert: RunledgerBreachUndecided
         expr: max without (instance) (runledger_oldest_undecided_breach_age_seconds) > 60
         for: 1m

@@ -52,6 +52,23 @@ describeLedger("a ledger's clock that steps back", (open) => {
     expect(await outages(ledger)).toEqual([]);
   });
 
+  test('is in the status while it lasts, and in the log once', async () => {
+    const ledger = await withSync(open());
+    const standstill = async () =>
+      (await ledger.gql('{ status { standstill } }')).status.standstill;
+    expect(await standstill()).toBeNull();
+
+    for (const time of ['11:00', '11:30']) {
+      setClock(ledger, time);
+      await ledger.inside().heartbeat();
+    }
+    expect(await standstill()).toContain('30m behind');
+    expect(ledger.logged).toMatchObject([{ msg: expect.stringContaining('1h behind') }]);
+
+    await ledger.advanceTo('12:00');
+    expect(await standstill()).toBeNull();
+  });
+
   test('by more tells the watchdog and the gate, and rolls back no window that was open', async () => {
     const ledger = await withSync(open(), { experiment: 'loot' });
     await ledger.complete(syncAt('12:00'));

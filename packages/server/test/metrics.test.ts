@@ -204,7 +204,10 @@ describe('/metrics', () => {
       commit_duration_seconds_count: before.commit_duration_seconds_count! + 1,
       subscribers: 1,
       waiting_writes: 0,
+      clock_behind_seconds: 0,
     });
+    ledger.clock.now -= 90_000;
+    expect(await scrape(ledger)).toMatchObject({ clock_behind_seconds: 90 });
   });
 
   test.each([{ jobs: undefined }, { jobs: ['c*', 'mail'] }])(

@@ -75,7 +75,7 @@ async function show(options: Options): Promise<void> {
     ask(ChannelsDocument, {}),
   ]);
   const { status, channels } = watching;
-  const trouble = troubleIn(lists);
+  const trouble = [...(status.standstill ? [status.standstill, ''] : []), ...troubleIn(lists)];
   const heard = status.watchdogAlive && status.hasChannel && channels.every(({ alive }) => alive);
   const calm =
     jobCount === 0

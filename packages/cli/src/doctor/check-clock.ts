@@ -6,7 +6,10 @@ const TOLERATED = 2000;
 
 export async function checkClock(): Promise<Finding> {
   const askedAt = Date.now();
-  const ledgerTime = Date.parse((await ask(LedgerTimeDocument, {}, PATIENCE)).now);
+  const { now, status } = await ask(LedgerTimeDocument, {}, PATIENCE);
+  if (status.standstill) return failed("The ledger's time stands still.", status.standstill);
+
+  const ledgerTime = Date.parse(now);
   // The ledger read its clock between the question and the answer, so a slow answer is no skew.
   const ahead = askedAt - ledgerTime;
   const behind = ledgerTime - Date.now();

@@ -8,6 +8,11 @@ export function Warnings({ pulse: { status, channels } }: { pulse: PulseQuery })
   const dead = channels.filter(({ alive }) => !alive).map(({ name }) => name);
   return (
     <>
+      {status.standstill && (
+        <Notice tone="bad">
+          <strong>Time stands still.</strong> {status.standstill}
+        </Notice>
+      )}
       {!status.watchdogAlive && (
         <Notice tone="bad">
           <strong>No watchdog is alive.</strong> Breaches are not decided, and nothing is rolled

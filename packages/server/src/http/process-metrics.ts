@@ -24,6 +24,11 @@ export function processMetrics(ledger: Ledger): Registry {
       },
     });
   gauge('waiting_writes', 'Writes that are queued or being committed.', () => ledger.waitingWrites);
+  gauge(
+    'clock_behind_seconds',
+    'For how much longer time stands still, after a clock that stepped back.',
+    () => ledger.clockBehindBy / 1000,
+  );
   gauge('subscribers', 'Subscriptions that are open.', () => ledger.feed.subscribers);
 
   new Counter({

@@ -1,5 +1,6 @@
 import type { Caller } from '../domain/access.ts';
 import type { Instant } from '../domain/instant.ts';
+import { describeStandstill } from '../domain/standstill.ts';
 import type { Reader } from '../store/reader.ts';
 import { type Database, Store } from '../store/store.ts';
 import type { Head } from '../store/tables.ts';
@@ -29,6 +30,16 @@ export interface Call {
 
 /** `receivedAt` is when the request joined the queue, which is the time that it is judged by. */
 type Step<Result> = (tx: Transaction, receivedAt: Instant) => Promise<Result>;
+
+/** Once for each, when it begins. */
+function warnOfStandstills(store: Store, warn: (message: string) => void): void {
+  let warned = false;
+  store.on('head', () => {
+    const standstill = describeStandstill(store.clockBehindBy);
+    if (standstill && !warned) warn(standstill);
+    warned = standstill !== undefined;
+  });
+}
 
 export class Ledger {
   readonly db: Reader;
@@ -62,6 +73,7 @@ export class Ledger {
         await overload.onBegin(tx);
       },
     });
+    warnOfStandstills(store, options.onWarning);
     const ledger = new Ledger(store, overload);
     try {
       await ledger.heartbeat();

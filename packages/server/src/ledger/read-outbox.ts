@@ -6,6 +6,7 @@ import { optional, optionalName } from '../domain/limits.ts';
 import type { Notification } from '../domain/notification.ts';
 import { isWatched } from '../domain/outage.ts';
 import { type Page, type PageRequest, readPage } from '../domain/page.ts';
+import { describeStandstill } from '../domain/standstill.ts';
 import { countPending } from '../store/queries/due-deliveries.ts';
 import { type DeliveryFilter, listDeliveries } from '../store/queries/list-deliveries.ts';
 import { notifications } from '../store/tables.ts';
@@ -20,6 +21,7 @@ export interface Status {
   readonly watchdogSeenAt: Instant | null;
   readonly watchdogAlive: boolean;
   readonly hasChannel: boolean;
+  readonly standstill: string | null;
 }
 
 export const isAlive = ({ ledger }: Call, channel: Channel): boolean =>
@@ -32,6 +34,7 @@ export async function readStatus(call: Call): Promise<Status> {
     watchdogSeenAt,
     watchdogAlive: isWatched(watchdogSeenAt, ledger.now()),
     hasChannel: (await allChannels(ledger.db)).length > 0,
+    standstill: describeStandstill(ledger.clockBehindBy) ?? null,
   };
 }
 

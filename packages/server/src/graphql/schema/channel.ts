@@ -66,6 +66,10 @@ const StatusRef = builder.objectRef<Status>('Status').implement({
     hasChannel: t.exposeBoolean('hasChannel', {
       description: 'Whether any channel is registered.',
     }),
+    standstill: t.exposeString('standstill', {
+      nullable: true,
+      description: "Why nothing falls due, and what to do, while the ledger's clock is behind.",
+    }),
   }),
 });
 
