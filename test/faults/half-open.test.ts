@@ -1,3 +1,5 @@
+import { jest } from '@jest/globals';
+import { createLedger } from '@runledger/sdk';
 import { parse } from 'graphql';
 import { openLedger } from '../../packages/sdk/src/open-ledger.ts';
 import { systemRuntime } from '../../packages/sdk/src/runtime.ts';
@@ -45,6 +47,26 @@ describe('a connection to the server that stays open and carries nothing', () =>
 
       expect(await answer).toEqual({ completeRun: { state: 'SUCCEEDED' } });
       expect(await server.runs()).toMatchObject([{ attempts: [{ number: 1 }] }]);
+    },
+    PATIENCE,
+  );
+
+  it(
+    'is left with all its fellows, and not one at each try',
+    async () => {
+      const server = await openOnSqlite();
+      const proxy = await startProxy(server.url());
+      const counted = jest.fn(fetch);
+      const ledger = createLedger({ url: proxy.url, key: server.key, fetch: counted });
+      const ask = () => ledger.request('{ __typename }', {}, { retry: true, timeout: Infinity });
+      await Promise.all(Array.from({ length: 8 }, ask));
+      proxy.deadenOpenConnections();
+      expect(proxy.deadConnections()).toBeGreaterThan(3);
+      counted.mockClear();
+
+      expect(await ask()).toEqual({ __typename: 'Query' });
+      // A guarded start has time for three.
+      expect(counted.mock.calls.length).toBeLessThanOrEqual(3);
     },
     PATIENCE,
   );
