@@ -61,7 +61,7 @@ export async function listen(
     throw new Error(`Cannot listen on ${host}:${port}: ${why}. ${advice}`, { cause });
   });
   cutOffStalledReaders(server);
-  watchWaitingConnections(server, () => ledger.admission.noteUnseenWait());
+  watchWaitingConnections(server, ledger);
   const sockets = serveWebSockets(server, ledger, api, options);
   const { address, family, port: bound } = server.address() as AddressInfo;
   const wildcard = address === '0.0.0.0' || address === '::';

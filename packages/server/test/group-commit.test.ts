@@ -9,7 +9,8 @@ import { keyOf, withRewards } from './rollout.ts';
 import { enqueue, stallWrites, statementsDuring } from './store-probes.ts';
 import { describeLedger } from './test-ledger.ts';
 
-const emptyTransaction: any = { changes: 0, flush: () => Promise.resolve() };
+const nothing = () => Promise.resolve();
+const emptyTransaction: any = { changes: 0, prefetch: nothing, flush: nothing };
 
 describe('the write queue', () => {
   test('nobody is answered before the commit, and all are refused if it fails', async () => {
@@ -63,6 +64,20 @@ describe('the write queue', () => {
 
     await Promise.all(Array.from({ length: 250 }, submit));
     expect(Math.max(...lengths)).toBeLessThan(OUTAGE_AFTER);
+  });
+
+  test('a commit gives way for as long as it is asked to, but not until it is an outage', async () => {
+    let elapsed = 0;
+    const clock = jest.spyOn(performance, 'now').mockImplementation(() => elapsed);
+    afterTest(() => clock.mockRestore());
+    const queue = new GroupCommit((work) => work(emptyTransaction));
+    const committedAt = queue.submit({ apply: () => Promise.resolve(elapsed) });
+
+    for (; elapsed < OUTAGE_AFTER; elapsed += 10) {
+      queue.giveWay();
+      await new Promise(setImmediate);
+    }
+    expect(await committedAt).toBe(500);
   });
 });
 
@@ -123,6 +138,20 @@ describeLedger('group commit', (open) => {
     expect(forTwo).toBeGreaterThan(0);
     expect(await writesFor(cohorts.slice(3))).toBe(forTwo);
     expect(await ledger.runs({ health: ['ON_TIME'] })).toHaveLength(23);
+  });
+
+  test('a query that is no look-up is not sent twice for the sake of a prefetch', async () => {
+    const ledger = await open();
+    const step = (tx: Transaction) => tx.sql('select 1 as probe');
+    const sent = await statementsDuring(ledger, () => ledger.inside().write(step, step));
+    expect(sent.filter(({ sql }) => sql.includes('probe'))).toHaveLength(1);
+  });
+
+  test('a new connection makes the next commit give way to any that wait behind it', async () => {
+    const ledger = await open();
+    const accepted = jest.spyOn(ledger.inside(), 'giveWay');
+    await ledger.gql('{ __typename }');
+    expect(accepted).toHaveBeenCalledTimes(1);
   });
 
   test('each write of a group sees those before it', async () => {

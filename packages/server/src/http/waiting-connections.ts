@@ -1,13 +1,14 @@
 import type { EventEmitter } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { OUTAGE_AFTER } from '../domain/outage.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 
 /**
  * Node accepts one connection in each turn of its event loop. A busy server can therefore leave new
  * workers in the system's queue, unseen, while it answers a watchdog that is already connected.
- * This tells when that queue has not once been empty for as long as an outage takes.
+ * So commits give way while that queue empties, and it is an outage if it does not.
  */
-export function watchWaitingConnections(server: EventEmitter, onLongWait: () => void): void {
+export function watchWaitingConnections(server: EventEmitter, ledger: Ledger): void {
   let accepted = 0;
   let watching = false;
 
@@ -17,7 +18,7 @@ export function watchWaitingConnections(server: EventEmitter, onLongWait: () => 
     await setImmediate(); // The end of the turn that accepted the first.
     for (let seen = -1; seen !== accepted;) {
       seen = accepted;
-      if (performance.now() - since > OUTAGE_AFTER) onLongWait();
+      if (performance.now() - since > OUTAGE_AFTER) ledger.admission.noteUnseenWait();
       await setImmediate();
     }
     watching = false;
@@ -25,6 +26,7 @@ export function watchWaitingConnections(server: EventEmitter, onLongWait: () => 
 
   server.on('connection', () => {
     accepted++;
+    ledger.giveWay();
     if (!watching) void watchUntilEmpty();
   });
 }

@@ -146,6 +146,11 @@ export class Ledger {
     return this.store.write({ urgent: true, apply: (tx) => apply(tx, Math.min(queuedAt, tx.now)) });
   }
 
+  /** Lets the event loop take another turn before the next commit. */
+  giveWay(): void {
+    this.store.giveWay();
+  }
+
   /** The same ledger, for use cases that are to read through another reader. */
   reading(db: Reader): Ledger {
     return Object.assign(Object.create(this) as Ledger, { db });

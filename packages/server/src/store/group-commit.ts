@@ -34,6 +34,7 @@ export class GroupCommit {
   private readonly waiting: Waiting[] = [];
   private readonly urgent: Waiting[] = [];
   private draining: Promise<void> | undefined;
+  private isGivingWay = false;
 
   constructor(private readonly transact: Transact) {}
 
@@ -50,6 +51,11 @@ export class GroupCommit {
     });
   }
 
+  /** Puts the next group off by a turn of the event loop, up to the time that a group may take. */
+  giveWay(): void {
+    this.isGivingWay = true;
+  }
+
   async idle(): Promise<void> {
     await this.draining;
   }
@@ -57,12 +63,20 @@ export class GroupCommit {
   private async drain(): Promise<void> {
     let size = MAX_GROUP;
     while (this.length > 0) {
-      // SQLite blocks the event loop, so requests that came meanwhile have yet to be read.
-      await setImmediate();
+      await this.letRequestsIn();
       this.waiting.unshift(...this.urgent.splice(0));
       size = await this.commit(this.waiting.slice(0, size));
     }
     this.draining = undefined;
+  }
+
+  /** SQLite blocks the event loop, so requests that came meanwhile have yet to be read. */
+  private async letRequestsIn(): Promise<void> {
+    const stopAt = performance.now() + MAX_GROUP_MILLISECONDS;
+    do {
+      this.isGivingWay = false;
+      await setImmediate();
+    } while ((this.isGivingWay as boolean) && performance.now() < stopAt);
   }
 
   /**
@@ -75,7 +89,7 @@ export class GroupCommit {
     try {
       await this.transact(async (tx) => {
         progress.applying = true;
-        await Promise.allSettled(group.flatMap(({ prefetch }) => prefetch?.(tx) ?? []));
+        await tx.prefetch(group.flatMap(({ prefetch }) => prefetch ?? []));
         const stopAt = performance.now() + MAX_GROUP_MILLISECONDS;
         for (const command of group) {
           answers.push(await apply(command, tx));

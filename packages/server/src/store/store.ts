@@ -131,6 +131,10 @@ export class Store extends EventEmitter<StoreEvents> {
     return this.queue.submit(command);
   }
 
+  giveWay(): void {
+    this.queue.giveWay();
+  }
+
   /** Learns of other servers' writes. */
   async refresh(): Promise<Head> {
     const stored = await this.db.get(head, {});

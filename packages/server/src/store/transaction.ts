@@ -15,6 +15,8 @@ const BLANK_EVENT = {
   ...{ runId: null, incidentId: null, actor: null, reason: null },
 };
 
+const NO_LOOK_UP = new Error('Only a look-up is worth prefetching.');
+
 /**
  * The working set of the ledger's only writer.
  *
@@ -34,6 +36,7 @@ export class Transaction extends Reader {
   private readonly sets = new Map<unknown, unknown>();
   private readonly leavingTallies = new Set<string>();
   private lastStatement: Promise<unknown> = Promise.resolve();
+  private isPrefetching = false;
 
   constructor(
     statements: Statements,
@@ -85,6 +88,16 @@ export class Transaction extends Reader {
     return this.setOf(table).all(match);
   }
 
+  /**
+   * Runs steps side by side, for the sake of their look-ups. Each ends at its first other query:
+   * those are sent one by one, and their answers are not kept.
+   */
+  async prefetch(steps: readonly ((tx: Transaction) => Promise<unknown>)[]): Promise<void> {
+    this.isPrefetching = true;
+    await Promise.allSettled(steps.map((step) => step(this)));
+    this.isPrefetching = false;
+  }
+
   /** Sends all that was put. It fails if any statement has, even one whose error was swallowed. */
   flush(): Promise<void> {
     return this.run(async () => {
@@ -110,6 +123,7 @@ export class Transaction extends Reader {
   }
 
   protected override async query<Result>(statement: () => Promise<Result>): Promise<Result> {
+    if (this.isPrefetching) throw NO_LOOK_UP;
     await this.flush();
     return this.run(statement);
   }
