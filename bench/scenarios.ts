@@ -8,6 +8,7 @@ import { missedCohorts, missedJobs } from './many-misses.ts';
 import { memory } from './memory.ts';
 import { oneMiss } from './one-miss.ts';
 import { overhead } from './overhead.ts';
+import { refusals } from './refusals.ts';
 import { soak } from './soak.ts';
 import { storage } from './storage.ts';
 import { subscribers } from './subscribers.ts';
@@ -23,6 +24,7 @@ export const SCENARIOS: readonly Scenario[] = [
   subscribers,
   idle,
   memory,
+  refusals,
   storage,
   history,
   soak,
