@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryFolder } from '../packages/server/test/databases.ts';
 import { runOf, sharedCli } from './cli.ts';
@@ -218,6 +218,21 @@ describe('trouble with the monitor', () => {
       stdout: '',
       stderr,
     });
+  });
+
+  it('that cannot be logged, as on a full disk, does not stop a plain command', () => {
+    // No write to a file that is open for reading succeeds.
+    const log = openSync(script(''), 'r');
+    const { status, stdout } = spawnSync(
+      process.execPath,
+      ['packages/cli/bin/runledger.js', ...argsOf('x', command)],
+      {
+        env: { ...process.env, ...settings(), RUNLEDGER_URL: 'not a URL' },
+        stdio: ['ignore', 'pipe', log],
+      },
+    );
+    closeSync(log);
+    expect([status, String(stdout)]).toEqual([7, 'ran\n']);
   });
 
   it('such as a dead ledger lets a plain command run, and reports it on its return', async () => {

@@ -29,11 +29,13 @@ export function note(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }
 
-/** A reader that has seen enough, as `head` has, changes neither the work nor the exit code. */
+/**
+ * A reader that has seen enough, as `head` has, changes neither the work nor the exit code. Nor does
+ * a note that cannot be written, as to a log on a full disk.
+ */
 export function tolerateClosedPipes(): void {
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code !== 'EPIPE') throw error;
-    });
-  }
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  process.stderr.on('error', () => undefined);
 }
