@@ -1,5 +1,5 @@
 import type { TypedDocumentNode } from '@graphql-typed-document-node/core';
-import { messageOf } from '../errors.ts';
+import { isRefusal, messageOf } from '../errors.ts';
 import {
   DefineJobInlineDocument,
   type JobInput,
@@ -44,6 +44,8 @@ export class Call {
   readonly #beganAt: number;
   readonly #defines: boolean;
   #undelivered: JobInput | undefined;
+  /** A definition that was refused for its key, and that another key might deliver. */
+  #turnedAway: JobInput | undefined;
 
   constructor(connection: Connection, options: ReportOptions, definition?: JobInput) {
     this.connection = connection;
@@ -55,9 +57,9 @@ export class Call {
     this.#undelivered = definition;
   }
 
-  /** The inline definition, until the ledger has answered it. */
+  /** The inline definition, until the ledger has judged it or has taken a report without it. */
   get undelivered(): JobInput | undefined {
-    return this.#undelivered;
+    return this.#undelivered ?? (this.run ? undefined : this.#turnedAway);
   }
 
   /** Names the window once it is known, so that nothing later can count for the next one. */
@@ -133,6 +135,7 @@ export class Call {
       await send(this.connection, DefineJobInlineDocument, { input: this.#undelivered }, limits);
     } catch (error) {
       if (mayPass(error) || limits.signal?.aborted) throw error;
+      if (isRefusal(error, 'UNAUTHENTICATED', 'FORBIDDEN')) this.#turnedAway = this.#undelivered;
       this.warn(`Its inline definition was not applied. ${messageOf(error)}`);
     }
     this.#undelivered = undefined;

@@ -287,6 +287,16 @@ describe('an inline definition that never arrived', () => {
     expect(sent('defineJob')).toMatchObject([{ grace: '9m' }]);
   });
 
+  test.each(['UNAUTHENTICATED', 'FORBIDDEN'])(
+    'because its key was %s is sent under the next',
+    async (code) => {
+      await stubLedger({ '*': [refusal(code)] }, {}, disk).report(JOB, jest.fn());
+      const { flush, fields } = next({ job: [null] }, { key: 'new' });
+      await flush();
+      expect(fields()).toEqual(['job', 'defineJob', 'completeRun']);
+    },
+  );
+
   test('keeps its report on disk if this key may not define the job', async () => {
     await keep(JOB);
     const script = { job: [null], defineJob: [refusal('FORBIDDEN')], '*': [refusal('NOT_FOUND')] };
