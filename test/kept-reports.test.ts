@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { temporaryFolder } from '../packages/server/test/databases.ts';
 import { sharedCli } from './cli.ts';
@@ -63,6 +63,19 @@ test('the next guarded start finds a kept success, and does not repeat the work'
     stderr: expect.stringContaining('done already'),
   });
   expect(kept()).toEqual([]);
+});
+
+test('a retry that the ledger never heard of is dated to the window of the first attempt', async () => {
+  const folder = temporaryFolder();
+  const settings = { RUNLEDGER_KEY: 'revoked', RUNLEDGER_STATE_DIR: folder };
+  await cli('exec retried --retries 1 -- false', settings);
+
+  const reports = join(folder, 'reports');
+  const [first, second] = readdirSync(reports)
+    .map((name) => JSON.parse(readFileSync(join(reports, name), 'utf8')).input.times.startedAt)
+    .map(Date.parse);
+  // The ledger picks the window by the start, and a retry follows a pause of a second.
+  expect(Math.abs(second! - first!)).toBeLessThan(1000);
 });
 
 test('a state folder that cannot be written is a warning, and the exit code stands', async () => {

@@ -34,7 +34,8 @@ export async function execute(
   const ledger = await openLedger();
   const signals = new Signals();
   const task = { command, successCodes, killAfter, signals };
-  const options: ReportOptions = { ...given, job };
+  // A retry belongs to the window of the first attempt, even if the ledger has not named that.
+  const options: ReportOptions = { ...given, job, beganAt: performance.now() };
   if (verify !== undefined) options.verify = verifyWith(verify, signals);
 
   for (let retry = 0; ; retry++) {

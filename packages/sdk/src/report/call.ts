@@ -52,7 +52,7 @@ export class Call {
     this.runtime = connection.runtime;
     this.options = options;
     this.guarded = options.once ?? (options.cohort ?? options.revision ?? options.snapshot) != null;
-    this.#beganAt = this.runtime.monotonic();
+    this.#beganAt = options.beganAt ?? this.runtime.monotonic();
     this.#defines = definition !== undefined;
     this.#undelivered = definition;
   }

@@ -42,6 +42,8 @@ export interface ReportOptions extends InlineDefinition {
   retries?: number | undefined;
   /** Something else, such as a queue, will try again, so a failure opens no incident yet. */
   willRetry?: boolean | undefined;
+  /** @internal For `exec`, whose retries are calls of their own: `performance.now()` at the first. */
+  beganAt?: number | undefined;
 }
 
 /** Options under which work starts only once the ledger has answered. */
