@@ -96,6 +96,16 @@ describeLedger('a schedule with no fixed phase, among other features', (open) =>
     expect(await ledger.start('sweep')).toMatchObject({ status: 'HELD' });
   });
 
+  test('an edit does not bring back an announced run that a success has answered for', async () => {
+    const ledger = await withSweep();
+    await ledger.expect({ job: 'sweep', window: at('12:50') });
+    await ledger.advanceTo('12:40');
+    await ledger.complete('sweep');
+    await ledger.define({ name: 'sweep', revision: 'v2' });
+
+    expect(await decidedAt(ledger, '12:55', '13:45')).toEqual(['13:40 ROLLBACK']);
+  });
+
   test('a skip with no attempt restarts the clock', async () => {
     const ledger = await withSweep();
     await ledger.advanceTo('12:50');

@@ -79,6 +79,7 @@ export function governedBy(
 ): Run {
   const fresh = expectedRun(slotOf(policy, run.window, pauses), run.cohort, holds);
   const halted = run.excuse === 'ROLLED_BACK' && run.refusedStarts + run.attemptCount > 0;
+  const answered = run.excuse === 'SUPERSEDED' && policy.schedule?.kind === 'within';
   const excuse = hasCohort(policy, run.cohort) ? fresh.excuse : 'REMOVED';
   return {
     ...run,
@@ -86,7 +87,7 @@ export function governedBy(
     deadline: fresh.deadline,
     policyVersion: policy.version,
     version: run.version + 1,
-    excuse: run.excuse === 'SKIPPED' || halted ? run.excuse : excuse,
+    excuse: run.excuse === 'SKIPPED' || halted || answered ? run.excuse : excuse,
     revision: run.revisionPinned || run.attemptCount > 0 ? run.revision : fresh.revision,
   };
 }
