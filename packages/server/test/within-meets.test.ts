@@ -106,6 +106,21 @@ describeLedger('a schedule with no fixed phase, among other features', (open) =>
     expect(await decidedAt(ledger, '12:55', '13:45')).toEqual(['13:40 ROLLBACK']);
   });
 
+  test('a delayed success of earlier work does not settle the run that is under way', async () => {
+    const ledger = await withSweep({ experiment: null });
+    const attemptKey = newKey();
+    await ledger.advanceTo('12:50');
+    await ledger.start('sweep', { attemptKey, plain: true });
+    await succeededAt(ledger, '12:10');
+    await ledger.fail('sweep', { attemptKey });
+
+    expect(await ledger.runs()).toMatchObject([
+      { window: at('12:10'), state: 'SUCCEEDED' },
+      { window: at('12:50'), state: 'FAILED' },
+    ]);
+    expect(await incidents(ledger)).toHaveLength(1);
+  });
+
   test('a skip with no attempt restarts the clock', async () => {
     const ledger = await withSweep();
     await ledger.advanceTo('12:50');

@@ -55,10 +55,11 @@ export async function locateRun(
   tx: Transaction,
   target: Target,
   startedAt: Instant,
+  finishedAt: Instant | null = null,
 ): Promise<Located> {
   const current = await currentPolicy(tx, target.job);
   const cohort = cohortOf(current, target.cohort);
-  const window = target.window ?? (await newestWindow(tx, current, cohort, startedAt));
+  const window = target.window ?? (await newestWindow(tx, current, cohort, startedAt, finishedAt));
   const [located] = await runsAt(tx, current, window, [cohort]);
   return located as Located;
 }
@@ -96,10 +97,13 @@ async function newestWindow(
   current: Policy,
   cohort: string | null,
   at: Instant,
+  finishedAt: Instant | null = null,
 ): Promise<Instant> {
   const { job, schedule, scheduleSince } = current;
   if (schedule?.kind === 'within') {
-    return cohort === null ? at : unphasedWindow(tx, current, cohort, schedule.within, at);
+    return cohort === null
+      ? at
+      : unphasedWindow(tx, current, cohort, schedule.within, at, finishedAt);
   }
   const timetable = await requireTimetable(tx, current);
   const scheduled = timetable && openWindowAt(timetable, at);

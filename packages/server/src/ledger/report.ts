@@ -57,7 +57,7 @@ export async function prepareReport(
   const known = await runOfAttempt(tx, target, key);
   const { run, isNew } = known
     ? { run: known, isNew: false }
-    : await locateRun(tx, target, startedAt ?? finishedAt ?? receivedAt);
+    : await locateRun(tx, target, startedAt ?? finishedAt ?? receivedAt, finishedAt);
   if (!known && run.opensAt > receivedAt) {
     throw badInput(`window ${iso(run.window)} takes no reports before ${iso(run.opensAt)}.`);
   }

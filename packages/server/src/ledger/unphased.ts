@@ -94,13 +94,18 @@ export async function unphasedWindow(
   cohort: string,
   within: number,
   at: Instant,
+  finishedAt: Instant | null,
 ): Promise<Instant> {
   const key = { job: policy.job, cohort };
   const member = await tx.require(members, key);
   const since = { ...key, window: { $gt: member.succeededAt ?? 0, $lt: at + within } };
   const latest = await tx.find(runs, since, { orderBy: { window: 'desc' }, limit: RUNS_TO_JOIN });
   // Work that may be under way must keep other work out, whichever start was heard of first.
-  const underWay = latest.find((run) => isInDoubt(run) && answersFor(at, run, within));
+  // Work that had ended before its window is no part of it.
+  const underWay = latest.find(
+    (run) =>
+      isInDoubt(run) && answersFor(at, run, within) && run.window <= (finishedAt ?? Infinity),
+  );
   if (underWay) return underWay.window;
 
   const unwritten = newestOpen(await firstUnwritten(tx, policy, member, within, at), within, at);
