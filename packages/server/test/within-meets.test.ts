@@ -121,6 +121,18 @@ describeLedger('a schedule with no fixed phase, among other features', (open) =>
     expect(await incidents(ledger)).toHaveLength(1);
   });
 
+  test('guarded work keeps other work out even after an older run is resolved', async () => {
+    const ledger = await withSweep({ lease: '10m', experiment: null });
+    await ledger.advanceTo('12:10');
+    const { id } = await ledger.timeOut('sweep');
+    await ledger.advanceTo('13:01');
+    expect(await ledger.start('sweep')).toMatchObject({ status: 'STARTED' });
+    await ledger.resolve({ id, committed: true, reason: 'It had committed.' });
+    await ledger.advanceTo('13:02');
+
+    expect(await ledger.start('sweep')).toMatchObject({ status: 'HELD' });
+  });
+
   test('a skip with no attempt restarts the clock', async () => {
     const ledger = await withSweep();
     await ledger.advanceTo('12:50');

@@ -98,8 +98,8 @@ export async function unphasedWindow(
 ): Promise<Instant> {
   const key = { job: policy.job, cohort };
   const member = await tx.require(members, key);
-  const since = { ...key, window: { $gt: member.succeededAt ?? 0, $lt: at + within } };
-  const latest = await tx.find(runs, since, { orderBy: { window: 'desc' }, limit: RUNS_TO_JOIN });
+  const reached = { ...key, window: { $lt: at + within } };
+  const latest = await tx.find(runs, reached, { orderBy: { window: 'desc' }, limit: RUNS_TO_JOIN });
   // Work that may be under way must keep other work out, whichever start was heard of first.
   // Work that had ended before its window is no part of it.
   const underWay = latest.find(
@@ -111,7 +111,7 @@ export async function unphasedWindow(
   const unwritten = newestOpen(await firstUnwritten(tx, policy, member, within, at), within, at);
   if (unwritten !== null) return unwritten;
 
-  const newest = latest.find(({ window }) => window <= at);
+  const newest = latest.find(({ window }) => window > (member.succeededAt ?? 0) && window <= at);
   if (!newest || newest.state === 'SUCCEEDED') return at;
   return newest.excuse === null || isInDoubt(newest) ? newest.window : at;
 }
