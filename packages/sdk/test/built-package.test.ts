@@ -102,6 +102,20 @@ test('the environment is read at the call, and a bad one does not stop plain wor
   expect(stderr).toContain('RUNLEDGER_URL');
 });
 
+test('nor do warnings that cannot be written', async () => {
+  const running = node(`
+    import { text } from 'node:stream/consumers';
+    import { setImmediate } from 'node:timers/promises';
+    import { report } from '@runledger/sdk';
+    process.env.RUNLEDGER_URL = 'nowhere';
+    await text(process.stdin);
+    for (const job of ['a', 'b', 'c']) await report(job, () => setImmediate());
+    console.log('worked');`);
+  await once(running.child.stderr!.destroy(), 'close');
+  running.child.stdin!.end();
+  expect((await running).stdout).toBe('worked\n');
+});
+
 test('a connection that was left half-open does not keep the process alive', async () => {
   unanswered = ['CompleteRun'];
   await node(`import { report } from '@runledger/sdk'; await report('backup', () => 42);`);

@@ -22,11 +22,19 @@ export interface Connection {
   warn(message: string): void;
 }
 
+const ignore = (): void => undefined;
+
+/** The console forgives only the first write that fails. The next would end the process. */
+function warnOnStderr(message: string): void {
+  process.stderr.off('error', ignore).on('error', ignore);
+  console.warn(`runledger: ${message}`);
+}
+
 export function connect(options: LedgerOptions, runtime: Runtime): Connection {
   const {
     url = process.env.RUNLEDGER_URL,
     key = process.env.RUNLEDGER_KEY,
-    onWarning = (message) => console.warn(`runledger: ${message}`),
+    onWarning = warnOnStderr,
   } = options;
   const send = options.fetch ?? runtime.fetch;
   let endpoint: Endpoint | undefined;
