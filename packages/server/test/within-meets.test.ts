@@ -133,6 +133,33 @@ describeLedger('a schedule with no fixed phase, among other features', (open) =>
     expect(await ledger.start('sweep')).toMatchObject({ status: 'HELD' });
   });
 
+  test('a window that is announced anew lets no guarded work past that which is in doubt', async () => {
+    const ledger = await withSweep({ lease: '10m', cohorts: ['a', 'b'] });
+    async function announceAt(time: string) {
+      await ledger.advanceTo(time);
+      const { expectWindow } = await ledger.gql(
+        'mutation { expectWindow(input: { job: "sweep" }) { at } }',
+      );
+      return (cohort: string) => ({ job: 'sweep', cohort, window: expectWindow.at });
+    }
+    const [first, second] = [await announceAt('12:10'), await announceAt('12:11')];
+    const attemptKey = newKey();
+    await ledger.start(first('a'), { attemptKey });
+
+    expect(await ledger.start(second('a'))).toMatchObject({
+      status: 'HELD',
+      run: { window: at('12:10'), refusedStarts: 1 },
+    });
+    expect(await ledger.start(second('b'))).toMatchObject({ status: 'STARTED' });
+    expect(await ledger.start(first('b'))).toMatchObject({ status: 'HELD' });
+
+    await ledger.timeOut(first('a'), { attemptKey });
+    expect(await ledger.start(second('a'))).toMatchObject({ status: 'UNCERTAIN' });
+    expect(await ledger.start(second('a'), { idempotent: true })).toMatchObject({
+      status: 'STARTED',
+    });
+  });
+
   test('a skip with no attempt restarts the clock', async () => {
     const ledger = await withSweep();
     await ledger.advanceTo('12:50');

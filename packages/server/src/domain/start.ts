@@ -19,7 +19,7 @@ export interface Start {
   readonly lease: number;
 }
 
-function obstacle({ run, attempts }: Evidence, request: Start): StartStatus | undefined {
+export function obstacle({ run, attempts }: Evidence, request: Start): StartStatus | undefined {
   if (run.state === 'SUCCEEDED') return 'ALREADY_SUCCEEDED';
   if (request.rolledBack) return 'HALTED';
   if (attempts.some(holdsLease)) return 'HELD';

@@ -2,7 +2,7 @@
 import type { Instant } from '../domain/instant.ts';
 import type { Job, Member, Policy } from '../domain/job.ts';
 import { answersFor, nextWindowAfter, owedFrom, withinOf } from '../domain/phase.ts';
-import { type Run, withExcuse } from '../domain/run.ts';
+import { type Run, type RunKey, withExcuse } from '../domain/run.ts';
 import { pendingRuns } from '../store/queries/pending-runs.ts';
 import type { Reader } from '../store/reader.ts';
 import { jobs, members, runs } from '../store/tables.ts';
@@ -17,6 +17,20 @@ const LOST_WINDOWS = 10;
 const RUNS_TO_JOIN = 20;
 
 const isInDoubt = ({ state }: Run): boolean => state === 'RUNNING' || state === 'UNCERTAIN';
+
+const isUnderWay = (run: Run, within: number, at: Instant): boolean =>
+  isInDoubt(run) && answersFor(at, run, within);
+
+const latestRuns = (
+  db: Reader,
+  { job, cohort }: Omit<RunKey, 'window'>,
+  before: Instant,
+): Promise<Run[]> =>
+  db.find(
+    runs,
+    { job, cohort, window: { $lt: before } },
+    { orderBy: { window: 'desc' }, limit: RUNS_TO_JOIN },
+  );
 
 /** The newest of `first`, `first + within` and so on that has opened, if any has. */
 const newestOpen = (first: Instant | null, within: number, at: Instant): Instant | null =>
@@ -98,13 +112,11 @@ export async function unphasedWindow(
 ): Promise<Instant> {
   const key = { job: policy.job, cohort };
   const member = await tx.require(members, key);
-  const reached = { ...key, window: { $lt: at + within } };
-  const latest = await tx.find(runs, reached, { orderBy: { window: 'desc' }, limit: RUNS_TO_JOIN });
+  const latest = await latestRuns(tx, key, at + within);
   // Work that may be under way must keep other work out, whichever start was heard of first.
   // Work that had ended before its window is no part of it.
   const underWay = latest.find(
-    (run) =>
-      isInDoubt(run) && answersFor(at, run, within) && run.window <= (finishedAt ?? Infinity),
+    (run) => isUnderWay(run, within, at) && run.window <= (finishedAt ?? Infinity),
   );
   if (underWay) return underWay.window;
 
@@ -114,6 +126,14 @@ export async function unphasedWindow(
   const newest = latest.find(({ window }) => window > (member.succeededAt ?? 0) && window <= at);
   if (!newest || newest.state === 'SUCCEEDED') return at;
   return newest.excuse === null || isInDoubt(newest) ? newest.window : at;
+}
+
+/** The other runs of its cohort whose work may be under way. With a fixed phase, none matters. */
+export async function rivalsOf(db: Reader, policy: Policy, run: Run, at: Instant): Promise<Run[]> {
+  const within = withinOf(policy);
+  if (within === undefined) return [];
+  const latest = await latestRuns(db, run, at + within);
+  return latest.filter((other) => other.id !== run.id && isUnderWay(other, within, at));
 }
 
 /** A success answers for every run of its cohort whose deadline had not come, and restarts its clock. */
