@@ -46,6 +46,20 @@ describeLedger('softening a job', (open) => {
     expect(await actionsAt(ledger, '12:27')).toEqual(['ALERT', 'ROLLBACK']);
   });
 
+  test('a dead job whose every window meets an outage is frozen, once its tolerance is used up', async () => {
+    const ledger = await openRewards({ tolerance: 1 });
+    await ledger.restartAt('12:01');
+    expect(await actionsAt(ledger, '12:04')).toEqual(['ALERT']);
+    expect(await signalOf(ledger)).toBe('WAIT');
+
+    await ledger.restartAt('12:06');
+    expect(await actionsAt(ledger, '12:09')).toEqual(['FREEZE']);
+    expect(await ledger.events()).toContainEqual(
+      expect.objectContaining({ type: 'INCIDENT_OPENED' }),
+    );
+    expect(await actionsAt(ledger, '12:17')).toEqual(['ALERT', 'ROLLBACK']);
+  });
+
   test('shadow mode records what it would do, and halts and excuses nothing', async () => {
     const ledger = await openRewards({ mode: 'SHADOW', grace: '7m' });
     expect(await actionsAt(ledger, '12:07')).toEqual(['ROLLBACK']);

@@ -23,7 +23,7 @@ const CircumstancesRef = builder.objectRef<Circumstances>('Circumstances').imple
     earlierBreaches: t.exposeInt('earlierBreaches', {
       description:
         "The cohort's breaches in a row before this one, since its last resume, up to the job's " +
-        'tolerance. Silence during an outage is left out.',
+        'tolerance. Silence during an outage is left out, unless this breach is such silence too.',
     }),
   }),
 });

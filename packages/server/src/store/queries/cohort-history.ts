@@ -22,6 +22,10 @@ export async function followedBy(
   return new Set(rows.map(({ id }) => id));
 }
 
+const silentInOutage = (run: string): string =>
+  `(${run}.state <> 'FAILED' and exists (
+     select 1 from outages where started_at < ${run}.deadline and ended_at > ${run}.opens_at))`;
+
 export interface StreakQuestion {
   readonly runId: string;
   /** Breaches of earlier windows do not count. */
@@ -30,8 +34,9 @@ export interface StreakQuestion {
 }
 
 /**
- * For each run, its cohort's breaches in a row before it. Silence during an outage neither counts
- * nor ends the row, since it must never be what tips a cohort into a rollback.
+ * For each run, its cohort's breaches in a row before it. Silence during an outage must never be
+ * what tips a cohort into a rollback, so it counts only against more of the same. That is a freeze
+ * at most, and a dead job whose every window meets an outage is still heard of.
  */
 export async function earlierBreaches(
   db: Reader,
@@ -47,8 +52,7 @@ export async function earlierBreaches(
            and window_at > coalesce((
              select window_at from runs where ${SAME_COHORT} and window_at < r.window_at and ${ON_TIME}
              order by window_at desc limit 1), -1)
-           and (state = 'FAILED' or not exists (
-             select 1 from outages where started_at < earlier.deadline and ended_at > earlier.opens_at))
+           and (${silentInOutage('r')} or not ${silentInOutage('earlier')})
          limit ?) streak) as breaches
        from runs r where id in (?)`,
       [group[0].since, group[0].limit, group.map(({ runId }) => runId)],
