@@ -46,6 +46,13 @@ describeLedger('a schedule with no fixed phase, among other features', (open) =>
     expect(await decidedAt(ledger, '15:03')).toEqual(['14:58 ROLLBACK']);
   });
 
+  test('a job that starts later has a whole period from its start', async () => {
+    const ledger = await withSweep({ startsAt: at('13:58') });
+
+    expect(await decidedAt(ledger, '13:05', '14:05', '15:02')).toEqual([]);
+    expect(await decidedAt(ledger, '15:03')).toEqual(['14:58 ROLLBACK']);
+  });
+
   test('short pauses, one after another, do not hide a job that is dead', async () => {
     const ledger = await withSweep();
     for (const hour of ['12', '13', '14']) {

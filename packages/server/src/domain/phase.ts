@@ -31,8 +31,8 @@ export const answersFor = (at: Instant, run: Run, within: number): boolean =>
 
 /**
  * The cohort's next window. One that has opened by `through` is put off until a whole period after
- * a rollback or a pause, in which its work may not have run. A pause counts only if it began before
- * the cohort was first owed: otherwise regular pauses would hide a dead job for good.
+ * a rollback, a pause or the job's `startsAt`, before which its work may not have run. A pause counts
+ * only if it began before the cohort was first owed, or regular pauses would hide a dead job for good.
  */
 export function owedFrom(
   policy: Policy,
@@ -43,6 +43,7 @@ export function owedFrom(
 ): Instant | null {
   const firstOwed = windowAfter(member.succeededAt, policy, member, within);
   const ends = [
+    policy.startsAt ?? 0,
     ...holds.flatMap(({ signal, endedAt }) => (signal === 'ROLLBACK' ? (endedAt ?? []) : [])),
     ...pauses.flatMap(({ jobs, startsAt, endsAt }) =>
       startsAt <= firstOwed && covers([jobs], policy.job) ? (endsAt ?? []) : [],
