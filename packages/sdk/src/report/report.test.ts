@@ -217,6 +217,17 @@ describe('retries', () => {
     expect(sent('timeOutRun').at(-1)).toMatchObject({ errorCode: 'ECONNRESET', willRetry: false });
   });
 
+  test.each([
+    [{}, true],
+    [{ once: true }, false],
+    [{ once: true, idempotent: true }, true],
+  ])('by a queue, of uncertain work with %j, are announced: %s', async (options, willRetry) => {
+    const { report, sent } = stubLedger();
+    const work = rejects(errorWith({ code: 'ECONNRESET' }));
+    await expect(report({ job: 'backup', willRetry: true, ...options }, work)).rejects.toThrow();
+    expect(sent('timeOutRun')).toMatchObject([{ willRetry }]);
+  });
+
   test('end when the cohort is rolled back', async () => {
     const { report } = stubLedger({ startRun: [{}, { status: 'HALTED' }] });
     expect(await report({ ...GUARDED, retries: 2 }, failsTwice())).toEqual({ status: 'halted' });

@@ -75,7 +75,7 @@ export async function runAttempt<T>(
     const outcome: Outcome = {
       state: uncertain ? 'UNCERTAIN' : 'FAILED',
       errorCode: ruling?.code ?? code,
-      willRetry: retry || (ruling ?? options).willRetry === true,
+      willRetry: retry || (ruling?.willRetry ?? (repeatable && options.willRetry === true)),
     };
     const recorded = await recordOutcome(call, attempt, outcome, at);
     // A guarded attempt whose end the ledger has not heard of still holds the run.
