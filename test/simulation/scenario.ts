@@ -64,7 +64,7 @@ function anyJob(dice: Dice, index: number, machines: readonly string[]): JobPlan
     machine: dice.pick(machines),
     duplication: dice.pick([0, 0.3, 0.8]),
     namesWindow: phased && dice.chance(0.6),
-    together: guarded && phased && dice.chance(0.2),
+    together: guarded && dice.chance(0.2),
     remedy: dice.pick(['verify', 'idempotent', 'none', 'none'] as const),
     retries: dice.pick([0, 0, 2]),
     flakiness: dice.pick([0, 0.1, 0.4]),
