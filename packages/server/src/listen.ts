@@ -8,6 +8,7 @@ import { presentError } from './graphql/present-error.ts';
 import { serveWebSockets } from './graphql/websocket.ts';
 import { type ApiOptions, createApi } from './graphql/yoga.ts';
 import { trackConnections } from './http/connections.ts';
+import { hasHungUp } from './http/hang-up.ts';
 import { identify } from './http/identify.ts';
 import { Incoming } from './http/incoming.ts';
 import { route } from './http/route.ts';
@@ -45,6 +46,7 @@ export async function listen(
   const onError = (err: unknown): void => describingErrors(log).error({ err }, 'request failed');
   const options: ApiOptions = {
     identify: (request, authorization) => identify(ledger, request, authorization),
+    hasHungUp,
     present: (error) => presentError(error, onError),
   };
   const api = createApi(ledger, options);

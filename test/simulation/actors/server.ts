@@ -106,6 +106,7 @@ export class Server implements Disk {
       ledger.keys.admit(accessFor(role).key, { name: role, role, jobs: null });
     const api = createApi(ledger, {
       identify: (request, authorization) => identify(ledger, request, authorization),
+      hasHungUp: () => Promise.resolve(false),
       present: (error) => presentError(error, onError),
     });
     await ledger.announceReady();

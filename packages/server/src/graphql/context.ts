@@ -24,6 +24,7 @@ export function contextFor(call: Call, { key, authenticate }: Credential): Conte
   return {
     ledger: call.ledger,
     caller: call.caller,
+    hasHungUp: call.hasHungUp,
     key,
     reauthenticate: authenticate,
     circumstances: {

@@ -29,6 +29,7 @@ export type Api = YogaServerInstance<Connection, Context>;
 
 export interface ApiOptions {
   readonly identify: Identify;
+  readonly hasHungUp: (request: IncomingMessage) => Promise<boolean>;
   readonly present: (error: unknown) => GraphQLError;
 }
 
@@ -47,7 +48,7 @@ const PER_QUERY_CHARACTER = 32;
 
 measureAnswers(schema);
 
-export function createApi(ledger: Ledger, { identify, present }: ApiOptions): Api {
+export function createApi(ledger: Ledger, { identify, hasHungUp, present }: ApiOptions): Api {
   const execute = executor();
   const subscribe = subscriber(ledger, present);
 
@@ -107,7 +108,12 @@ export function createApi(ledger: Ledger, { identify, present }: ApiOptions): Ap
     // The key is checked again, since a body may take its time.
     async context(connection) {
       const { credential } = connection as Admitted;
-      return contextFor({ ledger, caller: await credential.authenticate() }, credential);
+      const caller = await credential.authenticate();
+      let hungUp: Promise<boolean> | undefined;
+      return contextFor(
+        { ledger, caller, hasHungUp: () => (hungUp ??= hasHungUp(connection.req)) },
+        credential,
+      );
     },
     plugins: [rules],
     // yoga's own caches count queries, and would keep a thousand of a megabyte each.

@@ -26,6 +26,8 @@ export interface LedgerOptions {
 export interface Call {
   readonly ledger: Ledger;
   readonly caller: Caller;
+  /** Whether the request came with its sender's hang-up right behind it. Ask as it arrives. */
+  readonly hasHungUp?: () => Promise<boolean>;
 }
 
 /** `receivedAt` is when the request joined the queue, which is the time that it is judged by. */

@@ -23,6 +23,7 @@ import {
   type Target,
 } from './locate-run.ts';
 import { openIncidentOf } from './review-incidents.ts';
+import { isStale, staleRequest } from './stale-request.ts';
 
 export interface ReportInput {
   readonly run: RunKeyInput;
@@ -98,11 +99,13 @@ export function hearReport<Result>(
   };
   const prepare = (tx: Transaction, receivedAt: Instant): Promise<Report> =>
     prepareReport(tx, caller, sent, receivedAt);
+  const stale = isStale(call, input.times);
+  const apply = async (tx: Transaction, receivedAt: Instant): Promise<Result> => {
+    if (stale && (await stale)) throw staleRequest();
+    return handle(await prepare(tx, receivedAt), tx);
+  };
 
-  return suggestingNames(
-    call,
-    ledger.write(async (tx, receivedAt) => handle(await prepare(tx, receivedAt), tx), prepare),
-  );
+  return suggestingNames(call, ledger.write(apply, prepare));
 }
 
 /** Hears how an attempt ended. If its start was never heard of, this makes the attempt too. */

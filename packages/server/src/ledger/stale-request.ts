@@ -1,0 +1,22 @@
+import { OUTAGE_AFTER } from '../domain/outage.ts';
+import { Refusal } from '../domain/refusal.ts';
+import type { WorkerTimes } from '../domain/worker-times.ts';
+import type { Call } from './ledger.ts';
+
+/**
+ * A report's times are counted back from its arrival. One that was held up on its way would be dated
+ * too late, and could count for a window in which nothing ran. An old `sentAt` alone may be a wrong
+ * clock, so it takes a second sign: the server has stalled, or the sender has given up.
+ *
+ * Call it as the request arrives. Undefined if there is no cause for suspicion.
+ */
+export function isStale(
+  { ledger, hasHungUp }: Call,
+  times: WorkerTimes | null | undefined,
+): Promise<boolean> | undefined {
+  if (!times || ledger.now() - times.sentAt <= OUTAGE_AFTER) return undefined;
+  return ledger.sinceLastCommit() > OUTAGE_AFTER ? Promise.resolve(true) : hasHungUp?.();
+}
+
+export const staleRequest = (): Refusal =>
+  new Refusal('UNAVAILABLE', 'This report was held up on its way. Send it with a new sentAt.');

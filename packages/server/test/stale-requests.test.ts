@@ -1,0 +1,63 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { FIRST, refusal, syncId, withSync } from './sample-jobs.ts';
+import { enqueue } from './store-probes.ts';
+import { ADMIN_KEY, at, describeLedger, type TestLedger } from './test-ledger.ts';
+
+/** Of work that was done in the window of 12:00. */
+const report = (sentAt: string) => ({
+  ...FIRST,
+  times: { startedAt: at('12:04'), finishedAt: at('12:04:01'), sentAt: at(sentAt) },
+});
+
+async function sendAndHangUp(ledger: TestLedger, fields: object) {
+  const body = JSON.stringify({
+    query: 'mutation ($input: CompleteRunInput!) { completeRun(input: $input) { id } }',
+    variables: { input: { run: { job: 'sync' }, ...fields } },
+  });
+  const socket = connect(Number(new URL(ledger.url()).port), '127.0.0.1').resume();
+  await once(socket, 'connect');
+  await enqueue(ledger, () => {
+    socket.end(
+      `POST /graphql HTTP/1.1\r\nHost: ledger\r\nAuthorization: Bearer ${ADMIN_KEY}\r\n` +
+        `Content-Type: application/json\r\nContent-Length: ${body.length}\r\n\r\n${body}`,
+    );
+    return once(socket, 'close');
+  });
+  await ledger.inside().heartbeat();
+}
+
+const succeeded = (ledger: TestLedger) => ledger.runs({ state: ['SUCCEEDED'] });
+const IN_ITS_OWN_WINDOW = [{ id: syncId('12:00'), finishedAt: at('12:04:01') }];
+
+describeLedger('a report that was held up until the next window had opened', (open) => {
+  test('by a stalled server is refused, and counts for its own when it is sent again', async () => {
+    const ledger = await withSync(open());
+    ledger.clock.now = Date.parse(at('12:06'));
+    await expect(ledger.complete('sync', report('12:04:01'))).rejects.toMatchObject(
+      refusal('UNAVAILABLE', 'sentAt'),
+    );
+
+    await ledger.complete('sync', report('12:06'));
+    expect(await succeeded(ledger)).toMatchObject(IN_ITS_OWN_WINDOW);
+  });
+
+  test('by the network, and given up by its sender, leaves the run to the kept copy', async () => {
+    const ledger = await withSync(open());
+    await ledger.advanceTo('12:06');
+    await sendAndHangUp(ledger, report('12:04:01'));
+    expect(await succeeded(ledger)).toEqual([]);
+
+    await ledger.complete('sync', report('12:06'));
+    expect(await succeeded(ledger)).toMatchObject(IN_ITS_OWN_WINDOW);
+  });
+});
+
+describeLedger('a report that is fresh', (open) => {
+  test('is taken even from a worker that dies at once, by a server that has just stalled', async () => {
+    const ledger = await withSync(open());
+    ledger.clock.now = Date.parse(at('12:06'));
+    await sendAndHangUp(ledger, report('12:06'));
+    expect(await succeeded(ledger)).toMatchObject(IN_ITS_OWN_WINDOW);
+  });
+});
