@@ -1,5 +1,5 @@
 import { MikroORM } from '@mikro-orm/core';
-import type { AbstractSqlDriver, Knex, SqlEntityManager } from '@mikro-orm/knex';
+import type { AbstractSqlDriver, SqlEntityManager } from '@mikro-orm/knex';
 import type { Dialect } from './dialects/dialect.ts';
 import { migrationsFor } from './migrations/index.ts';
 import { TABLES } from './tables.ts';
@@ -38,7 +38,7 @@ export function inTransaction<Result>(
   work: (em: SqlEntityManager) => Promise<Result>,
 ): Promise<Result> {
   const em = fork(orm);
-  return em.getConnection().transactional(async (context: Knex.Transaction) => {
+  return em.getConnection().transactional(async (context) => {
     // knex hands over a transaction that could not begin, and says why only here.
     if (context.isCompleted()) await context.executionPromise;
     em.setTransactionContext(context);
