@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
+import { describeOnPostgres, emptyPostgres } from './databases.ts';
+import { actionsAt, defineRewards } from './rollout.ts';
 import { FIRST, refusal, syncId, withSync } from './sample-jobs.ts';
 import { enqueue } from './store-probes.ts';
-import { ADMIN_KEY, at, describeLedger, type TestLedger } from './test-ledger.ts';
+import { ADMIN_KEY, at, describeLedger, openTestLedger, type TestLedger } from './test-ledger.ts';
 
 /** Of work that was done in the window of 12:00. */
 const report = (sentAt: string) => ({
@@ -59,5 +61,30 @@ describeLedger('a report that is fresh', (open) => {
     ledger.clock.now = Date.parse(at('12:06'));
     await sendAndHangUp(ledger, report('12:06'));
     expect(await succeeded(ledger)).toMatchObject(IN_ITS_OWN_WINDOW);
+  });
+});
+
+describeOnPostgres('a server that stalls while another keeps the heartbeat', () => {
+  test('records an outage if it kept a report waiting, and none otherwise', async () => {
+    const serving = await openTestLedger(await emptyPostgres());
+    const stalling = await openTestLedger(serving.database, serving.clock);
+    await defineRewards(serving);
+    await serving.advanceTo('12:00');
+    await stalling.inside().heartbeat();
+    expect(await serving.outages()).toEqual([]);
+
+    await serving.advanceTo('12:01:50');
+    const start = (sentAt: string) =>
+      stalling.start('rewards', {
+        ...FIRST,
+        times: { startedAt: at('12:00'), sentAt: at(sentAt) },
+      });
+    await expect(start('12:00')).rejects.toMatchObject(refusal('UNAVAILABLE', 'sentAt'));
+    await start('12:01:50');
+
+    expect(await actionsAt(serving, '12:02')).toEqual(['FREEZE']);
+    expect(await serving.outages()).toEqual([
+      { startedAt: at('12:00'), endedAt: at('12:01:50'), cause: 'OVERLOADED' },
+    ]);
   });
 });

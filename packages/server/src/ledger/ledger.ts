@@ -51,7 +51,7 @@ export class Ledger {
 
   private constructor(
     private readonly store: Store,
-    overload: Overload,
+    private readonly overload: Overload,
   ) {
     this.db = store.db;
     this.feed = new Feed(store);
@@ -121,6 +121,12 @@ export class Ledger {
 
   sinceLastCommit(): number {
     return this.now() - this.store.committedAt;
+  }
+
+  /** A report has waited for this server, whose stall the heartbeat of another would hide. */
+  noteStall(): void {
+    if (this.isShared)
+      this.overload.owe({ startedAt: this.store.committedAt, endedAt: this.now() });
   }
 
   get waitingWrites(): number {

@@ -20,10 +20,14 @@ export class Overload {
   reportRefused(now: Instant): void {
     const { latest } = this;
     if (latest && latest.startedAt < now && now < latest.endedAt) return;
-    const owed = latest === this.recorded ? undefined : latest;
+    this.owe({ startedAt: now - OUTAGE_AFTER, endedAt: now + RETRY_AFTER });
+  }
+
+  owe({ startedAt, endedAt }: Stretch): void {
+    const owed = this.latest === this.recorded ? undefined : this.latest;
     this.latest = {
-      startedAt: Math.min(now - OUTAGE_AFTER, owed?.startedAt ?? Infinity),
-      endedAt: Math.max(now + RETRY_AFTER, owed?.endedAt ?? 0),
+      startedAt: Math.min(startedAt, owed?.startedAt ?? Infinity),
+      endedAt: Math.max(endedAt, owed?.endedAt ?? 0),
     };
   }
 

@@ -15,7 +15,9 @@ export function isStale(
   times: WorkerTimes | null | undefined,
 ): Promise<boolean> | undefined {
   if (!times || ledger.now() - times.sentAt <= OUTAGE_AFTER) return undefined;
-  return ledger.sinceLastCommit() > OUTAGE_AFTER ? Promise.resolve(true) : hasHungUp?.();
+  if (ledger.sinceLastCommit() <= OUTAGE_AFTER) return hasHungUp?.();
+  ledger.noteStall();
+  return Promise.resolve(true);
 }
 
 export const staleRequest = (): Refusal =>
