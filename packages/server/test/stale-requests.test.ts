@@ -44,6 +44,18 @@ describeLedger('a report that was held up until the next window had opened', (op
     expect(await succeeded(ledger)).toMatchObject(IN_ITS_OWN_WINDOW);
   });
 
+  test('by a stalled server is refused, though its worker has a clock that is ahead', async () => {
+    const ledger = await withSync(open());
+    ledger.clock.now = Date.parse(at('12:06'));
+    const times = { startedAt: at('13:04'), finishedAt: at('13:04:01'), sentAt: at('13:04:01') };
+    await expect(ledger.complete('sync', { times })).rejects.toMatchObject(
+      refusal('UNAVAILABLE', 'sentAt'),
+    );
+
+    await ledger.complete('sync', { times: { ...times, sentAt: at('13:06') } });
+    expect(await succeeded(ledger)).toMatchObject(IN_ITS_OWN_WINDOW);
+  });
+
   test('by the network, and given up by its sender, leaves the run to the kept copy', async () => {
     const ledger = await withSync(open());
     await ledger.advanceTo('12:06');

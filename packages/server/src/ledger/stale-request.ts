@@ -7,6 +7,7 @@ import type { Call } from './ledger.ts';
  * A report's times are counted back from its arrival. One that was held up on its way would be dated
  * too late, and could count for a window in which nothing ran. An old `sentAt` alone may be a wrong
  * clock, so it takes a second sign: the server has stalled, or the sender has given up.
+ * One in the future is from a wrong clock, and no proof that the report is fresh.
  *
  * Call it as the request arrives. Undefined if there is no cause for suspicion.
  */
@@ -14,7 +15,7 @@ export function isStale(
   { ledger, hasHungUp }: Call,
   times: WorkerTimes | null | undefined,
 ): Promise<boolean> | undefined {
-  if (!times || ledger.now() - times.sentAt <= OUTAGE_AFTER) return undefined;
+  if (!times || Math.abs(ledger.now() - times.sentAt) <= OUTAGE_AFTER) return undefined;
   if (ledger.sinceLastCommit() <= OUTAGE_AFTER) return hasHungUp?.();
   ledger.noteStall();
   return Promise.resolve(true);
