@@ -67,6 +67,20 @@ describeLedger('a report that was held up until the next window had opened', (op
   });
 });
 
+describeLedger('a verdict that was held up until the deadline had passed', (open) => {
+  test('is refused, and leaves the run on time when it is sent again', async () => {
+    const ledger = await withSync(open());
+    const { id } = await ledger.timeOut('sync');
+    ledger.clock.now = Date.parse(at('12:09'));
+    const verdict = { id, committed: true, reason: 'Found it.', finishedAt: at('12:03') };
+    await expect(ledger.resolve({ ...verdict, sentAt: at('12:04') })).rejects.toMatchObject(
+      refusal('UNAVAILABLE', 'sentAt'),
+    );
+
+    expect((await ledger.resolve({ ...verdict, sentAt: at('12:09') })).health).toBe('ON_TIME');
+  });
+});
+
 describeLedger('a report that is fresh', (open) => {
   test('is taken even from a worker that dies at once, by a server that has just stalled', async () => {
     const ledger = await withSync(open());

@@ -10,6 +10,7 @@ import { onLedgerClock } from '../domain/worker-times.ts';
 import { runs } from '../store/tables.ts';
 import { aboutRun, evidenceOf, saveEvidence } from './evidence.ts';
 import type { Call } from './ledger.ts';
+import { isStale, staleRequest } from './stale-request.ts';
 
 export interface ResolveRunInput {
   readonly id: string;
@@ -21,13 +22,16 @@ export interface ResolveRunInput {
   readonly counts?: Counts | null;
 }
 
-export function resolveRun({ ledger, caller }: Call, input: ResolveRunInput): Promise<Run> {
+export function resolveRun(call: Call, input: ResolveRunInput): Promise<Run> {
+  const { ledger, caller } = call;
   requireRole(caller, 'WORKER');
   const key = parseRunId(input.id);
   jobInScope(caller, key.job);
   const cause = { actor: caller.name, reason: parseReason(input.reason) };
+  const stale = isStale(call, input.sentAt == null ? null : { sentAt: input.sentAt });
 
   return ledger.write(async (tx, receivedAt) => {
+    if (stale && (await stale)) throw staleRequest();
     const run = await tx.get(runs, { id: runId(key) });
     if (!run) throw notFound(`There is no run ${runId(key)}.`);
     const stored = await evidenceOf(tx, run);
