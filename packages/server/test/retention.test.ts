@@ -282,6 +282,27 @@ describe('pruned history', () => {
     },
   );
 
+  test.each([null, { cron: '0 0 1 1 *' }])(
+    'such a report does not settle an older run that stays, once the schedule is %j',
+    async (schedule) => {
+      const ledger = await withReport({ schedule: { every: '1d', offset: '12h' } });
+      await ledger.advanceTo(day(0));
+      await ledger.timeOut(keyOf(0));
+      await succeedOn(ledger, 1, 2);
+      await ledger.define({ name: 'report', schedule });
+      await ledger.decide();
+      await pruneOnDay100(ledger);
+      expect(await daysKept(ledger)).toEqual([0, 2]);
+
+      const finishedOn = (days: number) => ({ sentAt: day(100), finishedAt: day(days + 0.001) });
+      await expect(
+        ledger.complete('report', { attemptKey: 'attempt-of-day-1', times: finishedOn(1) }),
+      ).rejects.toThrow(/retention/);
+      expect((await ledger.run(idOf(0))).state).toBe('UNCERTAIN');
+      expect((await ledger.complete('report', { times: finishedOn(2) })).id).toBe(idOf(2));
+    },
+  );
+
   test('a clock that jumps years ahead ages nothing, and the lost windows stay in the SLO', async () => {
     const ledger = await withReport({ schedule: { every: '1d', offset: '12h' }, mode: 'SHADOW' });
     await succeedOn(ledger, 0, 1, 2);

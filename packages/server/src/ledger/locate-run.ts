@@ -9,6 +9,7 @@ import { attempts, runs } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 import { knownJob, requirePresent, UnknownName } from './find-job.ts';
 import { lostWindowAt } from './lost-windows.ts';
+import { refusePruned } from './pruned-windows.ts';
 import { unphasedWindow } from './unphased.ts';
 import { requireTimetable, unwrittenRuns } from './unwritten-runs.ts';
 
@@ -126,6 +127,8 @@ async function newestWindow(
       `window is required: the job "${job}" has no scheduled or announced window open.`,
     );
   }
+  // Among pruned windows, a run that stays may not be the newest that had opened.
+  if (cohort !== null) await refusePruned(tx, { job, cohort, window });
   return window;
 }
 

@@ -4,7 +4,7 @@ import type { RunKey } from '../domain/run.ts';
 import { prunedWindows } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
 
-/** For a run that is not stored: where its cohort's pruned windows end, if it lies among them. */
+/** Where a cohort's pruned windows end, if this window lies among them. */
 export async function prunedUntil(
   tx: Transaction,
   { job, cohort, window }: RunKey,
