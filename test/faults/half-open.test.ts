@@ -6,6 +6,7 @@ import { systemRuntime } from '../../packages/sdk/src/runtime.ts';
 import { openOnSqlite } from '../../packages/server/test/api-helpers.ts';
 import { newKey } from '../../packages/server/test/client.ts';
 import { describeOnPostgres, emptyPostgres } from '../../packages/server/test/databases.ts';
+import { actionsAt, defineRewards } from '../../packages/server/test/rollout.ts';
 import { stallWrites } from '../../packages/server/test/store-probes.ts';
 import { at, openTestLedger } from '../../packages/server/test/test-ledger.ts';
 import { startProxy } from '../proxy.ts';
@@ -85,6 +86,35 @@ describe('a connection to the server that stays open and carries nothing', () =>
     },
     PATIENCE,
   );
+});
+
+describeOnPostgres('a server that alone is cut off from the database', () => {
+  it('owns up to an outage once it is back, if it turned a report away', async () => {
+    const serving = await openTestLedger(await emptyPostgres());
+    const { url } = serving.database as { url: string };
+    const proxy = await startProxy(url);
+    const through = Object.assign(new URL(url), { port: proxy.port });
+    const cutOff = await openTestLedger({ url: through.href }, serving.clock);
+    await defineRewards(serving);
+    await serving.advanceTo('12:00');
+    await cutOff.inside().heartbeat();
+
+    proxy.cut();
+    await serving.advanceTo('12:01');
+    await expect(cutOff.start('rewards')).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+    proxy.leadTo(url);
+    await until(() =>
+      cutOff
+        .inside()
+        .heartbeat()
+        .then(
+          () => true,
+          () => false,
+        ),
+    );
+
+    expect(await actionsAt(serving, '12:02')).toEqual(['FREEZE']);
+  });
 });
 
 describeOnPostgres('connections to the database that stay open and carry nothing', () => {

@@ -1,5 +1,6 @@
 import type { Caller } from '../domain/access.ts';
 import type { Instant } from '../domain/instant.ts';
+import { OUTAGE_AFTER } from '../domain/outage.ts';
 import { describeStandstill } from '../domain/standstill.ts';
 import type { Reader } from '../store/reader.ts';
 import { type Database, Store } from '../store/store.ts';
@@ -146,6 +147,14 @@ export class Ledger {
       (tx: Transaction) =>
         step(tx, Math.min(queuedAt, tx.now));
     return this.store.write({ apply: bind(apply), prefetch: prefetch && bind(prefetch) });
+  }
+
+  /** The same for a report. If it fails, and so has every write for a while, that is an outage. */
+  writeReport<Result>(apply: Step<Result>, prefetch: Step<unknown>): Promise<Result> {
+    return this.write(apply, prefetch).catch((error: unknown) => {
+      if (this.sinceLastCommit() > OUTAGE_AFTER) this.noteStall();
+      throw error;
+    });
   }
 
   /** A write that overtakes those that are waiting. It must not depend on any of them. */

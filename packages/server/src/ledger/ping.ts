@@ -47,7 +47,7 @@ function record({ ledger, caller }: Call, target: Target, { signal, rid }: Ping)
   const prepare = (tx: Transaction, at: Instant, key = ownKey): ReturnType<typeof prepareReport> =>
     prepareReport(tx, caller, { target, key }, at);
 
-  return ledger.write(async (tx, at) => {
+  return ledger.writeReport(async (tx, at) => {
     let report = await prepare(tx, at);
     const started =
       isFinish &&

@@ -105,7 +105,7 @@ export function hearReport<Result>(
     return handle(await prepare(tx, receivedAt), tx);
   };
 
-  return suggestingNames(call, ledger.write(apply, prepare));
+  return suggestingNames(call, ledger.writeReport(apply, prepare));
 }
 
 /** Hears how an attempt ended. If its start was never heard of, this makes the attempt too. */

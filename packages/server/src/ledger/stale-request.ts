@@ -5,9 +5,8 @@ import type { Call } from './ledger.ts';
 
 /**
  * A report's times are counted back from its arrival. One that was held up on its way would be dated
- * too late, and could count for a window in which nothing ran. An old `sentAt` alone may be a wrong
- * clock, so it takes a second sign: the server has stalled, or the sender has given up.
- * One in the future is from a wrong clock, and no proof that the report is fresh.
+ * too late, and could count for a window in which nothing ran. A `sentAt` that is off may only be a
+ * wrong clock, so it takes a second sign: the server has stalled, or the sender has given up.
  *
  * Call it as the request arrives. Undefined if there is no cause for suspicion.
  */
