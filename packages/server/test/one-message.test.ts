@@ -206,4 +206,18 @@ describeLedger('the incidents of an outage', (open) => {
     expect(await messages(ledger, 'sync-team')).toMatchObject([{ outage: { jobs: ['sync'] } }]);
     expect(await told(ledger, 'others')).toEqual([]);
   });
+
+  test('a channel whose jobs fall due after the first message gets one of its own', async () => {
+    const ledger = await withRareJob();
+    await defineSync(ledger, { schedule: { every: '6h' }, grace: '20m' });
+    await defineSync(ledger, { name: 'sync-2', schedule: { every: '6h' }, grace: '30m' });
+    await register(ledger, { name: 'sync-team', routes: [{ jobs: ['sync*'] }] });
+    await ledger.restartAt('12:10');
+    for (const time of ['12:10', '12:20', '12:30']) await watchUntil(ledger, time);
+
+    expect(await messages(ledger)).toMatchObject([{ outage: { jobs: ['rewards'] } }]);
+    expect(await messages(ledger, 'sync-team')).toMatchObject([
+      { outage: { endedAt: at('12:10'), jobs: ['sync'] } },
+    ]);
+  });
 });

@@ -3,7 +3,7 @@ import { GATHER_FOR, type Incident, toReview } from '../domain/incident.ts';
 import type { Instant } from '../domain/instant.ts';
 import { NAMED_IN_A_MESSAGE } from '../domain/notification.ts';
 import { firstUnwrittenDeadline, undecidedBreaches } from '../store/queries/due-runs.ts';
-import { incidentsToReview } from '../store/queries/incident-facts.ts';
+import { incidentsToReview, lastOutageNotice } from '../store/queries/incident-facts.ts';
 import type { Reader } from '../store/reader.ts';
 import { incidents, outages } from '../store/tables.ts';
 import type { Transaction } from '../store/transaction.ts';
@@ -39,7 +39,10 @@ async function outageNoticeIsDue(db: Reader, now: Instant): Promise<boolean> {
   return unwritten > now && (await undecidedBreaches(db, null, now, 1)).length === 0;
 }
 
-/** One message for all the incidents of a long outage. Those that come later join it in silence. */
+/**
+ * One message to each channel for all the incidents of a long outage. Those that come later join it
+ * in silence, except on a channel that has had none because its own jobs were not due yet.
+ */
 async function announceOutage(tx: Transaction): Promise<void> {
   const waiting = await awaitingOutageNotice(tx);
   await tx.update(
@@ -47,19 +50,18 @@ async function announceOutage(tx: Transaction): Promise<void> {
     [],
   );
 
-  const unheard = waiting.filter(
-    ({ outageAt }) => (outageAt ?? 0) >= (tx.head.outageAnnouncedAt ?? 0),
-  );
-  const at = unheard.at(-1)?.outageAt;
-  if (at == null) return;
-  const [outage] = await tx.find(outages, { startedAt: { $lte: at }, endedAt: { $gte: at } });
-  if (!outage) return;
-  tx.updateHead({ outageAnnouncedAt: outage.endedAt });
-
-  const names = [...new Set(unheard.map(({ job }) => job))].sort();
   for (const channel of await allChannels(tx)) {
-    const jobs = names.filter((job) => wants(channel, 'ledger.outage', job));
-    if (jobs[0] === undefined) continue;
+    const heardThrough = (await lastOutageNotice(tx, channel.name))?.outage?.endedAt ?? 0;
+    const unheard = waiting.filter(
+      ({ job, outageAt }) =>
+        (outageAt ?? 0) >= heardThrough && wants(channel, 'ledger.outage', job),
+    );
+    const jobs = [...new Set(unheard.map(({ job }) => job))].sort();
+    const at = unheard.at(-1)?.outageAt;
+    if (at == null || jobs[0] === undefined) continue;
+    const [outage] = await tx.find(outages, { startedAt: { $lte: at }, endedAt: { $gte: at } });
+    if (!outage) continue;
+
     const { startedAt, endedAt } = outage;
     const summary = {
       startedAt,

@@ -1,8 +1,9 @@
 import { type Channel, remindedOf } from '../../domain/channel.ts';
 import { ALONE_AFTER, type Incident } from '../../domain/incident.ts';
 import type { Instant } from '../../domain/instant.ts';
+import type { Notification } from '../../domain/notification.ts';
 import type { Reader } from '../reader.ts';
-import { incidents } from '../tables.ts';
+import { incidents, notifications } from '../tables.ts';
 import { allOf, anyOf, inScope, OPEN, select } from './conditions.ts';
 
 /** Those of the jobs that have a breach with no decision, written or not. */
@@ -60,6 +61,14 @@ export const incidentsToReview = async (
     limit,
   )),
 ];
+
+export async function lastOutageNotice(
+  db: Reader,
+  channel: string,
+): Promise<Notification | undefined> {
+  const last = `select max(seq) from deliveries where thread = 'ledger' and channel = ?`;
+  return (await select(db, notifications, [`seq = (${last})`, channel], 'seq', 1))[0];
+}
 
 /** Announced, open incidents of which the channel has not heard lately, with nothing on its way. */
 export function incidentsToRemindOf(
