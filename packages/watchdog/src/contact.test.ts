@@ -21,11 +21,26 @@ describe('a watchdog that is answered promptly', () => {
   });
 });
 
+describe('a watchdog whose key is refused for a while', () => {
+  it('reports no break, since the ledger could be heard', async () => {
+    const { sent } = await watchFor(10_000, {
+      intercept: ({ at }) => (at >= 1000 && at < 6000 ? refusal('UNAUTHENTICATED') : undefined),
+    });
+
+    expect(sent('CheckIn').filter(isReport)).toEqual([]);
+  });
+});
+
 describe('a break', () => {
   it.each([
     ['broken connections', broken],
     ["a proxy's 502", () => new HttpResponse('Bad gateway', { status: 502 })],
     ['a ledger without its database', () => refusal('UNAVAILABLE')],
+    ["a GraphQL gateway's internal error", () => refusal('INTERNAL_SERVER_ERROR')],
+    [
+      "a gateway's own error in JSON",
+      () => HttpResponse.json({ errors: [{ message: 'No such route.' }] }, { status: 404 }),
+    ],
   ])('by %s is reported whole, before any decision', async (_, answer) => {
     const { requests } = await watchFor(10_000, {
       now: shift(DEADLINE, -4000),

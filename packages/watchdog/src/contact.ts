@@ -1,4 +1,4 @@
-import { type Ledger, LedgerUnavailableError } from '@runledger/sdk';
+import { type Ledger, LedgerRefusedError, LedgerUnavailableError } from '@runledger/sdk';
 import { CheckInDocument } from './generated/graphql.ts';
 import type { Clock } from './surroundings.ts';
 
@@ -9,6 +9,13 @@ export const PASS_EVERY = 900;
 const CHECK_IN_EVERY = 500;
 const CHECK_IN_TIMEOUT = 3000;
 const TIMEOUT = 10_000;
+
+/** The ledger gives each refusal a code of its own. With these, a gateway has answered for it. */
+const NOT_THE_LEDGERS = ['UNKNOWN', 'INTERNAL_SERVER_ERROR'];
+
+const isBreak = (error: unknown): boolean =>
+  error instanceof LedgerUnavailableError ||
+  (error instanceof LedgerRefusedError && NOT_THE_LEDGERS.includes(error.code));
 
 /** The watchdog's line to the ledger. It remembers any break until the ledger has heard of it. */
 export class Contact {
@@ -36,7 +43,7 @@ export class Contact {
       this.answeredAt = this.clock.monotonic();
       return answer;
     } catch (error) {
-      if (error instanceof LedgerUnavailableError) noteBreak();
+      if (isBreak(error)) noteBreak();
       throw error;
     }
   };
