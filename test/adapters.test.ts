@@ -48,3 +48,15 @@ test('a schedule that the ledger cannot read takes the place of the old one as n
   expect(await until(() => warnings[0])).toContain('It gets no schedule in the ledger');
   expect(await stored()).toEqual({ schedule: null });
 });
+
+test("a start that an earlier release gave its scheduler does not excuse the next one's runs", async () => {
+  const { options } = scene();
+  const query = 'query ($job: String!) { job(name: $job) { grace startsAt } }';
+  const stored = async () => (await server.admin.gql(query, { job: options.job })).job;
+
+  croner.schedule(options, '0 3 * * *', () => 0, { startAt: '2999-01-01T00:00:00Z' }).stop();
+  expect(await until(stored)).toMatchObject({ startsAt: '2999-01-01T00:00:00.000Z' });
+  croner.schedule({ ...options, grace: '2h' }, '0 3 * * *', () => 0).stop();
+  await until(async () => (await stored()).grace === '2h');
+  expect(await stored()).toMatchObject({ startsAt: null });
+});

@@ -28,6 +28,6 @@ export function cronerTiming<Context>(job: Cron<Context>): Timing {
 
   // By now croner has read `startAt`, in the job's own zone.
   const startAt = options.startAt as { getTime(): number } | undefined;
-  const startsAt = startAt ? new Date(startAt.getTime()) : undefined;
+  const startsAt = startAt ? new Date(startAt.getTime()) : null;
   return cronTiming('CRONER', fields.join(' ').replace('+', ''), options, startsAt);
 }

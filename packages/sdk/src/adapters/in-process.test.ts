@@ -74,6 +74,8 @@ describe.each(Object.entries(ADAPTERS))('the %s adapter', (scheduler, schedule) 
       {
         ...{ name: 'backup', grace: '5m', tolerance: 2 },
         schedule: { cron: '0 3 * * *', timezone: TOKYO, scheduler },
+        // A `startAt` of an earlier release must not stand.
+        ...(scheduler === 'CRONER' && { startsAt: null }),
       },
     ]);
     expect(ledger.reports).toEqual([]);

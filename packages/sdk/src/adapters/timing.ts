@@ -1,8 +1,12 @@
 import type { ScheduleInput, Scheduler } from '../generated/graphql.ts';
 
-/** When a scheduler will fire, in the ledger's terms; or why the ledger has no terms for it. */
+/**
+ * When a scheduler will fire, in the ledger's terms; or why the ledger has no terms for it. One that
+ * could have a start and has none gives null, so that the start of an earlier release does not stand.
+ */
 export type Timing =
-  { schedule: ScheduleInput; startsAt?: Date | undefined } | { schedule: null; because: string };
+  | { schedule: ScheduleInput; startsAt?: Date | null | undefined }
+  | { schedule: null; because: string };
 
 export const untold = (because: string): Timing => ({ schedule: null, because });
 
@@ -16,7 +20,7 @@ export function cronTiming(
   scheduler: Scheduler,
   cron: string,
   { timezone, utcOffset }: Clock,
-  startsAt?: Date,
+  startsAt?: Date | null,
 ): Timing {
   if (utcOffset === undefined) {
     return { schedule: { cron, scheduler, timezone: timezone === '' ? null : timezone }, startsAt };

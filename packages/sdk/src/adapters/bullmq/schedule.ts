@@ -46,7 +46,7 @@ async function timingOf(
   if (limit !== undefined) return untold('`limit` ends it.');
   if (endDate) return untold('`endDate` ends it.');
   if (first === undefined) return untold('BullMQ found no time to run it.');
-  const start = startDate ? new Date(startDate) : undefined;
+  const start = startDate ? new Date(startDate) : null;
 
   if (pattern) {
     if (queue.opts.settings?.repeatStrategy) return untold('A `repeatStrategy` reads its pattern.');
