@@ -31,7 +31,6 @@ const BACK_TO_THE_FIRST = [
     (table) => `drop table ${table}`,
   ),
   'alter table head drop column last_notification',
-  'alter table head drop column outage_announced_at',
   'alter table events drop column incident_id',
   'alter table head drop column sign_outs',
   'drop table sign_ins',

@@ -79,7 +79,6 @@ export class Store extends EventEmitter<StoreEvents> {
       watchdogSeenAt: null,
       lastEvent: 0,
       lastNotification: 0,
-      outageAnnouncedAt: null,
       revocations: 0,
       signOuts: 0,
       talliedTo: 0,

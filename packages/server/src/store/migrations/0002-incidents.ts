@@ -2,7 +2,6 @@ import type { Ddl } from './ddl.ts';
 
 export const incidents = ({ name, json }: Ddl): string[] => [
   `alter table head add column last_notification bigint not null default 0`,
-  `alter table head add column outage_announced_at bigint`,
   `alter table events add column incident_id bigint`,
 
   `create table pauses (

@@ -14,8 +14,6 @@ export interface Head {
   readonly watchdogSeenAt: Instant | null;
   readonly lastEvent: number;
   readonly lastNotification: number;
-  /** The end of the last outage that has had its one message. */
-  readonly outageAnnouncedAt: Instant | null;
   /** Rises when a key is revoked, which tells every server to forget the keys that it knows. */
   readonly revocations: number;
   /** The same for sessions. It is apart, so that nobody's sign-out can slow a worker's report. */
@@ -35,7 +33,6 @@ export const head = table<Head>('head', ['id'], {
   watchdogSeenAt: number,
   lastEvent: number,
   lastNotification: number,
-  outageAnnouncedAt: number,
   revocations: number,
   signOuts: number,
   talliedTo: number,
