@@ -39,9 +39,9 @@ export class Server implements Disk {
   start() {
     if (this.process?.alive) return;
     this.release();
-    this.heal();
     const process = (this.process = this.world.spawn(this.machine));
     process.after(0, () => {
+      this.heal(); // A server that cannot write does not start, which is no more than being down.
       const { scheduler } = this.world;
       scheduler.held = Promise.resolve().then(async () => {
         this.network.listener = await this.boot(process);
