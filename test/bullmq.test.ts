@@ -55,6 +55,23 @@ describeOnRedis('the BullMQ adapter', (connection) => {
     };
   }
 
+  test('a startDate that is taken out no longer puts off what is owed', async () => {
+    const { job, add } = scene();
+    const query = 'query ($job: String!) { job(name: $job) { version startsAt } }';
+    const version = (wanted: number) =>
+      until(async () => {
+        const found = (await server.admin.gql(query, { job })).job;
+        return found?.version === wanted && found;
+      });
+    const pattern = `0 0 1 ${FAR_MONTH} *`;
+    const startDate = Date.now() + HOUR;
+
+    await add({ pattern, startDate });
+    expect(await version(1)).toMatchObject({ startsAt: iso(startDate + 1) }); // Never at it.
+    await add({ pattern }, {}, { grace: '30m' });
+    expect(await version(2)).toMatchObject({ startsAt: null });
+  });
+
   test('a pattern is defined with its zone, and is owed though no worker runs', async () => {
     const { add, defined, runs } = scene();
     await add({ pattern: '* * * * * *', tz: 'Asia/Tokyo' });
