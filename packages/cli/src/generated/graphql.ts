@@ -179,7 +179,7 @@ export type Scheduler =
 export type OutageCause =
   /** No server wrote for over two seconds, or a lone server restarted. */
   | 'NO_HEARTBEAT'
-  /** A server turned reports away for its load or a full disk, or kept them waiting for over two seconds. */
+  /** A server turned reports away for its load or its database, or kept them waiting for over two seconds. */
   | 'OVERLOADED'
   /** For over two seconds no watchdog got through, though one tried. */
   | 'UNREACHABLE';

@@ -6,7 +6,7 @@ import { connectionOf, pageArgs } from '../pages.ts';
 const CauseEnum = describedEnum<Outage['cause']>('OutageCause', 'How an outage was noticed.', {
   NO_HEARTBEAT: 'No server wrote for over two seconds, or a lone server restarted.',
   OVERLOADED:
-    'A server turned reports away for its load or a full disk, or kept them waiting for over two seconds.',
+    'A server turned reports away for its load or its database, or kept them waiting for over two seconds.',
   UNREACHABLE: 'For over two seconds no watchdog got through, though one tried.',
 });
 
