@@ -33,7 +33,7 @@ const MAX_GROUP_MILLISECONDS = 500;
 export class GroupCommit {
   private readonly waiting: Waiting[] = [];
   private readonly urgent: Waiting[] = [];
-  private draining: Promise<void> | undefined;
+  private isDraining = false;
   private isGivingWay = false;
 
   constructor(private readonly transact: Transact) {}
@@ -47,7 +47,7 @@ export class GroupCommit {
       const { prefetch, apply } = command;
       const line = command.urgent ? this.urgent : this.waiting;
       line.push({ prefetch, apply, resolve: resolve as Waiting['resolve'], reject });
-      this.draining ??= this.drain();
+      if (!this.isDraining) void this.drain();
     });
   }
 
@@ -56,18 +56,15 @@ export class GroupCommit {
     this.isGivingWay = true;
   }
 
-  async idle(): Promise<void> {
-    await this.draining;
-  }
-
   private async drain(): Promise<void> {
+    this.isDraining = true;
     let size = MAX_GROUP;
     while (this.length > 0) {
       await this.letRequestsIn();
       this.waiting.unshift(...this.urgent.splice(0));
       size = await this.commit(this.waiting.slice(0, size));
     }
-    this.draining = undefined;
+    this.isDraining = false;
   }
 
   /** SQLite blocks the event loop, so requests that came meanwhile have yet to be read. */

@@ -6,10 +6,11 @@ import type { Dialect } from './dialects/dialect.ts';
 import { postgres } from './dialects/postgres.ts';
 import { sqlite } from './dialects/sqlite.ts';
 import { diskTrouble } from './disk-trouble.ts';
+import { Door, ReaderBehindDoor } from './door.ts';
 import { type Command, GroupCommit } from './group-commit.ts';
 import { connect, fork, inTransaction, type Orm } from './connect.ts';
 import { migrate } from './migrate.ts';
-import { newPolicyCache, Reader } from './reader.ts';
+import { newPolicyCache, type Reader } from './reader.ts';
 import { Statements } from './statements.ts';
 import { type Head, head } from './tables.ts';
 import { Transaction } from './transaction.ts';
@@ -57,6 +58,7 @@ export class Store extends EventEmitter<StoreEvents> {
   private readonly queue = new GroupCommit((work) =>
     this.transact(work).catch((error: unknown) => this.fail(error)),
   );
+  private readonly door = new Door();
   private readonly policies = newPolicyCache();
   private readonly clock: () => Instant;
   private readonly continuity: Continuity;
@@ -71,7 +73,8 @@ export class Store extends EventEmitter<StoreEvents> {
     super();
     this.setMaxListeners(0);
     this.continuity = new Continuity(dialect);
-    this.db = new Reader(new Statements(fork(orm), dialect.bulk), this.policies);
+    const statements = new Statements(fork(orm), dialect.bulk);
+    this.db = new ReaderBehindDoor(this.door, statements, this.policies);
     this.clock = options.clock ?? (() => dialect.now());
     this.seen = {
       id: randomBytes(6).toString('base64url'),
@@ -127,7 +130,7 @@ export class Store extends EventEmitter<StoreEvents> {
   }
 
   write<Result>(command: Command<Result>): Promise<Result> {
-    return this.queue.submit(command);
+    return this.door.pass(() => this.queue.submit(command));
   }
 
   giveWay(): void {
@@ -146,7 +149,7 @@ export class Store extends EventEmitter<StoreEvents> {
   }
 
   async close(): Promise<void> {
-    await this.queue.idle();
+    await this.door.close();
     await this.orm.close();
     this.dialect.close();
   }
