@@ -66,6 +66,7 @@ describe('runledger backup', () => {
     await expect(to(file)).rejects.toThrow(/no such table/);
     await openTestLedger({ file: source });
     await expect(to(join(backups, 'absent', 'copy'))).rejects.toThrow(/folder does not exist/);
+    await expect(to(`${backups}/absent/`)).rejects.toThrow(/name of a folder/);
     await expect(to(source)).rejects.toThrow(/it exists/);
 
     const command = ['packages/cli/bin/runledger.js', 'backup', file];

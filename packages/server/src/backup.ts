@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, open, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 import { readSettings } from './settings.ts';
 import { copyLedger } from './store/dialects/sqlite-file.ts';
 
@@ -56,6 +56,7 @@ export async function backUp(environment: NodeJS.ProcessEnv, path: string): Prom
   }
 
   try {
+    if (path.endsWith(sep)) throw new Error('that is the name of a folder. Name a new file');
     if (existsSync(file)) throw new Error(EXISTS);
     await createWhole(file, (draft) => copyLedger(source, draft));
   } catch (cause) {
