@@ -180,6 +180,15 @@ describe('a guarded command', () => {
     await holder.kill('SIGTERM');
   });
 
+  it('keeps its own exit code if its retry is refused', async () => {
+    const ended = await exec('refused --once --retries 2', sh('echo ran; exit 137')).ended;
+    expect(ended).toEqual({
+      code: 137,
+      stdout: 'ran\n',
+      stderr: expect.stringContaining('The command was not started.'),
+    });
+  });
+
   it('repeats an uncertain run only on a clear no from its verify program', async () => {
     await exec('unsure --once', sh('kill -KILL $$')).ended;
     const verified = (text: string) => attempt(`unsure --once --verify ${script(text)}`);

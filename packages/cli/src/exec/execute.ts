@@ -38,11 +38,16 @@ export async function execute(
   const options: ReportOptions = { ...given, job, beganAt: performance.now() };
   if (verify !== undefined) options.verify = verifyWith(verify, signals);
 
+  let earlier: Exit | undefined;
   for (let retry = 0; ; retry++) {
     const willRetry = retry < retries || given.willRetry;
-    const { exit, failed, window } = await reportAttempt(ledger, { ...options, willRetry }, task);
+    const ending = await reportAttempt(ledger, { ...options, willRetry }, task);
+    const { exit, failed, refused, window } = ending;
+    // The code of a refusal would say that the command never ran.
+    if (refused) return earlier ?? exit;
     if (!failed || retry === retries) return exit;
 
+    earlier = exit;
     options.window ??= window;
     const pause = Math.min(FIRST_PAUSE * 2 ** retry, LONGEST_PAUSE);
     await setTimeout(pause, undefined, { signal: signals.interrupted }).catch(() => undefined);

@@ -29,6 +29,8 @@ export interface Ending {
   exit: Exit;
   /** The command ran, and another attempt might do better. */
   failed?: boolean;
+  /** The command did not run, and nobody else has taken over or called off its work. */
+  refused?: boolean;
   window?: string | undefined;
 }
 
@@ -73,7 +75,7 @@ export async function reportAttempt(
   const early = await Promise.race([reported, untilAborted(interrupted)]);
   if (!begun) {
     if (!early) return { exit: interrupted.reason as NodeJS.Signals };
-    if ('error' in early) return { exit: explainNoStart(early.error) };
+    if ('error' in early) return { exit: explainNoStart(early.error), refused: true };
     return { exit: DECLINED[early.status as keyof typeof DECLINED] };
   }
 
