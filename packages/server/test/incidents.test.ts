@@ -59,6 +59,19 @@ describeLedger('incidents', (open) => {
     expect(await incidents(ledger)).toMatchObject([{ job: 'sync' }]);
   });
 
+  test('work that still has time does not use up the tolerance for a later failure', async () => {
+    const ledger = await withJob(defineRewards, { grace: '12m', lease: '1h', tolerance: 1 });
+    await ledger.advanceTo('12:00');
+    await ledger.start('rewards');
+    await ledger.advanceTo('12:05');
+    await ledger.fail('rewards');
+    expect(await incidents(ledger)).toEqual([]);
+
+    await ledger.advanceTo('12:10');
+    await ledger.fail('rewards');
+    expect(await incidents(ledger)).toMatchObject([{ job: 'rewards' }]);
+  });
+
   test('a failure is told at once, and its rollback at the deadline', async () => {
     const ledger = await withJob(defineRewards);
     await ledger.advanceTo('12:00');

@@ -1,5 +1,6 @@
 import type { Circumstances } from '../domain/decision.ts';
 import { lastResumedAt } from '../domain/hold.ts';
+import type { Instant } from '../domain/instant.ts';
 import { hasCohort } from '../domain/job.ts';
 import { overlaps } from '../domain/outage.ts';
 import type { Run } from '../domain/run.ts';
@@ -9,7 +10,11 @@ import { jobs, outages } from '../store/tables.ts';
 import { holdsOf } from './holds.ts';
 
 /** For each run, in order. The number of statements does not grow with the number of runs. */
-export async function circumstancesOf(db: Reader, runs: readonly Run[]): Promise<Circumstances[]> {
+export async function circumstancesOf(
+  db: Reader,
+  runs: readonly Run[],
+  now: Instant,
+): Promise<Circumstances[]> {
   if (runs.length === 0) return [];
   const nearby = await db.find(outages, {
     endedAt: { $gt: Math.min(...runs.map(({ opensAt }) => opensAt)) },
@@ -40,6 +45,7 @@ export async function circumstancesOf(db: Reader, runs: readonly Run[]): Promise
         since: resumedAt ?? 0,
         limit: policy.tolerance,
       })),
+    now,
   );
   return known.map(({ runId, ...rest }) => ({ ...rest, earlierBreaches: streaks.get(runId) ?? 0 }));
 }

@@ -68,7 +68,7 @@ export async function joinBreaches(
 export async function joinFailure(tx: Transaction, run: Run): Promise<void> {
   if (run.state !== 'FAILED' && run.state !== 'UNCERTAIN') return;
   if (QUIET_EXCUSES.includes(run.excuse) || pauseAt(await allPauses(tx), run.job, tx.now)) return;
-  if ((await circumstancesOf(tx, [run])).some(isQuiet)) return;
+  if ((await circumstancesOf(tx, [run], tx.now)).some(isQuiet)) return;
   await joinAll(tx, [{ run, finding: null, action: 'ALERT', placedHold: false, outageAt: null }]);
 }
 

@@ -34,7 +34,7 @@ export const readDecision = async ({ ledger }: Call, run: Run): Promise<Decision
 export const readCircumstances = (
   { ledger }: Call,
   some: readonly Run[],
-): Promise<Circumstances[]> => circumstancesOf(ledger.db, some);
+): Promise<Circumstances[]> => circumstancesOf(ledger.db, some, ledger.now());
 
 const parseNames = (
   { caller }: Call,

@@ -41,7 +41,7 @@ export function recordDecisions(
   // `receivedAt` is what makes a run due, so a decision cannot overtake a report queued before it.
   return ledger.write(async (tx, receivedAt) => {
     const found = (await Promise.all(asked.map(({ id }) => tx.all(runs, { id })))).flat();
-    const circumstances = await circumstancesOf(tx, found);
+    const circumstances = await circumstancesOf(tx, found, tx.now);
     const around = new Map(found.map(({ id }, index) => [id, circumstances[index]]));
 
     const results: DecisionResult[] = [];

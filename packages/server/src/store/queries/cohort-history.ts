@@ -37,10 +37,12 @@ export interface StreakQuestion {
  * For each run, its cohort's breaches in a row before it. Silence during an outage must never be
  * what tips a cohort into a rollback, so it counts only against more of the same. That is a freeze
  * at most, and a dead job whose every window meets an outage is still heard of.
+ * A run that is not yet due counts only if it has gone wrong already.
  */
 export async function earlierBreaches(
   db: Reader,
   questions: readonly StreakQuestion[],
+  now: Instant,
 ): Promise<Map<string, number>> {
   const streaks = new Map<string, number>();
   for (const group of groupBy(questions, ({ since, limit }) => `${since} ${limit}`).values()) {
@@ -49,13 +51,14 @@ export async function earlierBreaches(
          select 1 from runs earlier
          where ${SAME_COHORT} and window_at < r.window_at and window_at >= ?
            and excuse is null and ${NOT_ON_TIME} and deadline <= r.deadline
+           and (deadline <= ? or state in ('FAILED', 'UNCERTAIN'))
            and window_at > coalesce((
              select window_at from runs where ${SAME_COHORT} and window_at < r.window_at and ${ON_TIME}
              order by window_at desc limit 1), -1)
            and (${silentInOutage('r')} or not ${silentInOutage('earlier')})
          limit ?) streak) as breaches
        from runs r where id in (?)`,
-      [group[0].since, group[0].limit, group.map(({ runId }) => runId)],
+      [group[0].since, now, group[0].limit, group.map(({ runId }) => runId)],
     );
     for (const { id, breaches } of rows) streaks.set(id, Number(breaches));
   }
