@@ -31,6 +31,7 @@ export interface Report {
   readonly kind: 'start' | 'renew' | 'complete' | 'fail' | 'timeOut' | 'skip';
   readonly job: string;
   readonly cohort: string | undefined;
+  readonly window: string | undefined;
   readonly key: string;
   /** By the ledger's clock. */
   readonly arrivedAt: number;

@@ -35,11 +35,10 @@ export function checkOutcomes({ world, history, check, eventually }: Model) {
   });
 
   // The one success that the ledger may turn away is that of a cohort which has been removed.
-  world.on('refused', ({ kind, job, cohort }, code) => {
+  world.on('refused', ({ kind, job, cohort, window }, code) => {
     if (kind !== 'complete' || code !== 'NOT_FOUND') return;
-    if (history.current(job).cohorts.includes(cohort!)) return;
-    for (const runId of untold.keys())
-      if (runId.startsWith(`${job}/${cohort}/`)) untold.delete(runId);
+    if (!history.current(job).cohorts.includes(cohort!))
+      untold.delete(`${job}/${cohort}/${window}`);
   });
 
   world.on('audited', ({ runs }) => {

@@ -16,8 +16,8 @@ function reportsIn({ body }: Exchange, arrivedAt: number): Report[] {
   const batch: object[] = variables.reports ?? [{ [KINDS[operationName]!]: variables.input }];
   return batch.map((item) => {
     const [kind, { run, attemptKey }] = Object.entries(item)[0]!;
-    const { job, cohort } = run;
-    return { kind: kind as Report['kind'], job, cohort, key: attemptKey, arrivedAt };
+    const { job, cohort, window } = run;
+    return { kind: kind as Report['kind'], job, cohort, window, key: attemptKey, arrivedAt };
   });
 }
 
