@@ -20,11 +20,12 @@ const outage = (from: string, to: string, cause = 'NO_HEARTBEAT') => ({
   cause,
 });
 
-async function checkInAt(ledger: TestLedger, time: string, unreachableFor?: string) {
+const CHECK_IN = `mutation ($unreachableFor: Duration, $sinceStart: Boolean) {
+  checkIn(unreachableFor: $unreachableFor, sinceStart: $sinceStart) }`;
+
+async function checkInAt(ledger: TestLedger, time: string, unreachableFor?: string, more = {}) {
   await ledger.advanceTo(time);
-  await ledger.gql('mutation ($for: Duration) { checkIn(unreachableFor: $for) }', {
-    for: unreachableFor,
-  });
+  await ledger.gql(CHECK_IN, { unreachableFor, ...more });
 }
 
 describeLedger('outages', (open) => {
@@ -167,6 +168,41 @@ describeLedger('outages', (open) => {
     await checkInAt(ledger, '12:01:07', '7s');
     expect(await ledger.outages()).toEqual([]);
     expect(await actionsAt(ledger, '12:02')).toEqual(['ROLLBACK']);
+  });
+
+  describe('a break that a watchdog started in', () => {
+    const sinceStart = { sinceStart: true };
+
+    test('began when a watchdog last got through, so it rolls nothing back', async () => {
+      const ledger = await openRewards();
+      await checkInAt(ledger, '11:59:30');
+      await checkInAt(ledger, '12:03', '10s', sinceStart);
+      expect(await ledger.outages()).toEqual([outage('11:59:30', '12:03', 'UNREACHABLE')]);
+      expect(await actionsAt(ledger, '12:03')).toEqual(['FREEZE']);
+    });
+
+    test('began no earlier than the last report before it', async () => {
+      const ledger = await openRewards({ cohorts: ['a', 'b'] });
+      await checkInAt(ledger, '11:59:30');
+      await succeedAt(ledger, '12:05');
+      await succeedAt(ledger, '12:08', 'b');
+      await checkInAt(ledger, '12:08', '10s', sinceStart);
+      expect(await ledger.outages()).toEqual([outage('12:05', '12:08', 'UNREACHABLE')]);
+      expect(await actionsAt(ledger, '12:08')).toEqual(['ROLLBACK', 'ROLLBACK', 'FREEZE']);
+    });
+
+    test('is not traced back for a first watchdog, a moment, or a server that was down', async () => {
+      const ledger = await openRewards();
+      await checkInAt(ledger, '12:03', '10s', sinceStart);
+      await checkInAt(ledger, '12:10', '2s', sinceStart);
+      await ledger.advanceTo('12:20');
+      await ledger.restartAt('12:21');
+      await checkInAt(ledger, '12:21', '10s', sinceStart);
+      expect(await ledger.outages()).toEqual([
+        outage('12:20', '12:21'),
+        outage('12:02:50', '12:03', 'UNREACHABLE'),
+      ]);
+    });
   });
 
   test('a lease keeps the time that it had left, once, though the watchdog reports the outage too', async () => {

@@ -55,6 +55,20 @@ describe('a break', () => {
   });
 });
 
+describe('a watchdog that starts during a break', () => {
+  it('says so of that break, and of no later one', async () => {
+    const { sent } = await watchFor(20_000, {
+      intercept: ({ at }) => (at < 5000 || (at >= 10_000 && at < 15_000) ? broken() : undefined),
+    });
+
+    const heard = sent('CheckIn').filter(({ at }) => at % 10_000 >= 5000);
+    expect(heard.filter(isReport).map(({ variables }) => variables.sinceStart)).toEqual([
+      true,
+      false,
+    ]);
+  });
+});
+
 describe('an answer that takes over two seconds', () => {
   const slow = (name: string, nth: number) => (request: Request) =>
     request.name === name && request.nth === nth ? 2001 : 0;

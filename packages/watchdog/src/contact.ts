@@ -22,6 +22,7 @@ export class Contact {
   private answeredAt: number;
   private checkedInAt = -Infinity;
   private brokenSince: number | undefined;
+  private hasGotThrough = false;
 
   constructor(
     private readonly ledger: Ledger,
@@ -41,6 +42,7 @@ export class Contact {
       const answer = await this.ledger.request(document, variables, limits);
       if (this.clock.monotonic() - askedAt > PROMPT) noteBreak();
       this.answeredAt = this.clock.monotonic();
+      this.hasGotThrough ||= this.brokenSince === undefined;
       return answer;
     } catch (error) {
       if (isBreak(error)) noteBreak();
@@ -63,9 +65,12 @@ export class Contact {
     const askedAt = this.clock.monotonic();
     const unreachableFor =
       brokenSince === undefined ? null : `${Math.ceil(askedAt - brokenSince)}ms`;
-    await this.request(CheckInDocument, { unreachableFor }, { timeout: CHECK_IN_TIMEOUT });
+    const variables = { unreachableFor, sinceStart: !this.hasGotThrough };
+    await this.request(CheckInDocument, variables, { timeout: CHECK_IN_TIMEOUT });
     this.checkedInAt = askedAt;
     // A report that was itself held up understates the break, and is made again.
-    if (this.clock.monotonic() - askedAt <= PROMPT) this.brokenSince = undefined;
+    if (this.clock.monotonic() - askedAt > PROMPT) return;
+    this.brokenSince = undefined;
+    this.hasGotThrough = true;
   }
 }

@@ -1,9 +1,17 @@
 import { requireRole } from '../domain/access.ts';
 import type { Instant } from '../domain/instant.ts';
 import { intersection, lengthOf, OUTAGE_AFTER } from '../domain/outage.ts';
-import { silences } from '../store/tables.ts';
+import { lastReportBy } from '../store/queries/last-report.ts';
+import { outages, silences } from '../store/tables.ts';
+import type { Transaction } from '../store/transaction.ts';
 import type { Call } from './ledger.ts';
 import { recordOutage } from './record-outage.ts';
+
+export interface CheckIn {
+  readonly unreachableFor?: number | null;
+  /** The watchdog started during that break, and so did not see it begin. */
+  readonly sinceStart?: boolean | null;
+}
 
 /**
  * Notes that a watchdog got through. If it had been trying in vain, the part of that time in which
@@ -11,7 +19,10 @@ import { recordOutage } from './record-outage.ts';
  *
  * It goes to the front of the queue, so that no backlog keeps a watchdog from its work.
  */
-export function checkIn({ ledger, caller }: Call, unreachableFor: number | null): Promise<Instant> {
+export function checkIn(
+  { ledger, caller }: Call,
+  { unreachableFor, sinceStart }: CheckIn,
+): Promise<Instant> {
   requireRole(caller, 'WATCHDOG');
 
   return ledger.writeFirst(async (tx, receivedAt) => {
@@ -20,15 +31,33 @@ export function checkIn({ ledger, caller }: Call, unreachableFor: number | null)
       tx.put(silences, { startedAt: lastSeen, endedAt: receivedAt });
     }
     tx.updateHead({ watchdogSeenAt: Math.max(lastSeen, receivedAt) });
-    if (unreachableFor === null) return tx.now;
+    if (unreachableFor == null) return tx.now;
 
     const tried = { startedAt: receivedAt - unreachableFor, endedAt: receivedAt };
     for (const silence of await tx.find(silences, { endedAt: { $gt: tried.startedAt } })) {
-      const stretch = intersection(silence, tried);
-      if (lengthOf(stretch) > OUTAGE_AFTER) {
-        await recordOutage(tx, { ...stretch, cause: 'UNREACHABLE' });
-      }
+      const { startedAt, endedAt } = intersection(silence, tried);
+      if (lengthOf({ startedAt, endedAt }) <= OUTAGE_AFTER) continue;
+      await recordOutage(tx, {
+        startedAt: sinceStart ? await traceBack(tx, startedAt, silence.startedAt) : startedAt,
+        endedAt,
+        cause: 'UNREACHABLE',
+      });
     }
     return tx.now;
   });
+}
+
+/**
+ * A watchdog that restarts during a break forgets the part before. So the break is taken to have
+ * begun when a watchdog or a worker was last heard, unless the ledger's own trouble explains it.
+ */
+async function traceBack(
+  tx: Transaction,
+  noticedAt: Instant,
+  watchdogSeenAt: Instant,
+): Promise<Instant> {
+  const around = { startedAt: { $lte: noticedAt }, endedAt: { $gte: noticedAt } };
+  const isExplained = (await tx.find(outages, around)).some(({ cause }) => cause !== 'UNREACHABLE');
+  if (isExplained || watchdogSeenAt === 0) return noticedAt;
+  return Math.max(watchdogSeenAt, await lastReportBy(tx, noticedAt));
 }

@@ -115,7 +115,11 @@ builder.mutationFields((t) => ({
         type: 'Duration',
         description: 'How long it had been trying in vain. That may be recorded as an outage.',
       }),
+      sinceStart: t.arg.boolean({
+        description:
+          'It had not got through since it started, so the break may be older than that.',
+      }),
     },
-    resolve: (_, { unreachableFor }, call) => checkIn(call, unreachableFor ?? null),
+    resolve: (_, args, call) => checkIn(call, args),
   }),
 }));
