@@ -108,6 +108,20 @@ it('notices a ledger whose time stands still, and so does "status"', async () =>
   expect(await json('status', there)).toMatchObject({ needsAttention: true });
 });
 
+it('notices a job that no watchdog decides for, and so does status', async () => {
+  const held = await startHeldServer();
+  await held.admin.define({ name: 'unwatched', grace: '1s' });
+  await held.admin.start({ job: 'unwatched', window: held.now() });
+  await held.pass(61_000);
+  const there = { RUNLEDGER_URL: held.url };
+
+  expect((await doctor(there)).watchdog).toMatchObject({
+    ...failure('WATCHDOG key for that job'),
+    detail: saying('unwatched'),
+  });
+  expect((await cli('status', there)).stdout).toMatch(/^A watchdog is alive, but .* unwatched/);
+});
+
 it('notices a server that is up while its database is not', async () => {
   const unready = createServer(({ url }, response) => {
     if (url !== '/graphql') return void response.writeHead(url === '/healthz' ? 200 : 503).end();

@@ -72,6 +72,23 @@ describeLedger('channels', (open) => {
     expect(await ledger.gql('{ channels { alive } }')).toEqual({ channels: [{ alive: false }] });
   });
 
+  test('the status names a job that a live watchdog leaves undecided, to those who may see it', async () => {
+    const ledger = await open();
+    await defineRewards(ledger);
+    const elsewhere = await ledger.withKey('WATCHDOG', ['billing-*']);
+    const neglect = async (asker = ledger.gql) =>
+      (await asker('{ status { neglect } }')).status.neglect;
+
+    await ledger.advanceTo('12:02:59');
+    await elsewhere.gql('mutation { checkIn }');
+    expect(await neglect()).toBeNull();
+    await ledger.advanceTo('12:03');
+    expect(await neglect()).toContain('a breach of rewards');
+    expect(await neglect(elsewhere.gql)).toBeNull();
+    await ledger.decide();
+    expect(await neglect()).toBeNull();
+  });
+
   test("only those that ask hear of each change in a cohort's standing", async () => {
     const ledger = await withChat(open());
     await register(ledger, { name: 'robot', ...COHORT_NEWS });

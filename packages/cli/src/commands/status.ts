@@ -75,7 +75,8 @@ async function show(options: Options): Promise<void> {
     ask(ChannelsDocument, {}),
   ]);
   const { status, channels } = watching;
-  const trouble = [...(status.standstill ? [status.standstill, ''] : []), ...troubleIn(lists)];
+  const warning = status.standstill ?? status.neglect;
+  const trouble = [...(warning ? [warning, ''] : []), ...troubleIn(lists)];
   const heard = status.watchdogAlive && status.hasChannel && channels.every(({ alive }) => alive);
   const calm =
     jobCount === 0

@@ -9,7 +9,9 @@ const listed = (channels: { name: string }[]): string =>
   channels.map(({ name }) => name).join(', ');
 
 export async function checkWatchdog(): Promise<Finding> {
-  const { watchdogAlive, watchdogSeenAt } = (await ask(ChannelsDocument, {}, PATIENCE)).status;
+  const { status } = await ask(ChannelsDocument, {}, PATIENCE);
+  const { watchdogAlive, watchdogSeenAt, neglect } = status;
+  if (neglect) return failed(neglect, 'Start "runledger watch" with a WATCHDOG key for that job.');
   if (watchdogAlive) return ok('One is checking in.');
   const since = watchdogSeenAt ? ` since ${inUtc(watchdogSeenAt)}` : '';
   return failed(

@@ -25,6 +25,11 @@ export function Warnings({ pulse: { status, channels } }: { pulse: PulseQuery })
           Start one with <code>runledger watch</code>.
         </Notice>
       )}
+      {status.neglect && (
+        <Notice tone="bad">
+          <strong>A job is not watched.</strong> {status.neglect}
+        </Notice>
+      )}
       {!status.hasChannel && (
         <Notice tone="warn">
           <strong>No channel is set up.</strong> Nobody is told of an incident. Give the watchdog a{' '}

@@ -1,12 +1,9 @@
 import { covers, jobInScope } from '../domain/access.ts';
 import type { Channel } from '../domain/channel.ts';
 import type { Delivery } from '../domain/delivery.ts';
-import type { Instant } from '../domain/instant.ts';
 import { optional, optionalName } from '../domain/limits.ts';
 import type { Notification } from '../domain/notification.ts';
-import { isWatched } from '../domain/outage.ts';
 import { type Page, type PageRequest, readPage } from '../domain/page.ts';
-import { describeStandstill } from '../domain/standstill.ts';
 import { countPending } from '../store/queries/due-deliveries.ts';
 import { type DeliveryFilter, listDeliveries } from '../store/queries/list-deliveries.ts';
 import { notifications } from '../store/tables.ts';
@@ -17,26 +14,8 @@ import { allChannels } from './outbox.ts';
 /** A watchdog registers its channels every ten seconds. */
 const CHANNEL_SILENCE = 60_000;
 
-export interface Status {
-  readonly watchdogSeenAt: Instant | null;
-  readonly watchdogAlive: boolean;
-  readonly hasChannel: boolean;
-  readonly standstill: string | null;
-}
-
 export const isAlive = ({ ledger }: Call, channel: Channel): boolean =>
   ledger.now() - channel.seenAt <= CHANNEL_SILENCE;
-
-export async function readStatus(call: Call): Promise<Status> {
-  const { ledger } = call;
-  const watchdogSeenAt = await ledger.watchdogSeenAt();
-  return {
-    watchdogSeenAt,
-    watchdogAlive: isWatched(watchdogSeenAt, ledger.now()),
-    hasChannel: (await allChannels(ledger.db)).length > 0,
-    standstill: describeStandstill(ledger.clockBehindBy) ?? null,
-  };
-}
 
 /** Routes name jobs, so a limited key sees only the channels that its like registered. */
 export const readChannels = async ({ ledger, caller }: Call): Promise<Channel[]> =>

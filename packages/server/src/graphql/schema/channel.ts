@@ -1,12 +1,7 @@
 import type { Channel, Route } from '../../domain/channel.ts';
 import { registerChannels, removeChannel } from '../../ledger/channels.ts';
-import {
-  isAlive,
-  readChannels,
-  readPendingCount,
-  readStatus,
-  type Status,
-} from '../../ledger/read-outbox.ts';
+import { isAlive, readChannels, readPendingCount } from '../../ledger/read-outbox.ts';
+import { readNeglect, readStatus, type Status } from '../../ledger/read-status.ts';
 import { builder } from '../builder.ts';
 
 const ABOUT = {
@@ -69,6 +64,12 @@ const StatusRef = builder.objectRef<Status>('Status').implement({
     standstill: t.exposeString('standstill', {
       nullable: true,
       description: "Why nothing falls due, and what to do, while the ledger's clock is behind.",
+    }),
+    neglect: t.string({
+      nullable: true,
+      description: 'Names a job whose breach has waited over a minute, though a watchdog is alive.',
+      extensions: { cost: 100 },
+      resolve: (status, _, call) => readNeglect(call, status),
     }),
   }),
 });
