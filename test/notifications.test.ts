@@ -133,7 +133,8 @@ test('a receiver that is slower than a lease gets the message once, and delays n
   for (let renewals = 0; renewals < 2; renewals++) {
     const before = await leaseEnd();
     await server.pass(6000);
-    await until(async () => (await leaseEnd()) > before);
+    // A renewal in the midst of that time is too early to last through the next.
+    await until(async () => (await leaseEnd()) >= before + 6000);
   }
   expect(slow.types()).toEqual(['incident.opened']);
 
