@@ -8,7 +8,6 @@ import { sharedCli } from './cli.ts';
 import { startHeldServer } from './held-server.ts';
 import { preloading } from './processes.ts';
 import { startProxy } from './proxy.ts';
-import { startWatchdog } from './runledger.ts';
 import { until } from './until.ts';
 
 const { server, settings, cli, refusal } = sharedCli(startHeldServer);
@@ -65,7 +64,7 @@ function expectEveryRunOnce(jsonl: string) {
 }
 
 it('leaves detection alone while it is stalled, and then writes every run, oldest first', async () => {
-  await startWatchdog(server.url, await server.keyFor('WATCHDOG'));
+  await server.startWatchdog();
   const stalled = await stalledExport('--format jsonl');
 
   await server.admin.define({ name: 'silent', grace: '2s', experiment: 'loyalty' });

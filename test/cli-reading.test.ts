@@ -4,7 +4,6 @@ import { numbered } from '../packages/server/test/api-helpers.ts';
 import { sharedCli } from './cli.ts';
 import { startHeldServer } from './held-server.ts';
 import { startReceiver } from './receivers.ts';
-import { runledger } from './runledger.ts';
 import { until } from './until.ts';
 
 const { server, start, cli, json, refusal } = sharedCli(startHeldServer);
@@ -18,12 +17,7 @@ it('tells a newcomer that there is no job, no watchdog and no channel', async ()
 it('shows a rolled-back run in the status, and explains it from its window to its message', async () => {
   const { admin } = server;
   const receiver = await startReceiver();
-  runledger('watch', {
-    RUNLEDGER_URL: server.url,
-    RUNLEDGER_KEY: await server.keyFor('WATCHDOG'),
-    RUNLEDGER_WEBHOOK_URL: receiver.url,
-  });
-  await until(async () => (await admin.gql('{ status { hasChannel } }')).status.hasChannel);
+  await server.startWatchdog({ RUNLEDGER_WEBHOOK_URL: receiver.url });
   expect(await json('status')).toMatchObject({ needsAttention: false, watchdogAlive: true });
 
   await admin.define({ name: 'points', grace: '3s', experiment: 'loyalty' });

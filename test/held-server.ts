@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { OUTAGE_AFTER } from '../packages/server/src/domain/outage.ts';
 import { afterTest, temporaryFolder } from '../packages/server/test/databases.ts';
 import { preloading, type Settings } from './processes.ts';
-import { startServer } from './runledger.ts';
+import { startServer, startWatchdog } from './runledger.ts';
 
 /**
  * A real server on SQLite, whose clock stands still until the test moves it. However slow the
@@ -25,6 +25,11 @@ export async function startHeldServer(settings: Settings = {}, afterwards = afte
   return {
     ...server,
     now: () => new Date(now).toISOString(),
+    /** Any other watchdog would take a slow answer for an outage. */
+    async startWatchdog(others: Settings = {}) {
+      const key = await server.keyFor('WATCHDOG');
+      return startWatchdog(server.url, key, { ...others, ...preloading('no-breaks.js') });
+    },
     stepBack(milliseconds: number) {
       now -= milliseconds;
       show();

@@ -64,8 +64,8 @@ export function sharedServer<Kind extends Server = Server>(start?: Start<Kind>) 
   return server;
 }
 
-export async function startWatchdog(url: string, key: string) {
-  const watchdog = runledger('watch', { RUNLEDGER_URL: url, RUNLEDGER_KEY: key });
+export async function startWatchdog(url: string, key: string, settings: Settings = {}) {
+  const watchdog = runledger('watch', { RUNLEDGER_URL: url, RUNLEDGER_KEY: key, ...settings });
   await watchdog.logged('watching');
   return watchdog;
 }

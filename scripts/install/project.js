@@ -9,7 +9,9 @@ import { promisify } from 'node:util';
 import { setClock } from './main-job.js';
 
 const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
-const heldClock = new URL('../../test/programs/held-clock.js', import.meta.url);
+const preloads = ['held-clock.js', 'no-breaks.js'].map(
+  (name) => `--import=${new URL(`../../test/programs/${name}`, import.meta.url).href}`,
+);
 const nodeTypes = fileURLToPath(import.meta.resolve('@types/node/package.json'));
 
 /** Without what `npm run` adds of this checkout, and settings that may name a real ledger. */
@@ -55,7 +57,7 @@ export async function withLedger(folder, command, use) {
   rmSync(join(folder, '.runledger'), { recursive: true, force: true });
   const clock = join(folder, 'clock');
   setClock(clock, Date.now());
-  const held = { NODE_OPTIONS: `--import=${heldClock.href}`, HELD_CLOCK: clock };
+  const held = { NODE_OPTIONS: preloads.join(' '), HELD_CLOCK: clock };
   const up = spawn(join(folder, command), ['up'], {
     cwd: folder,
     env: { ...outside, ...held, RUNLEDGER_PORT: '0', RUNLEDGER_ADMIN_KEY: key },
