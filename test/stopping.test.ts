@@ -1,10 +1,17 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
+import pg from 'pg';
 import { WebSocket } from 'ws';
 import { newKey } from '../packages/server/test/client.ts';
-import { describeOnBothDatabases } from '../packages/server/test/databases.ts';
-import { ADMIN_KEY, settingsFor, startServer } from './runledger.ts';
+import {
+  afterTest,
+  describeOnBothDatabases,
+  describeOnPostgres,
+  emptyPostgres,
+} from '../packages/server/test/databases.ts';
+import { ADMIN_KEY, runledger, settingsFor, startServer } from './runledger.ts';
+import { until } from './until.ts';
 
 const headers = { 'content-type': 'application/json', authorization: `Bearer ${ADMIN_KEY}` };
 
@@ -63,5 +70,29 @@ describeOnBothDatabases('a server that ends', (empty) => {
     expect(server.output.stdout).not.toContain('"level":"error"');
     const { admin } = await startServer(settings);
     expect(await admin.runs()).toMatchObject([{ state: 'SUCCEEDED' }]);
+  });
+});
+
+describeOnPostgres('a server that waits for its database while it starts', () => {
+  it.each([
+    ['serve', 'SIGTERM'],
+    ['up', 'SIGINT'],
+  ] as const)('ends under "%s" on %s, and leaves a ledger that starts', async (command, signal) => {
+    const settings = await settingsFor(emptyPostgres);
+    await (await startServer(settings)).kill('SIGTERM');
+    const other = new pg.Client(settings.RUNLEDGER_DATABASE_URL);
+    await other.connect();
+    afterTest(() => other.end());
+    await other.query('begin; lock table head');
+
+    const starting = runledger(command, settings);
+    const blocked = `select 1 from pg_locks where not granted
+      and database = (select oid from pg_database where datname = current_database())`;
+    await until(async () => (await other.query(blocked)).rows[0]);
+    expect(await starting.kill(signal)).toMatchObject({ code: 0, stderr: '' });
+    expect(starting.logs('ledger ready')).toEqual([]);
+
+    await other.query('rollback');
+    await startServer(settings);
   });
 });

@@ -26,7 +26,13 @@ export async function withServer(
   const log = createLogger('server');
   const { readSettings, startServer } = await import('@runledger/server');
 
-  const server = await startServer(readSettings(process.env), log);
+  const starting = startServer(readSettings(process.env), log);
+  const server = await Promise.race([starting, untilAborted(signal)]);
+  if (!server) {
+    // A start can wait long for its database. Breaking it off is as safe as a crash.
+    log.info('stopped');
+    process.exit(0);
+  }
   try {
     await meanwhile(server, signal);
   } finally {
