@@ -94,10 +94,12 @@ export class Alarm {
   private async deliver({ name, channel }: RoutedChannel, message: Message): Promise<void> {
     const { clock, log } = this.around;
     const giveUpAt = clock.monotonic() + RETRY_FOR;
-    for (let tries = 1; !this.signal.aborted; tries++) {
+    const stopped = (): boolean => this.signal.aborted;
+    for (let tries = 1; !stopped(); tries++) {
       const failure = await tryToSend(channel, () => message, clock, this.signal);
       const fields = { channel: name, id: message.id, type: message.type, try: tries };
-      if (failure) log.error({ ...fields, cause: failure.message }, 'delivery failed');
+      if (failure && stopped()) log.warn(fields, 'delivery cut short by the stop');
+      else if (failure) log.error({ ...fields, cause: failure.message }, 'delivery failed');
       else log.info(fields, 'delivered');
       if (!failure || failure.permanent || clock.monotonic() >= giveUpAt) return;
 

@@ -133,6 +133,10 @@ export class Courier {
       type: notification.type,
       try: delivery.tries,
     };
+    if (failure && this.abandon.signal.aborted) {
+      log.warn(fields, 'delivery cut short by the stop');
+      return;
+    }
     if (failure) log.error({ ...fields, cause: failure.message }, 'delivery failed');
     else log.info(fields, 'delivered');
     if (failure?.retryAfter) lane.quietUntil = clock.monotonic() + failure.retryAfter;
