@@ -74,26 +74,33 @@ describe('a ledger that comes and goes', () => {
   });
 });
 
+/** Whether it has said last that the ledger is there, or that it is not. */
+const lastWordOf = ({ output }: { output: { stdout: string } }) =>
+  output.stdout.match(/watching|ledger is back|ledger unreachable/g)?.at(-1);
+
 describe('a watchdog and workers that are cut off together', () => {
   it.each([
     ['broken', 'cut'],
     ['silent', 'stall'],
   ] as const)('by %s connections cause an outage, and no rollback', async (_, sever) => {
     const { url, admin, keyFor } = await startServer();
-    const proxy = await startProxy(url);
+    const [toWatchdog, toWorkers] = await Promise.all([startProxy(url), startProxy(url)]);
     const workerKey = await keyFor('WORKER');
     const cohorts = ['control', 'treatment'];
-    await Promise.all([
-      startWatchdog(proxy.url, await keyFor('WATCHDOG')),
-      ...cohorts.map((cohort) => startWorker(proxy.url, workerKey, 'match', cohort)),
+    const [watchdog] = await Promise.all([
+      startWatchdog(toWatchdog.url, await keyFor('WATCHDOG')),
+      ...cohorts.map((cohort) => startWorker(toWorkers.url, workerKey, 'match', cohort)),
     ]);
     await admin.define({ ...ROLLOUT, cohorts });
     await until(async () => (await admin.gate('skill')).signal === 'ADVANCE');
 
-    proxy[sever]();
+    // Only a watchdog that has tried knows of a break, and one that is descheduled has not.
+    toWatchdog[sever]();
+    await until(() => lastWordOf(watchdog) === 'ledger unreachable');
+    toWorkers[sever]();
     const missed = { health: ['OVERDUE'], from: new Date() };
     const breach = await until(async () => (await admin.runs(missed))[0]);
-    proxy.leadTo(url);
+    for (const proxy of [toWorkers, toWatchdog]) proxy.leadTo(url);
 
     const decision = await until(async () => (await admin.run(breach.id)).decision);
     expect(decision).toMatchObject({ action: 'FREEZE', duringOutage: true });
