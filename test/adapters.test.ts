@@ -3,16 +3,17 @@ import * as cron from '@runledger/sdk/cron';
 import * as croner from '@runledger/sdk/croner';
 import * as nodeCron from '@runledger/sdk/node-cron';
 import { afterTest } from '../packages/server/test/databases.ts';
+import { collectWarnings } from './collect-warnings.ts';
 import { sharedServer } from './runledger.ts';
 import { until } from './until.ts';
 
 const server = sharedServer();
 
 function scene() {
-  const warnings: string[] = [];
+  const { warnings, onWarning } = collectWarnings();
   const options = {
     ...{ job: `job-${randomUUID()}`, grace: '1h', once: true as const },
-    ...{ url: server.url, key: server.workerKey, onWarning: (text: string) => warnings.push(text) },
+    ...{ url: server.url, key: server.workerKey, onWarning },
   };
   return { options, warnings };
 }

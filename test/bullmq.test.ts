@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { processor, schedule } from '@runledger/sdk/bullmq';
 import { DelayedError, Queue, UnrecoverableError, Worker } from 'bullmq';
 import { afterTest } from '../packages/server/test/databases.ts';
+import { collectWarnings } from './collect-warnings.ts';
 import { describeOnRedis } from './redis.ts';
 import { sharedServer } from './runledger.ts';
 import { until } from './until.ts';
@@ -19,13 +20,13 @@ describeOnRedis('the BullMQ adapter', (connection) => {
     const job = `job-${randomUUID()}`;
     const queue = new Queue(job, { connection });
     afterTest(() => queue.close());
-    const warnings: string[] = [];
+    const { warnings, onWarning } = collectWarnings();
     /** What the workers sent when an attempt ended badly. */
     const failures: any[] = [];
     const ledger = {
       url: server.url,
       key: server.workerKey,
-      onWarning: (text: string) => warnings.push(text),
+      onWarning,
       fetch(url: any, init: any) {
         const { input } = JSON.parse(init.body).variables;
         if (input?.errorCode) failures.push([input.errorCode, input.willRetry]);
