@@ -73,7 +73,7 @@ const answerTo = (request: Request, ledger: TestLedger) =>
 /** Resolves to what each decision was based on. */
 const watch: Request = async (call) => {
   const { runs } = await dueRuns(call, 1000);
-  const around = await circumstancesOf(call.ledger.db, runs);
+  const around = await circumstancesOf(call.ledger.db, runs, call.ledger.now());
   const proposals = runs.map((run, index) => ({
     ...{ runId: run.id, runVersion: run.version, finding: FINDINGS[run.state] ?? 'UNFINISHED' },
     action: harshestAction(run, around[index]!),
@@ -109,7 +109,7 @@ function anyRequest({ below, pick }: Dice, known: readonly Run[], now: number): 
     (call) => pauseJobs(call, { jobs: job, until: now + hours * HOUR, reason: 'Maintenance.' }),
     (call) => holdCohort(call, yes ? 'ROLLBACK' : 'FREEZE', order),
     (call) => resumeCohort(call, order),
-    (call) => checkIn(call, hours * HOUR),
+    (call) => checkIn(call, { unreachableFor: hours * HOUR }),
     (call) =>
       defineJob(call, { name: job, revision, grace: hours * HOUR, reason: 'Tuning.' }, false),
   ]);
@@ -186,7 +186,7 @@ describeLedger('a ledger that rolls up and prunes', (open) => {
       for (let step = 0; step < STEPS; step++) {
         const now = ledger.clock.now + (1 + dice.below(dice.pick([6, 72]) * 60)) * MINUTE;
         for (const each of [ledger, whole]) await each.advanceTo(iso(now));
-        await ask((call) => checkIn(call, null));
+        await ask((call) => checkIn(call, {}));
 
         for (const job of NAMES) {
           const cohort = dice.pick(['a', 'a', 'b']);
