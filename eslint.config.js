@@ -8,8 +8,9 @@ const TESTS = ['**/*.test.ts', '**/test/**', 'packages/test-support/**'];
 
 /** The feature folders of the server's `ledger/`. Each may import only those that follow it. */
 const FEATURES = [
-  ...['status', 'slo', 'retention', 'outages', 'decisions', 'runs', 'jobs', 'gates'],
-  ...['incidents', 'planning', 'events', 'holds', 'outbox', 'access', 'shared'],
+  ...['status', 'slo', 'retention', 'outages', 'clock', 'decisions', 'runs', 'jobs', 'gates'],
+  ...['withdrawals', 'incidents', 'circumstances', 'planning', 'events', 'holds', 'outbox'],
+  ...['access', 'shared'],
 ];
 
 const layers = (...names) => ({
@@ -34,7 +35,7 @@ const featuresAbove = (feature) => ({
 });
 const nodeBuiltIns = { regex: '^node:', message: 'The domain is pure.' };
 const workspacesBut = (...names) => ({
-  regex: `^@runledger/(?!(${names.join('|')})($|/))|^(\\.\\./)+(packages|server|sdk|watchdog|cli|duration|yaml-file|test-support)/`,
+  regex: `^@runledger/(?!(${names.join('|')})($|/))|^(\\.\\./)+(packages|server|sdk|watchdog|cli|rules|duration|yaml-file|test-support)/`,
   message: `Of the workspaces, this one may import only, and by name: ${names.join(', ') || 'none'}.`,
 });
 
@@ -44,7 +45,7 @@ const forbid = (folder, ...patterns) => ({
   rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
 const forbidInServer = (folder, ...patterns) =>
-  forbid(`packages/server/src/${folder}`, workspacesBut('duration'), ...patterns);
+  forbid(`packages/server/src/${folder}`, workspacesBut('rules', 'duration'), ...patterns);
 const forbidInLedger = (folder, ...patterns) =>
   forbidInServer(
     folder,
@@ -106,9 +107,10 @@ export default defineConfig(
   },
 
   forbid('packages/duration/src', workspacesBut(), database),
+  forbid('packages/rules/src', workspacesBut(), database, api, nodeBuiltIns),
   forbid('packages/yaml-file/src', workspacesBut(), database),
   forbid('packages/sdk/src', workspacesBut('duration'), database),
-  forbid('packages/watchdog/src', workspacesBut('sdk', 'duration', 'yaml-file'), database),
+  forbid('packages/watchdog/src', workspacesBut('sdk', 'rules', 'duration', 'yaml-file'), database),
   forbid(
     'packages/cli/src',
     workspacesBut('server', 'watchdog', 'sdk', 'duration', 'yaml-file'),
@@ -116,7 +118,7 @@ export default defineConfig(
   ),
   forbid('packages/dashboard/src', workspacesBut('duration'), database),
   forbid('examples', workspacesBut('sdk')),
-  forbid('packages/server/src', workspacesBut('duration'), database),
+  forbid('packages/server/src', workspacesBut('rules', 'duration'), database),
   forbidInServer('graphql', database, layers('http', 'loops', 'store')),
   forbidInServer('http', database, layers('graphql', 'loops', 'store')),
   forbidInServer('loops', database, api, layers('graphql', 'http', 'store')),

@@ -1,9 +1,9 @@
+import { type Action, isHarsher } from '@runledger/rules';
 import type { NewHold } from '../hold.ts';
 import type { JobVersion } from '../jobs/job.ts';
 import { isBreach } from '../runs/health.ts';
 import type { Run, RunKey, RunState } from '../runs/run.ts';
 import type { Instant } from '../shared/instant.ts';
-import { type Action, isHarsher } from './action.ts';
 
 export type Finding = 'NOT_STARTED' | 'UNFINISHED' | 'FAILED' | 'FINISHED_LATE';
 export type DecisionStatus = 'RECORDED' | 'DUPLICATE' | 'STALE' | 'NOT_DUE';

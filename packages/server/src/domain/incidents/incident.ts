@@ -1,4 +1,4 @@
-import { type Action, isHarsher } from '../decisions/action.ts';
+import { type Action, isHarsher } from '@runledger/rules';
 import type { Finding } from '../decisions/decision.ts';
 import type { Run, RunState } from '../runs/run.ts';
 import type { Instant } from '../shared/instant.ts';

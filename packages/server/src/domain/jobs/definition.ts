@@ -1,5 +1,5 @@
 import { formatDuration } from '@runledger/duration';
-import { type Action, isHarsher } from '../decisions/action.ts';
+import { type Action, isHarsher } from '@runledger/rules';
 import { type Counts, isBelowMinimum, sameCounts } from '../runs/counts.ts';
 import { parseSchedule, type Schedule, type ScheduleInput } from '../schedule/index.ts';
 import type { Instant } from '../shared/instant.ts';

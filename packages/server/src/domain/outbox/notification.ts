@@ -1,4 +1,4 @@
-import type { Action } from '../decisions/action.ts';
+import type { Action } from '@runledger/rules';
 import type { AffectedCohort } from '../incidents/incident.ts';
 import type { SteadyOffset } from '../incidents/steady-offset.ts';
 import type { Interval } from '../outages/outage.ts';

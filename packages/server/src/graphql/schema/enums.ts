@@ -1,4 +1,4 @@
-import type { Action } from '../../domain/decisions/action.ts';
+import type { Action } from '@runledger/rules';
 import type { Mode } from '../../domain/jobs/definition.ts';
 import type { Health } from '../../domain/runs/health.ts';
 import type { RunState } from '../../domain/runs/run.ts';

@@ -6,6 +6,9 @@ import { signIns } from './0003-sign-ins.ts';
 import { longLife } from './0004-long-life.ts';
 import { attemptHistory } from './0005-attempt-history.ts';
 import { openRuns } from './0006-open-runs.ts';
+import { decisionRules } from './0007-decision-rules.ts';
+import { availability } from './0008-availability.ts';
+import { clockCorrections } from './0009-clock-corrections.ts';
 import type { Ddl } from './ddl.ts';
 
 /** Oldest first. A released migration must never change. */
@@ -16,6 +19,9 @@ const MIGRATIONS: Record<string, (ddl: Ddl) => string[]> = {
   '0004-long-life': longLife,
   '0005-attempt-history': attemptHistory,
   '0006-open-runs': openRuns,
+  '0007-decision-rules': decisionRules,
+  '0008-availability': availability,
+  '0009-clock-corrections': clockCorrections,
 };
 
 export const migrationsFor = (ddl: Ddl): MigrationObject[] =>

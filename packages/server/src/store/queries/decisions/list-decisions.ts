@@ -1,5 +1,5 @@
+import type { Action } from '@runledger/rules';
 import type { Scope } from '../../../domain/access/access.ts';
-import type { Action } from '../../../domain/decisions/action.ts';
 import type { Decision } from '../../../domain/decisions/decision.ts';
 import type { Position } from '../../../domain/shared/page.ts';
 import { decisions } from '../../tables/index.ts';

@@ -1,0 +1,1 @@
+export { type Action, ACTIONS, isHarsher } from './action.ts';
