@@ -7,6 +7,8 @@ const readEnv = (name: string): string | undefined => {
   return value === '' ? undefined : value;
 };
 
+export const readDataDir = (): string => readEnv('RUNLEDGER_DATA_DIR') ?? '.runledger';
+
 /**
  * Returns the ledger's URL and the API key. The admin key in the data folder is used only for a
  * loopback URL, so it is never sent to another machine.
@@ -14,7 +16,7 @@ const readEnv = (name: string): string | undefined => {
 export async function clientSettings(): Promise<{ url: string; key: string }> {
   const url = readEnv('RUNLEDGER_URL') ?? 'http://127.0.0.1:4680';
   const isLocal = LOOPBACK.test(URL.parse(url)?.hostname ?? '');
-  const dataDir = readEnv('RUNLEDGER_DATA_DIR') ?? '.runledger';
+  const dataDir = readDataDir();
 
   const key = readEnv('RUNLEDGER_KEY') ?? (isLocal ? await readAdminKey(dataDir) : undefined);
   if (key === undefined) {

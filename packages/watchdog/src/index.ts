@@ -18,4 +18,4 @@ export { type Config, loadConfig } from './config/load-config.ts';
 export type { DeadmanOptions } from './deadman.ts';
 export { type DueRun, evaluate, type Verdict } from './evaluate.ts';
 export type { Log } from './log.ts';
-export { watch, type WatchOptions } from './watch.ts';
+export { type Supervisor, watch, type WatchOptions } from './watch.ts';

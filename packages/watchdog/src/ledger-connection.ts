@@ -37,11 +37,13 @@ export class LedgerConnection {
     private readonly ledger: Ledger,
     private readonly clock: Clock,
     private readonly signal: AbortSignal,
+    private readonly beforeRequest?: () => void,
   ) {
     this.lastResponseAt = clock.monotonic();
   }
 
   readonly request: Ledger['request'] = async (document, variables, options) => {
+    this.beforeRequest?.();
     const sentAt = this.clock.monotonic();
     const markInterrupted = (): void => {
       this.interruptedSince ??= Math.max(this.lastResponseAt, sentAt - PASS_INTERVAL_MS);

@@ -4,12 +4,26 @@ import type { RoutedChannel } from './channels/channel.ts';
 import { type Clock, systemClock } from './clock.ts';
 import { createDeadmanPinger, type DeadmanOptions } from './deadman.ts';
 import { decideBreaches } from './decide-breaches.ts';
+import { AlarmSender } from './delivery/alarm-sender.ts';
 import { OutboxDispatcher } from './delivery/outbox-dispatcher.ts';
+import { UndecidedAlarm } from './delivery/undecided-alarm.ts';
 import { UnreachableAlarm } from './delivery/unreachable-alarm.ts';
 import { LedgerConnection, PASS_INTERVAL_MS } from './ledger-connection.ts';
 import type { Log } from './log.ts';
 
 const RETRY_DELAY_MS = 250;
+/** How long the watchdog keeps trying to tell its channels that the server's process has died. */
+const FINAL_ALARM_TIMEOUT_MS = 30_000;
+
+/** The process that runs the server and started this watchdog, as `runledger up` does. */
+export interface Supervisor {
+  /** Aborts if that process dies. The watchdog then sends `ledger.unreachable`, and stops. */
+  readonly exited: AbortSignal;
+  /** Set if the previous such process died. The watchdog then sends `ledger.recovered`. */
+  readonly crashedMsAgo?: number;
+  /** Called before each request of the main loop, whether or not the ledger is answering. */
+  readonly heartbeat: () => void;
+}
 
 export interface WatchOptions {
   /** Default: RUNLEDGER_URL, else http://127.0.0.1:4680. */
@@ -22,6 +36,7 @@ export interface WatchOptions {
   readonly deadman?: DeadmanOptions;
   /** Stops the watchdog when it aborts. */
   readonly signal?: AbortSignal;
+  readonly supervisor?: Supervisor;
   /** Default: the console. */
   readonly log?: Log;
   readonly clock?: Clock;
@@ -38,15 +53,20 @@ export interface WatchOptions {
  */
 export async function watch(options: WatchOptions = {}): Promise<void> {
   const { url, key, channels = [], log = console, clock = systemClock } = options;
-  const { fetch = globalThis.fetch } = options;
+  const { fetch = globalThis.fetch, supervisor } = options;
   const shutdown = new AbortController();
-  const signal = AbortSignal.any([shutdown.signal, ...(options.signal ? [options.signal] : [])]);
+  const signal = AbortSignal.any(
+    [shutdown.signal, options.signal, supervisor?.exited].filter((each) => each !== undefined),
+  );
 
   const ledger = createLedger({ url, key, fetch });
   const context = { clock, log, baseUrl: resolveBaseUrl(options.publicUrl ?? url) };
-  const connection = new LedgerConnection(ledger, clock, signal);
+  const connection = new LedgerConnection(ledger, clock, signal, supervisor?.heartbeat);
   const dispatcher = new OutboxDispatcher(ledger, channels, context);
-  const alarm = new UnreachableAlarm(channels, context, signal);
+  const alarms = new AlarmSender(channels, context);
+  const undecided = new UndecidedAlarm(alarms, context);
+  const unreachable = new UnreachableAlarm(alarms, clock);
+  if (supervisor?.crashedMsAgo !== undefined) unreachable.inherit(supervisor.crashedMsAgo);
   const ping =
     options.deadman && createDeadmanPinger(options.deadman, { clock, log, fetch, signal });
 
@@ -62,13 +82,15 @@ export async function watch(options: WatchOptions = {}): Promise<void> {
     }
     const untilDueMs = await decideBreaches(connection, log);
     if (untilDueMs === 0) dispatcher.wake();
+    const nextDueAt = clock.monotonic() + untilDueMs;
+    await undecided.check(connection.request);
 
     if (!hasSucceeded) log.info({ channels: channels.map(({ name }) => name) }, 'watching');
     else if (lastProblem) log.info({}, 'ledger is back');
     [hasSucceeded, lastProblem] = [true, undefined];
-    alarm.onPassSucceeded();
-    ping?.();
-    return Math.min(untilDueMs, startedAt + PASS_INTERVAL_MS - clock.monotonic());
+    unreachable.onPassSucceeded();
+    if (!undecided.isRaised) ping?.();
+    return Math.min(nextDueAt, startedAt + PASS_INTERVAL_MS) - clock.monotonic();
   }
 
   function handleFailedPass(startedAt: number, error: unknown): number {
@@ -80,7 +102,8 @@ export async function watch(options: WatchOptions = {}): Promise<void> {
     const problem = refused ? 'ledger refuses this watchdog' : 'ledger unreachable';
     if (lastProblem !== problem) log.error({ cause }, problem);
     lastProblem = problem;
-    alarm.onPassFailed(startedAt, cause);
+    unreachable.onPassFailed(startedAt, cause);
+    undecided.onPassFailed();
     return RETRY_DELAY_MS;
   }
 
@@ -94,6 +117,12 @@ export async function watch(options: WatchOptions = {}): Promise<void> {
     }
   } finally {
     shutdown.abort();
+    if (supervisor?.exited.aborted) {
+      log.error({}, 'ledger process died');
+      unreachable.onServerExited();
+      await alarms.drain(FINAL_ALARM_TIMEOUT_MS);
+    }
+    alarms.stop();
     await dispatcherLoop;
   }
 }

@@ -16,7 +16,7 @@ export const refusal = (code: string) =>
   HttpResponse.json({ errors: [{ message: `Refused: ${code}.`, extensions: { code } }] });
 
 export interface Request {
-  name: 'CheckIn' | 'DueRuns' | 'RecordDecisions';
+  name: 'CheckIn' | 'DueRuns' | 'RecordDecisions' | 'BreachWaiting';
   variables: any;
   /** Milliseconds since the watch began. */
   at: number;
@@ -53,6 +53,7 @@ export async function watchFor(durationMs: number, options: StubOptions = {}) {
 
   const resolvers = {
     CheckIn: () => ({ checkIn: shift(now, elapsed) }),
+    BreachWaiting: () => ({ status: { breachWaiting: false } }),
     DueRuns() {
       const at = shift(now, elapsed);
       const upcoming = runs.map(({ deadline }) => deadline).filter((deadline) => deadline > at);

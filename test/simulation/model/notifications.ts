@@ -8,7 +8,7 @@ export function checkNotifications({ world, check, eventually }: CheckContext) {
 
   world.on('messageReceived', (channel, message) => {
     // The watchdog's own alarms do not pass through the ledger.
-    if (message.type === 'ledger.unreachable' || message.type === 'ledger.recovered') return;
+    if (message.type.startsWith('ledger.') && message.type !== 'ledger.outage') return;
     const content = JSON.stringify(message);
     check((contents.get(message.id) ?? content) === content, '7. An id has one content', message);
     contents.set(message.id, content);

@@ -1,44 +1,8 @@
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
-import { setTimeout } from 'node:timers/promises';
 import type { RunningServer } from '@runledger/server';
 import { Command } from 'commander';
-import { createLogger } from '../logger.ts';
+import { superviseWatchdog } from '../supervision/supervise-watchdog.ts';
 import { SERVER_SETTINGS_HELP, withServer } from './serve.ts';
 import { CHANNEL_SETTINGS_HELP, configOption } from './watch.ts';
-
-const RESTART_DELAY_MS = 1000;
-
-/**
- * Runs a watchdog in a child process, and restarts it whenever it exits. The child is given none of
- * the server's secrets.
- */
-async function superviseWatchdog(
-  server: RunningServer,
-  config: string | undefined,
-  signal: AbortSignal,
-): Promise<void> {
-  const log = createLogger('up');
-  const { RUNLEDGER_DATABASE_URL, RUNLEDGER_ADMIN_KEY, ...inherited } = process.env;
-  const env = {
-    ...inherited,
-    RUNLEDGER_CONFIG: config,
-    RUNLEDGER_URL: server.url,
-    RUNLEDGER_KEY: server.createWatchdogKey(),
-  };
-  const stopped = (): boolean => signal.aborted;
-
-  while (!stopped()) {
-    const child = fork(process.argv[1] as string, ['watch'], { env });
-    const stop = (): void => void child.kill();
-    signal.addEventListener('abort', stop);
-    const [code, killedBy] = (await once(child, 'exit')) as [number | null, string | null];
-    signal.removeEventListener('abort', stop);
-
-    await setTimeout(RESTART_DELAY_MS, undefined, { signal }).catch(() => undefined);
-    if (!stopped()) log.error({ code, killedBy }, 'watchdog exited, restarting it');
-  }
-}
 
 /** Makes the text bold and cyan on a colour terminal, so that it stands out from the log. */
 const highlight = (text: string): string =>

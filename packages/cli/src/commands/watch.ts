@@ -1,7 +1,8 @@
 import { Command, Option } from 'commander';
-import { clientSettings } from '../client-settings.ts';
+import { clientSettings, readDataDir } from '../client-settings.ts';
 import { createLogger } from '../logger.ts';
 import { stopSignal } from '../stop-signal.ts';
+import { connectToSupervisor } from '../supervision/supervised.ts';
 
 export const configOption = (): Option =>
   new Option('--config <file>', "the watchdog's YAML file: channels and routes").env(
@@ -25,13 +26,15 @@ Example:
 export const watchCommand = new Command('watch')
   .description('Run a watchdog, which decides each missed deadline and sends the notifications.')
   .addOption(configOption())
+  .addOption(new Option('--supervised', 'set by "runledger up"').hideHelp())
   .addHelpText('after', HELP)
-  .action(async ({ config }: { config?: string }) => {
+  .action(async ({ config, supervised }: { config?: string; supervised?: true }) => {
     const signal = stopSignal();
+    const supervisor = supervised && connectToSupervisor(readDataDir());
     const log = createLogger('watchdog');
     const { loadConfig, watch } = await import('@runledger/watchdog');
 
     const settings = { ...(await loadConfig(config, process.env)), ...(await clientSettings()) };
-    await watch({ ...settings, signal, log });
+    await watch({ ...settings, signal, supervisor, log });
     log.info('stopped');
   });

@@ -89,6 +89,21 @@ describeLedger('channels', (open) => {
     expect(await neglect()).toBeNull();
   });
 
+  test('a key for other jobs learns that a breach is waiting, but not which', async () => {
+    const ledger = await open();
+    await defineRewards(ledger);
+    const elsewhere = await ledger.withKey('WATCHDOG', ['billing-*']);
+    const status = async () => (await elsewhere.gql('{ status { breachWaiting neglect } }')).status;
+
+    await ledger.advanceTo('12:02:59');
+    expect(await status()).toEqual({ breachWaiting: false, neglect: null });
+    await ledger.advanceTo('12:03');
+    await elsewhere.gql('mutation { checkIn }');
+    expect(await status()).toEqual({ breachWaiting: true, neglect: null });
+    await ledger.decide();
+    expect(await status()).toEqual({ breachWaiting: false, neglect: null });
+  });
+
   test("only channels that ask are notified of a cohort's freezes, rollbacks and resumes", async () => {
     const ledger = await withChat(open());
     await register(ledger, { name: 'robot', ...COHORT_ROUTES });

@@ -39,6 +39,9 @@ function defaultLabelsFor(type: Message['type']): { alertname: string; severity:
   if (type.startsWith('cohort.')) return { alertname: 'RunledgerCohort', severity: 'warning' };
   if (type === 'ledger.outage') return { alertname: 'RunledgerOutage', severity: 'warning' };
   if (type === 'channel.test') return { alertname: 'RunledgerTest', severity: 'info' };
+  if (type === 'ledger.undecided' || type === 'ledger.caught_up') {
+    return { alertname: 'RunledgerUndecided', severity: 'critical' };
+  }
   return { alertname: 'RunledgerUnreachable', severity: 'critical' };
 }
 

@@ -5,6 +5,8 @@ export const MESSAGE_TYPES = [
   'incident.reminder',
   'ledger.unreachable',
   'ledger.recovered',
+  'ledger.undecided',
+  'ledger.caught_up',
   'ledger.outage',
   'cohort.rolled_back',
   'cohort.frozen',

@@ -21,6 +21,7 @@ const CLOSED_BY: Partial<Record<MessageType, MessageType>> = {
   'incident.opened': 'incident.resolved',
   'incident.updated': 'incident.resolved',
   'ledger.unreachable': 'ledger.recovered',
+  'ledger.undecided': 'ledger.caught_up',
   'cohort.rolled_back': 'cohort.resumed',
   'cohort.frozen': 'cohort.resumed',
 };

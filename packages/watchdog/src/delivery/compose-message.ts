@@ -1,7 +1,7 @@
-import { formatDuration } from '@runledger/duration';
 import type { Message, MessageType } from '../channels/channel.ts';
 import type { NotificationFragment } from '../generated/graphql.ts';
-import { formatCount, describeIncident } from './describe-incident.ts';
+import { describeIncident } from './describe-incident.ts';
+import { formatCount, formatRoundedDuration } from './format.ts';
 
 type Subject<Field extends keyof NotificationFragment> = NonNullable<NotificationFragment[Field]>;
 export type MessageContent = Omit<Message, 'id' | 'type' | 'timestamp'>;
@@ -24,9 +24,7 @@ export function composeMessage(notification: NotificationFragment, baseUrl: stri
 
 function describeOutage(outage: Subject<'outage'>, baseUrl: string): MessageContent {
   const { startedAt, endedAt, jobCount, jobs } = outage;
-  const duration = formatDuration(
-    Math.round((Date.parse(endedAt) - Date.parse(startedAt)) / 1000) * 1000,
-  );
+  const duration = formatRoundedDuration(Date.parse(endedAt) - Date.parse(startedAt));
   const more = jobCount > jobs.length ? `, and ${formatCount(jobCount - jobs.length)} more` : '';
   return {
     thread: `outage/${startedAt}`,

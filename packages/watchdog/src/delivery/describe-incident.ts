@@ -3,6 +3,7 @@ import type { Message, MessageType } from '../channels/channel.ts';
 import type { Action, IncidentFragment } from '../generated/graphql.ts';
 import type { MessageContent } from './compose-message.ts';
 import { type AffectedCohort, describeObservation } from './describe-observation.ts';
+import { formatCount, formatRoundedDuration } from './format.ts';
 
 const MINUTE_MS = 60_000;
 
@@ -20,14 +21,6 @@ const TITLE_PREFIX: Partial<Record<MessageType, string>> = {
   'incident.updated': 'Update: ',
   'incident.reminder': 'Still open: ',
 };
-
-export const formatCount = (amount: number, noun?: string): string =>
-  [amount.toLocaleString('en'), noun && `${noun}${amount === 1 ? '' : 's'}`]
-    .filter(Boolean)
-    .join(' ');
-
-const formatRoundedDuration = (milliseconds: number): string =>
-  formatDuration(Math.round(Math.max(0, milliseconds) / 1000) * 1000);
 
 /** An incident can open before any deadline, so its cohorts have not always missed a run. */
 function formatGroupHeadline(incident: IncidentFragment): string {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import type { Channel } from '../channels/channel.ts';
+import { AlarmSender } from './alarm-sender.ts';
 import { OutboxDispatcher } from './outbox-dispatcher.ts';
 import { UnreachableAlarm } from './unreachable-alarm.ts';
 
@@ -49,7 +50,10 @@ describe('shutdown does not log a delivery failure', () => {
   it('for an alarm that it interrupts', async () => {
     const { channels, context, signal, lines } = setUpStopDuringSend();
 
-    new UnreachableAlarm(channels, context, signal).onPassFailed(-10_000, 'No answer.');
+    const sender = new AlarmSender(channels, context);
+    signal.addEventListener('abort', () => sender.stop());
+
+    new UnreachableAlarm(sender, context.clock).onPassFailed(-10_000, 'No answer.');
     await once(signal, 'abort');
     await setImmediate();
     expect(lines).toEqual(INTERRUPTED_LOG);

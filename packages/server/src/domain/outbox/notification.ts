@@ -4,7 +4,7 @@ import type { SteadyOffset } from '../incidents/steady-offset.ts';
 import type { Interval } from '../outages/outage.ts';
 import type { Instant } from '../shared/instant.ts';
 
-/** A watchdog creates `ledger.unreachable` and `ledger.recovered`. They are never in the outbox. */
+/** A watchdog creates the `ledger.*` types other than `ledger.outage`. They are never in the outbox. */
 export const NOTIFICATION_TYPES = [
   'incident.opened',
   'incident.updated',
@@ -12,6 +12,8 @@ export const NOTIFICATION_TYPES = [
   'incident.reminder',
   'ledger.unreachable',
   'ledger.recovered',
+  'ledger.undecided',
+  'ledger.caught_up',
   'ledger.outage',
   'cohort.rolled_back',
   'cohort.frozen',

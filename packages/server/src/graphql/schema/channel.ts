@@ -1,7 +1,12 @@
 import type { Channel, Route } from '../../domain/outbox/channel.ts';
 import { registerChannels, removeChannel } from '../../ledger/outbox/channels.ts';
 import { isChannelAlive, readChannels, readPendingCount } from '../../ledger/outbox/read-outbox.ts';
-import { readNeglect, readStatus, type Status } from '../../ledger/status/read-status.ts';
+import {
+  isBreachWaiting,
+  readNeglect,
+  readStatus,
+  type Status,
+} from '../../ledger/status/read-status.ts';
 import { builder } from './builder.ts';
 
 const DESCRIPTIONS = {
@@ -78,6 +83,13 @@ const StatusRef = builder.objectRef<Status>('Status').implement({
         'alive. The text names the job.',
       extensions: { cost: 100 },
       resolve: (status, _, context) => readNeglect(context, status),
+    }),
+    breachWaiting: t.boolean({
+      description:
+        'Whether a breach of any job has waited over a minute for its decision. Unlike ' +
+        "`neglect`, this includes jobs that the caller's key does not cover.",
+      extensions: { cost: 100 },
+      resolve: (_status, _, context) => isBreachWaiting(context),
     }),
   }),
 });

@@ -1,9 +1,11 @@
+import type { Scope } from '../../domain/access/access.ts';
 import { isWatchdogAlive } from '../../domain/outages/outage.ts';
+import type { Run } from '../../domain/runs/run.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { describeNeglect, NEGLECTED_AFTER_MS } from '../../domain/status/neglect.ts';
 import { describeStandstill } from '../../domain/status/standstill.ts';
 import { undecidedBreaches } from '../../store/queries/decisions/due-runs.ts';
-import type { CallerContext } from '../ledger.ts';
+import type { CallerContext, Ledger } from '../ledger.ts';
 import { allChannels } from '../outbox/outbox.ts';
 
 export interface Status {
@@ -23,6 +25,11 @@ export async function readStatus({ ledger }: CallerContext): Promise<Status> {
   };
 }
 
+async function findNeglected(ledger: Ledger, scope: Scope): Promise<Run | undefined> {
+  const [run] = await undecidedBreaches(ledger.db, scope, ledger.now() - NEGLECTED_AFTER_MS, 1);
+  return run;
+}
+
 /**
  * Detects a job that no watchdog is deciding. A watchdog whose key covers only other jobs still
  * checks in, so the only sign is a breach that stays undecided.
@@ -32,11 +39,13 @@ export async function readNeglect(
   { watchdogAlive, standstill }: Status,
 ): Promise<string | null> {
   if (!watchdogAlive || standstill !== null) return null;
-  const [run] = await undecidedBreaches(
-    ledger.db,
-    caller.jobs,
-    ledger.now() - NEGLECTED_AFTER_MS,
-    1,
-  );
+  const run = await findNeglected(ledger, caller.jobs);
   return run ? describeNeglect(run.job) : null;
 }
+
+/**
+ * Whether any job has a breach that has waited too long. This ignores the caller's job limits, so
+ * that a watchdog can raise the alarm for jobs that it may not see.
+ */
+export const isBreachWaiting = async ({ ledger }: CallerContext): Promise<boolean> =>
+  (await findNeglected(ledger, null)) !== undefined;
