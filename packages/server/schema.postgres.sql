@@ -3,7 +3,7 @@
 CREATE FUNCTION public.a_decision_is_never_rewritten() RETURNS trigger
     LANGUAGE plpgsql
     AS $$ begin
-       if true then raise exception 'a_decision_is_never_rewritten'; end if;
+       if old.withdrawn_at is not null or new.run_id is distinct from old.run_id or new.seq is distinct from old.seq or new.job is distinct from old.job or new.cohort is distinct from old.cohort or new.window_at is distinct from old.window_at or new.deadline is distinct from old.deadline or new.finding is distinct from old.finding or new.action is distinct from old.action or new.enforced is distinct from old.enforced or new.during_outage is distinct from old.during_outage or new.tolerated is distinct from old.tolerated or new.observed_state is distinct from old.observed_state or new.observed_at is distinct from old.observed_at or new.policy_version is distinct from old.policy_version or new.experiment is distinct from old.experiment or new.actor is distinct from old.actor or new.rule is distinct from old.rule or new.explanation is distinct from old.explanation or new.hold_id is distinct from old.hold_id then raise exception 'a_decision_is_never_rewritten'; end if;
        return new;
      end $$;
 
@@ -43,6 +43,9 @@ CREATE TABLE public.affected_cohorts (
     noted_at bigint NOT NULL,
     after_success boolean DEFAULT false NOT NULL,
     relapse_notice_at bigint,
+    rule text,
+    explanation text,
+    withdrawal text,
     CONSTRAINT affected_cohorts_status_check CHECK ((status = ANY (ARRAY['FAILING'::text, 'RECOVERED'::text, 'REMOVED'::text])))
 );
 
@@ -82,6 +85,9 @@ CREATE TABLE public.attempts (
     incomplete boolean DEFAULT false NOT NULL,
     unused text,
     changes json,
+    has_times boolean DEFAULT false NOT NULL,
+    renewed_at bigint,
+    halted boolean DEFAULT false NOT NULL,
     CONSTRAINT a_running_attempt_has_a_lease CHECK (((state <> 'RUNNING'::text) OR (NOT guarded) OR (lease_expires_at IS NOT NULL))),
     CONSTRAINT an_attempt_ends_after_it_starts CHECK ((finished_at >= started_at)),
     CONSTRAINT attempts_number_check CHECK ((number > 0)),
@@ -123,6 +129,12 @@ CREATE TABLE public.decisions (
     policy_version integer NOT NULL,
     experiment text COLLATE pg_catalog."C",
     actor text NOT NULL,
+    rule text,
+    explanation text,
+    hold_id bigint,
+    withdrawn_at bigint,
+    withdrawal text,
+    CONSTRAINT a_control_is_never_rolled_back CHECK (((rule <> 'CONTROL'::text) OR (action <> 'ROLLBACK'::text))),
     CONSTRAINT an_outage_causes_no_rollback CHECK (((action <> 'ROLLBACK'::text) OR (NOT during_outage) OR (finding = 'FAILED'::text))),
     CONSTRAINT decisions_action_check CHECK ((action = ANY (ARRAY['ALERT'::text, 'FREEZE'::text, 'ROLLBACK'::text]))),
     CONSTRAINT decisions_finding_check CHECK ((finding = ANY (ARRAY['NOT_STARTED'::text, 'UNFINISHED'::text, 'FAILED'::text, 'FINISHED_LATE'::text]))),
@@ -195,6 +207,9 @@ CREATE TABLE public.holds (
     started_at bigint NOT NULL,
     ended_at bigint,
     cleared boolean NOT NULL,
+    rule text,
+    withdrawal text,
+    CONSTRAINT an_operators_hold_is_never_withdrawn CHECK (((withdrawal IS NULL) OR (job IS NOT NULL))),
     CONSTRAINT holds_signal_check CHECK ((signal = ANY (ARRAY['FREEZE'::text, 'ROLLBACK'::text]))),
     CONSTRAINT only_a_resume_ends_a_rollback CHECK (((signal <> 'ROLLBACK'::text) OR (NOT cleared)))
 );
@@ -215,6 +230,7 @@ CREATE TABLE public.incidents (
     review_by bigint,
     outage_at bigint,
     awaits_outage_notice boolean NOT NULL,
+    has_withdrawal boolean DEFAULT false NOT NULL,
     CONSTRAINT incidents_action_check CHECK ((action = ANY (ARRAY['ALERT'::text, 'FREEZE'::text, 'ROLLBACK'::text]))),
     CONSTRAINT incidents_check CHECK (((failing_count >= 0) AND (failing_count <= cohort_count))),
     CONSTRAINT news_is_never_left_waiting CHECK (((NOT has_news) OR (review_by IS NOT NULL)))
@@ -308,10 +324,13 @@ CREATE TABLE public.policies (
     at_least json,
     starts_at bigint,
     slo_target double precision NOT NULL,
+    control text,
+    on_widespread text DEFAULT 'FREEZE'::text NOT NULL,
     CONSTRAINT policies_grace_check CHECK ((grace > 0)),
     CONSTRAINT policies_lease_check CHECK ((lease > 0)),
     CONSTRAINT policies_mode_check CHECK ((mode = ANY (ARRAY['SHADOW'::text, 'ENFORCE'::text]))),
     CONSTRAINT policies_on_breach_check CHECK ((on_breach = ANY (ARRAY['ALERT'::text, 'FREEZE'::text, 'ROLLBACK'::text]))),
+    CONSTRAINT policies_on_widespread_check CHECK ((on_widespread = ANY (ARRAY['ALERT'::text, 'FREEZE'::text, 'ROLLBACK'::text]))),
     CONSTRAINT policies_slo_target_check CHECK (((slo_target > (0)::double precision) AND (slo_target < (1)::double precision))),
     CONSTRAINT policies_tolerance_check CHECK ((tolerance >= 0)),
     CONSTRAINT policies_version_check CHECK ((version > 0))
@@ -352,6 +371,7 @@ CREATE TABLE public.runs (
     pinned_revision text,
     pinned_snapshot text,
     early boolean DEFAULT false NOT NULL,
+    report_wait integer DEFAULT 0 NOT NULL,
     CONSTRAINT a_deadline_follows_its_window CHECK (((opens_at <= window_at) AND (window_at < deadline))),
     CONSTRAINT a_success_has_a_time CHECK (((state <> 'SUCCEEDED'::text) OR (finished_at IS NOT NULL))),
     CONSTRAINT runs_state_check CHECK ((state = ANY (ARRAY['SCHEDULED'::text, 'RUNNING'::text, 'SUCCEEDED'::text, 'FAILED'::text, 'UNCERTAIN'::text, 'SKIPPED'::text])))
@@ -519,7 +539,7 @@ CREATE UNIQUE INDEX one_live_guarded_attempt ON public.attempts USING btree (run
 
 CREATE UNIQUE INDEX one_open_incident ON public.incidents USING btree (job) WHERE (resolved_at IS NULL);
 
-CREATE UNIQUE INDEX one_standing_rollback ON public.holds USING btree (experiment, cohort) WHERE ((signal = 'ROLLBACK'::text) AND (ended_at IS NULL));
+CREATE UNIQUE INDEX one_standing_rollback ON public.holds USING btree (experiment, cohort, ((job IS NULL))) WHERE ((signal = 'ROLLBACK'::text) AND (ended_at IS NULL));
 
 CREATE INDEX open_runs_by_cohort ON public.runs USING btree (job, cohort, deadline) WHERE ((NOT decided) AND (excuse IS NULL) AND ((state <> 'SUCCEEDED'::text) OR (finished_at > deadline)));
 
@@ -538,6 +558,10 @@ CREATE INDEX runs_set_aside ON public.runs USING btree (job, window_at) WHERE se
 CREATE INDEX runs_to_tally ON public.runs USING btree (deadline) WHERE (set_aside AND (NOT ((NOT decided) AND (excuse IS NULL) AND ((state <> 'SUCCEEDED'::text) OR (finished_at > deadline)))));
 
 CREATE INDEX sign_ins_by_expiry ON public.sign_ins USING btree (expires_at);
+
+CREATE INDEX softenable_decisions ON public.decisions USING btree (observed_at) WHERE ((withdrawn_at IS NULL) AND ((action = 'ROLLBACK'::text) OR ((action = 'FREEZE'::text) AND (rule = 'ISOLATED'::text))));
+
+CREATE INDEX standing_decisions ON public.decisions USING btree (hold_id) WHERE ((hold_id IS NOT NULL) AND (withdrawn_at IS NULL));
 
 CREATE INDEX standing_holds ON public.holds USING btree (experiment, cohort) WHERE (ended_at IS NULL);
 

@@ -12,7 +12,7 @@ CREATE TABLE affected_cohorts (
     revision text,
     error_code text,
     action text not null,
-    noted_at bigint not null, after_success boolean not null default false, relapse_notice_at bigint,
+    noted_at bigint not null, after_success boolean not null default false, relapse_notice_at bigint, rule text, explanation text, withdrawal text,
     primary key (incident, cohort)
   );
 
@@ -47,7 +47,7 @@ CREATE TABLE attempts (
     lease bigint not null,
     lease_expires_at bigint,
     renewals integer not null,
-    resolution text, idempotent boolean not null default false, skip_code text, will_retry boolean not null default false, incomplete boolean not null default false, unused text check (unused in ('ELSEWHERE', 'CANCELLED')), changes text,
+    resolution text, idempotent boolean not null default false, skip_code text, will_retry boolean not null default false, incomplete boolean not null default false, unused text check (unused in ('ELSEWHERE', 'CANCELLED')), changes text, has_times boolean not null default false, renewed_at bigint, halted boolean not null default false,
     primary key (run_id, number),
     constraint one_attempt_for_each_key unique (job, attempt_key),
     constraint a_running_attempt_has_a_lease
@@ -96,7 +96,8 @@ CREATE TABLE decisions (
     observed_at bigint not null,
     policy_version integer not null,
     experiment text,
-    actor text not null,
+    actor text not null, rule text
+    constraint a_control_is_never_rolled_back check (rule <> 'CONTROL' or action <> 'ROLLBACK'), explanation text, hold_id bigint, withdrawn_at bigint, withdrawal text,
     constraint nothing_is_decided_early check (observed_at >= deadline),
     constraint an_outage_causes_no_rollback
       check (action <> 'ROLLBACK' or not during_outage or finding = 'FAILED')
@@ -104,7 +105,13 @@ CREATE TABLE decisions (
 
 CREATE INDEX decisions_by_job on decisions (job, seq);
 
-CREATE TRIGGER a_decision_is_never_rewritten before update on decisions when true
+CREATE INDEX softenable_decisions on decisions (observed_at)
+    where withdrawn_at is null and (action = 'ROLLBACK' or action = 'FREEZE' and rule = 'ISOLATED');
+
+CREATE INDEX standing_decisions on decisions (hold_id)
+    where hold_id is not null and withdrawn_at is null;
+
+CREATE TRIGGER a_decision_is_never_rewritten before update on decisions when old.withdrawn_at is not null or new.run_id is distinct from old.run_id or new.seq is distinct from old.seq or new.job is distinct from old.job or new.cohort is distinct from old.cohort or new.window_at is distinct from old.window_at or new.deadline is distinct from old.deadline or new.finding is distinct from old.finding or new.action is distinct from old.action or new.enforced is distinct from old.enforced or new.during_outage is distinct from old.during_outage or new.tolerated is distinct from old.tolerated or new.observed_state is distinct from old.observed_state or new.observed_at is distinct from old.observed_at or new.policy_version is distinct from old.policy_version or new.experiment is distinct from old.experiment or new.actor is distinct from old.actor or new.rule is distinct from old.rule or new.explanation is distinct from old.explanation or new.hold_id is distinct from old.hold_id
      begin select raise(abort, 'a_decision_is_never_rewritten'); end;
 
 CREATE TABLE deliveries (
@@ -179,7 +186,8 @@ CREATE TABLE holds (
     actor text not null,
     started_at bigint not null,
     ended_at bigint,
-    cleared boolean not null,
+    cleared boolean not null, rule text, withdrawal text
+    constraint an_operators_hold_is_never_withdrawn check (withdrawal is null or job is not null),
     constraint only_a_resume_ends_a_rollback check (signal <> 'ROLLBACK' or not cleared)
   );
 
@@ -187,7 +195,7 @@ CREATE INDEX holds_by_cohort on holds (experiment, cleared, cohort);
 
 CREATE INDEX holds_by_run on holds (run_id) where run_id is not null;
 
-CREATE UNIQUE INDEX one_standing_rollback on holds (experiment, cohort)
+CREATE UNIQUE INDEX one_standing_rollback on holds (experiment, cohort, (job is null))
     where signal = 'ROLLBACK' and ended_at is null;
 
 CREATE INDEX standing_holds on holds (experiment, cohort) where ended_at is null;
@@ -207,7 +215,7 @@ CREATE TABLE incidents (
     review_from bigint,
     review_by bigint,
     outage_at bigint,
-    awaits_outage_notice boolean not null,
+    awaits_outage_notice boolean not null, has_withdrawal boolean not null default false,
     constraint news_is_never_left_waiting check (not has_news or review_by is not null)
   );
 
@@ -309,7 +317,8 @@ CREATE TABLE policies (
     tolerance integer not null check (tolerance >= 0),
     at_least text,
     starts_at bigint,
-    slo_target double precision not null check (slo_target > 0 and slo_target < 1),
+    slo_target double precision not null check (slo_target > 0 and slo_target < 1), control text, on_widespread text not null default 'FREEZE'
+    check (on_widespread in ('ALERT', 'FREEZE', 'ROLLBACK')),
     primary key (job, version)
   );
 
@@ -346,7 +355,7 @@ CREATE TABLE runs (
     attempt_count integer not null,
     refused_starts integer not null,
     applied_twice boolean not null,
-    decided boolean not null, set_aside boolean not null default false, waived boolean not null default false, unused_attempts integer not null default 0, pinned_revision text, pinned_snapshot text, early boolean not null default false,
+    decided boolean not null, set_aside boolean not null default false, waived boolean not null default false, unused_attempts integer not null default 0, pinned_revision text, pinned_snapshot text, early boolean not null default false, report_wait integer not null default 0,
     foreign key (job, policy_version) references policies,
     constraint one_run_for_each_window unique (job, cohort, window_at),
     constraint a_deadline_follows_its_window check (opens_at <= window_at and window_at < deadline),

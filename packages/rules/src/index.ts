@@ -1,1 +1,23 @@
-export { type Action, ACTIONS, isHarsher } from './action.ts';
+export { type Action, ACTIONS, isHarsher, softerOf } from './action.ts';
+export {
+  type Finding,
+  hasReportedFailure,
+  isBreach,
+  isOnTime,
+  isSilent,
+  type Progress,
+  RUN_STATES,
+  type RunFacts,
+  type RunState,
+} from './breach.ts';
+export {
+  type Circumstances,
+  clearsItself,
+  decide,
+  type Rule,
+  type Ruling,
+  type Settings,
+} from './decide.ts';
+export { isExplainedByOutage } from './outage.ts';
+export { type Peers, type Standing, standingOf } from './peers.ts';
+export { MAX_REPORT_WAIT_MS, reportWaitFor } from './report-wait.ts';

@@ -1,4 +1,5 @@
-import type { Action, DueRunFragment, Finding, RunState } from './generated/graphql.ts';
+import { decide, isBreach } from '@runledger/rules';
+import type { Action, DueRunFragment, Finding } from './generated/graphql.ts';
 
 export type DueRun = DueRunFragment;
 
@@ -7,36 +8,25 @@ export interface Verdict {
   readonly action: Action;
 }
 
-const FINDINGS: Record<RunState, Finding> = {
-  SCHEDULED: 'NOT_STARTED',
-  SKIPPED: 'NOT_STARTED',
-  RUNNING: 'UNFINISHED',
-  UNCERTAIN: 'UNFINISHED',
-  FAILED: 'FAILED',
-  SUCCEEDED: 'FINISHED_LATE',
-};
+const instantOf = (text: string | null): number | null => (text ? Date.parse(text) : null);
 
 /**
- * The watchdog's complete decision rule. Returns the finding and the action for a run, or undefined
- * if the run is not a breach. A finding says what was observed, not what caused it.
+ * Applies the decision rules to a run from `dueRuns`. Returns the finding and the action, or
+ * undefined if the run is not a breach. A finding says what was observed, not what caused it.
  *
  * @param now The time on the ledger's clock, not on this machine's.
  */
 export function evaluate(run: DueRun, now: string): Verdict | undefined {
-  const deadline = Date.parse(run.deadline);
-  const onTime = run.state === 'SUCCEEDED' && Date.parse(run.finishedAt ?? now) <= deadline;
-  if (onTime || run.excuse !== null || Date.parse(now) < deadline) return undefined;
+  const facts = {
+    ...run,
+    window: Date.parse(run.window),
+    deadline: Date.parse(run.deadline),
+    startedAt: instantOf(run.startedAt),
+    finishedAt: instantOf(run.finishedAt),
+  };
+  if (!isBreach(facts, Date.parse(now))) return undefined;
 
-  const finding = FINDINGS[run.state];
-  return { finding, action: actionFor(run, finding) };
-}
-
-function actionFor({ window, policy, circumstances }: DueRun, finding: Finding): Action {
-  const { removed, resumedAt, earlierBreaches, duringOutage } = circumstances;
-  const beforeResume = resumedAt !== null && Date.parse(window) < Date.parse(resumedAt);
-  const tolerated = earlierBreaches < policy.tolerance;
-
-  if (policy.experiment === null || removed || beforeResume || tolerated) return 'ALERT';
-  if (duringOutage && finding !== 'FAILED' && policy.onBreach === 'ROLLBACK') return 'FREEZE';
-  return policy.onBreach;
+  const resumedAt = instantOf(run.circumstances.resumedAt);
+  const { finding, action } = decide(facts, run.policy, { ...run.circumstances, resumedAt });
+  return { finding, action };
 }

@@ -105,11 +105,13 @@ export type EventType =
   | 'START_REFUSED'
   /** The decision for a breach was recorded. */
   | 'DECISION_RECORDED'
+  /** Later evidence disproved a decision. `reason` says how. */
+  | 'DECISION_WITHDRAWN'
   /** A cohort was rolled back. */
   | 'COHORT_ROLLED_BACK'
   /** A cohort was frozen. */
   | 'COHORT_FROZEN'
-  /** A freeze that an outage had caused ended automatically. */
+  /** A freeze cleared itself, or a hold was withdrawn. `reason` says why. */
   | 'COHORT_CLEARED'
   /** An operator resumed a cohort. */
   | 'COHORT_RESUMED'
@@ -309,6 +311,10 @@ export type JobInput = {
   mode?: Mode | null | undefined;
   /** The most severe action allowed. Defaults to ROLLBACK. */
   onBreach?: Action | null | undefined;
+  /** The experiment's control cohort, which only an operator can roll back. It applies to all jobs of the experiment. If none names one, it is the cohort called `control`. */
+  control?: string | null | undefined;
+  /** The action for a breach that the cohort's peers share. Defaults to FREEZE. */
+  onWidespread?: Action | null | undefined;
   /** How many consecutive breaches get only an ALERT before the usual action. Defaults to 0. */
   tolerance?: number | null | undefined;
   /** Minimum counts for a completed run. A run with lower counts fails as INCOMPLETE. */

@@ -105,11 +105,13 @@ export type EventType =
   | 'START_REFUSED'
   /** The decision for a breach was recorded. */
   | 'DECISION_RECORDED'
+  /** Later evidence disproved a decision. `reason` says how. */
+  | 'DECISION_WITHDRAWN'
   /** A cohort was rolled back. */
   | 'COHORT_ROLLED_BACK'
   /** A cohort was frozen. */
   | 'COHORT_FROZEN'
-  /** A freeze that an outage had caused ended automatically. */
+  /** A freeze cleared itself, or a hold was withdrawn. `reason` says why. */
   | 'COHORT_CLEARED'
   /** An operator resumed a cohort. */
   | 'COHORT_RESUMED'

@@ -1,3 +1,5 @@
+import type { Rule } from '@runledger/rules';
+import type { Withdrawal } from './decisions/withdrawal.ts';
 import type { Instant } from './shared/instant.ts';
 
 /** A period in which a cohort of an experiment is frozen or rolled back. */
@@ -10,8 +12,10 @@ export interface Hold {
   /** The job and run whose breach caused it. Null if an operator placed it. */
   readonly job: string | null;
   readonly runId: string | null;
+  /** Null if an operator or the first release placed it. */
+  readonly rule: Rule | null;
   /**
-   * Set only on a freeze that an outage caused. An ON_TIME run of `job`, for this window or a later
+   * Set only on a freeze that clears itself. An ON_TIME run of `job`, for this window or a later
    * one, clears the freeze.
    */
   readonly clearsFrom: Instant | null;
@@ -19,19 +23,26 @@ export interface Hold {
   readonly actor: string;
   readonly startedAt: Instant;
   readonly endedAt: Instant | null;
-  /** Whether it ended automatically (see `clearsFrom`). Every other hold is ended by a resume. */
+  /** Whether it is a freeze that ended without a resume. Such a hold affects nothing any more. */
   readonly cleared: boolean;
+  /**
+   * Why the last of its decisions was withdrawn. If the hold is still active, it is a rollback that
+   * the run `runId` keeps in force.
+   */
+  readonly withdrawal: Withdrawal | null;
 }
 
-export type NewHold = Omit<Hold, 'id' | 'startedAt' | 'endedAt' | 'cleared'>;
+export type NewHold = Omit<Hold, 'id' | 'startedAt' | 'endedAt' | 'cleared' | 'withdrawal'>;
 
 /**
- * A cohort has at most one active hold of each kind. The kinds are: a rollback, an ordinary freeze,
- * and for each job a freeze that an outage caused.
+ * A cohort has at most one active hold of each kind. The kinds are: a rollback and a freeze by an
+ * operator, the same two by decisions, and for each job a freeze that clears itself.
  */
 export function isSameHoldKind(a: NewHold, b: NewHold): boolean {
   const clearedBy = (hold: NewHold): string | null => (hold.clearsFrom === null ? null : hold.job);
-  return a.signal === b.signal && clearedBy(a) === clearedBy(b);
+  return (
+    a.signal === b.signal && (a.job === null) === (b.job === null) && clearedBy(a) === clearedBy(b)
+  );
 }
 
 export const isActive = (hold: Hold): boolean => hold.endedAt === null;
@@ -46,6 +57,8 @@ export const wasRolledBackBetween = (holds: readonly Hold[], from: Instant, to: 
   );
 
 export function lastResumedAt(holds: readonly Hold[]): Instant | null {
-  const resumes = holds.flatMap(({ endedAt, cleared }) => (cleared ? [] : (endedAt ?? [])));
+  const resumes = holds.flatMap(({ endedAt, cleared, withdrawal }) =>
+    cleared || withdrawal ? [] : (endedAt ?? []),
+  );
   return resumes.length > 0 ? Math.max(...resumes) : null;
 }

@@ -1,14 +1,22 @@
-import { type Action, isHarsher } from '@runledger/rules';
+import {
+  type Action,
+  type Circumstances,
+  clearsItself,
+  decide,
+  type Finding,
+  isBreach,
+  type Rule,
+  softerOf,
+} from '@runledger/rules';
 import type { NewHold } from '../hold.ts';
 import type { JobVersion } from '../jobs/job.ts';
-import { isBreach } from '../runs/health.ts';
 import type { Run, RunKey, RunState } from '../runs/run.ts';
 import type { Instant } from '../shared/instant.ts';
+import type { Withdrawal } from './withdrawal.ts';
 
-export type Finding = 'NOT_STARTED' | 'UNFINISHED' | 'FAILED' | 'FINISHED_LATE';
 export type DecisionStatus = 'RECORDED' | 'DUPLICATE' | 'STALE' | 'NOT_DUE';
 
-/** The decision for one breach. It never changes, even if more reports arrive later. */
+/** The decision for one breach. It is never rewritten, but it can be marked as withdrawn, once. */
 export interface Decision extends RunKey {
   readonly runId: string;
   /** The sequence number of the event that recorded it. */
@@ -16,6 +24,9 @@ export interface Decision extends RunKey {
   readonly deadline: Instant;
   readonly finding: Finding;
   readonly action: Action;
+  /** This and `explanation` are null on a decision that the first release stored. */
+  readonly rule: Rule | null;
+  readonly explanation: string | null;
   readonly enforced: boolean;
   readonly duringOutage: boolean;
   readonly tolerated: boolean;
@@ -24,88 +35,53 @@ export interface Decision extends RunKey {
   readonly policyVersion: number;
   readonly experiment: string | null;
   readonly actor: string;
+  /** The hold that it placed or, if its cohort already had one of that kind, added grounds to. */
+  readonly holdId: number | null;
+  readonly withdrawnAt: Instant | null;
+  readonly withdrawal: Withdrawal | null;
 }
 
 export interface ProposedDecision {
   readonly runId: string;
   readonly runVersion: number;
-  readonly finding: Finding;
   readonly action: Action;
 }
 
-/** What a decision depends on, beyond the run itself. */
-export interface DecisionContext {
+export interface DecisionContext extends Circumstances {
   readonly jobVersion: JobVersion;
-  /** Whether the run's job or cohort has since been removed. */
-  readonly removed: boolean;
-  readonly duringOutage: boolean;
-  readonly resumedAt: Instant | null;
-  /** The number of consecutive breaches before this one, capped at the job's tolerance. */
-  readonly earlierBreaches: number;
 }
 
-const FINDING_BY_STATE: Record<RunState, Finding> = {
-  SCHEDULED: 'NOT_STARTED',
-  SKIPPED: 'NOT_STARTED',
-  RUNNING: 'UNFINISHED',
-  UNCERTAIN: 'UNFINISHED',
-  FAILED: 'FAILED',
-  SUCCEEDED: 'FINISHED_LATE',
-};
+/** Whether a breach needs its decision now. The store implements the same rule in SQL. */
+export const isDue = (run: Run, now: Instant): boolean =>
+  !run.decided && isBreach(run, now - run.reportWait);
 
-const isTolerated = ({ earlierBreaches, jobVersion }: DecisionContext): boolean =>
-  earlierBreaches < jobVersion.tolerance;
-
-/** A worker reported a FAILED run itself. Any other finding may be due to a lost report. */
-const isBlamedOnOutage = (finding: Finding, duringOutage: boolean): boolean =>
-  duringOutage && finding !== 'FAILED';
-
-/**
- * The most severe action that the rules allow. The watchdog implements the same rules separately,
- * and both must agree before a cohort is halted.
- */
-export function harshestAction(run: Run, decisionContext: DecisionContext): Action {
-  const { jobVersion, removed, resumedAt, duringOutage } = decisionContext;
-  if (jobVersion.experiment === null || removed || isTolerated(decisionContext)) return 'ALERT';
-  if (resumedAt !== null && run.window < resumedAt) return 'ALERT';
-
-  const action = isBlamedOnOutage(FINDING_BY_STATE[run.state], duringOutage)
-    ? 'FREEZE'
-    : 'ROLLBACK';
-  return isHarsher(action, jobVersion.onBreach) ? jobVersion.onBreach : action;
-}
-
-export function checkDecision(
-  proposed: ProposedDecision,
-  run: Run,
-  decisionContext: DecisionContext,
-  now: Instant,
-): DecisionStatus {
+export function checkDecision(proposed: ProposedDecision, run: Run, now: Instant): DecisionStatus {
   if (run.decided) return 'DUPLICATE';
-  if (!isBreach(run, now)) return 'NOT_DUE';
-  const stale =
-    proposed.runVersion !== run.version ||
-    proposed.finding !== FINDING_BY_STATE[run.state] ||
-    isHarsher(proposed.action, harshestAction(run, decisionContext));
-  return stale ? 'STALE' : 'RECORDED';
+  if (!isDue(run, now)) return 'NOT_DUE';
+  return proposed.runVersion === run.version ? 'RECORDED' : 'STALE';
 }
 
+/** The watchdog and the server must both call for an action, so the softer of the two applies. */
 export function createDecision(
   run: Run,
-  { finding, action }: ProposedDecision,
-  decisionContext: DecisionContext,
+  proposed: ProposedDecision,
+  context: DecisionContext,
   record: Pick<Decision, 'seq' | 'actor' | 'observedAt'>,
 ): Decision {
   const { job, cohort, window, deadline, policyVersion } = run;
-  const { jobVersion, duringOutage } = decisionContext;
+  const { jobVersion, duringOutage, earlierBreaches } = context;
+  const ruling = decide(run, jobVersion, context);
   return {
     runId: run.id,
-    ...{ job, cohort, window, deadline, policyVersion, finding, action, duringOutage },
+    ...{ job, cohort, window, deadline, policyVersion, duringOutage },
+    ...ruling,
     ...record,
+    action: softerOf(ruling.action, proposed.action),
     enforced: jobVersion.mode === 'ENFORCE',
-    tolerated: isTolerated(decisionContext),
+    tolerated: earlierBreaches < jobVersion.tolerance,
     observedState: run.state,
     experiment: jobVersion.experiment,
+    ...{ holdId: null, withdrawnAt: null, withdrawal: null },
   };
 }
 
@@ -118,13 +94,12 @@ const FINDING_DESCRIPTIONS: Record<Finding, string> = {
 
 /** The hold that a decision puts on its cohort, if any. */
 export function holdFor(decision: Decision): NewHold | undefined {
-  const { experiment, cohort, job, runId, action, finding, actor } = decision;
+  const { experiment, cohort, job, runId, action, finding, rule, explanation, actor } = decision;
   if (!decision.enforced || experiment === null || action === 'ALERT') return undefined;
-  const outage = isBlamedOnOutage(finding, decision.duringOutage);
   return {
     signal: action,
-    ...{ experiment, cohort, job, runId, actor },
-    clearsFrom: outage ? decision.window : null,
-    reason: `${runId} ${FINDING_DESCRIPTIONS[finding]}${outage ? ', during an outage of the ledger' : ''}.`,
+    ...{ experiment, cohort, job, runId, rule, actor },
+    clearsFrom: clearsItself(decision) ? decision.window : null,
+    reason: `${runId} ${FINDING_DESCRIPTIONS[finding]}. Rule ${String(rule)}: ${String(explanation)}.`,
   };
 }

@@ -1,5 +1,5 @@
-import { type Action, isHarsher } from '@runledger/rules';
-import type { Finding } from '../decisions/decision.ts';
+import { type Action, type Finding, isHarsher, type Rule } from '@runledger/rules';
+import type { Withdrawal } from '../decisions/withdrawal.ts';
 import type { Run, RunState } from '../runs/run.ts';
 import type { Instant } from '../shared/instant.ts';
 import type { Observation } from './run-change.ts';
@@ -30,6 +30,8 @@ export interface Incident {
   readonly announcedAt: Instant | null;
   /** Whether it has changes that have not been announced yet. */
   readonly hasNews: boolean;
+  /** Whether a withdrawn hold has yet to be announced, by an update or by the resolution. */
+  readonly hasWithdrawal: boolean;
   /**
    * When to review the incident, which announces or resolves it: at `reviewFrom` if its job has no
    * undecided breach, and at `reviewBy` in any case.
@@ -60,6 +62,10 @@ export interface AffectedCohort {
   readonly afterSuccess: boolean;
   /** Null for a reported failure that has no decision. */
   readonly finding: Finding | null;
+  readonly rule: Rule | null;
+  readonly explanation: string | null;
+  /** Why its hold, or a decision that placed none, was withdrawn. A later breach resets it. */
+  readonly withdrawal: Withdrawal | null;
   readonly revision: string | null;
   /** The newest error code from any of its runs. A later run without one does not erase it. */
   readonly errorCode: string | null;
@@ -75,6 +81,8 @@ export interface RunFailure {
   readonly run: Run;
   readonly observed: Observation;
   readonly finding: Finding | null;
+  readonly rule: Rule | null;
+  readonly explanation: string | null;
   readonly action: Action;
   /** Whether it placed a freeze or rollback that its cohort did not already have. */
   readonly placedHold: boolean;
@@ -98,6 +106,7 @@ export const newIncident = (id: number, { run, outageAt }: RunFailure, now: Inst
   acknowledgement: null,
   announcedAt: null,
   hasNews: false,
+  hasWithdrawal: false,
   reviewFrom: null,
   reviewBy: null,
   outageAt,
@@ -161,7 +170,7 @@ export function addToIncident(
   failure: RunFailure,
   now: Instant,
 ): IncidentChange {
-  const { run, finding, action, hasRecovered } = failure;
+  const { run, finding, rule, explanation, action, hasRecovered } = failure;
   const { state, revision, errorCode } = failure.observed;
   const relapseNoticeAt =
     incident.announcedAt === null ? null : relapseNoticeTime(previous, failure, now);
@@ -178,6 +187,8 @@ export function addToIncident(
     state,
     afterSuccess,
     finding,
+    rule,
+    explanation,
     revision,
     status,
   } as const;
@@ -185,6 +196,7 @@ export function addToIncident(
     incident: incident.id,
     cohort,
     ...(previous && previous.window > window ? previous : newest),
+    withdrawal: finding === null ? (previous?.withdrawal ?? null) : null,
     errorCode: errorCode ?? previous?.errorCode ?? null,
     action: harsherOf(action, previous?.action ?? action),
     notedAt: previous && !shouldNotify ? previous.notedAt : now,

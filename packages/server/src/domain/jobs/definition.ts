@@ -11,6 +11,7 @@ import {
   parseReference,
 } from '../shared/limits.ts';
 import { badInput } from '../shared/refusal.ts';
+import { isLessFrequent } from './frequency.ts';
 
 export const MODES = ['SHADOW', 'ENFORCE'] as const;
 export type Mode = (typeof MODES)[number];
@@ -24,6 +25,8 @@ export interface Definition {
   readonly lease: number;
   readonly mode: Mode;
   readonly onBreach: Action;
+  readonly control: string | null;
+  readonly onWidespread: Action;
   readonly tolerance: number;
   readonly atLeast: Counts | null;
   readonly startsAt: Instant | null;
@@ -46,6 +49,8 @@ const DEFAULTS: Omit<Definition, 'grace'> = {
   lease: 30_000,
   mode: 'ENFORCE',
   onBreach: 'ROLLBACK',
+  control: null,
+  onWidespread: 'FREEZE',
   tolerance: 0,
   atLeast: null,
   startsAt: null,
@@ -95,6 +100,8 @@ export function parseChanges(input: DefinitionInput): Partial<Definition> {
     ...change('lease', (lease) => requireMinDuration('lease', lease, MIN_LEASE_MS)),
     ...change('mode', (mode) => mode),
     ...change('onBreach', (action) => action),
+    ...change('control', (name) => parseName('control', name)),
+    ...change('onWidespread', (action) => action),
     ...change('tolerance', (breaches) => parseCount('tolerance', breaches, 0, MAX_TOLERANCE)),
     ...change('atLeast', (atLeast) => atLeast),
     ...change('startsAt', (instant) => instant),
@@ -134,6 +141,8 @@ export const sameDefinition = (a: Definition, b: Definition): boolean =>
       'lease',
       'mode',
       'onBreach',
+      'control',
+      'onWidespread',
       'tolerance',
       'startsAt',
       'sloTarget',
@@ -145,12 +154,14 @@ export function describeLoosenings(before: Definition, after: Definition): strin
   const loosenings = {
     'a longer grace': after.grace > before.grace,
     'a less severe onBreach': isHarsher(before.onBreach, after.onBreach),
+    'a less severe onWidespread': isHarsher(before.onWidespread, after.onWidespread),
     'a higher tolerance': after.tolerance > before.tolerance,
     'shadow mode': before.mode === 'ENFORCE' && after.mode === 'SHADOW',
     'a different experiment': before.experiment !== null && after.experiment !== before.experiment,
     'fewer cohorts': cohortsOnlyIn(before.cohorts, after.cohorts).length > 0,
     'a lower atLeast': isBelowMinimum(after.atLeast, before.atLeast),
     'no schedule': before.schedule !== null && after.schedule === null,
+    'a less frequent schedule': isLessFrequent(after.schedule, before.schedule),
     'a later startsAt': (after.startsAt ?? 0) > (before.startsAt ?? 0),
   };
   return Object.entries(loosenings).flatMap(([description, applies]) =>

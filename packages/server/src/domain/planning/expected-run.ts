@@ -1,3 +1,4 @@
+import { reportWaitFor } from '@runledger/rules';
 import { type Hold, wasRolledBackBetween } from '../hold.ts';
 import { hasCohort, type JobVersion } from '../jobs/job.ts';
 import { isPausedBetween, type Pause } from '../jobs/pause.ts';
@@ -72,6 +73,7 @@ export function expectedRun(template: WindowTemplate, cohort: string, holds: rea
     unusedAttempts: 0,
     refusedStarts: 0,
     appliedTwice: false,
+    reportWait: 0,
     decided: false,
     setAside: false,
   };
@@ -95,6 +97,7 @@ export function withJobVersion(
     deadline: recomputed.deadline,
     policyVersion: jobVersion.version,
     early,
+    reportWait: run.reportWait && reportWaitFor(jobVersion.grace),
     version: run.version + 1,
     excuse: halted || superseded ? run.excuse : excuseOf({ ...run, early }, excuse),
     revision:

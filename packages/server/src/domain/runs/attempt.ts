@@ -43,6 +43,11 @@ export interface Attempt extends AttemptStatus {
    */
   readonly leaseExpiresAt: Instant | null;
   readonly renewals: number;
+  readonly renewedAt: Instant | null;
+  /** Whether its worker was told to stop, because the cohort was rolled back. */
+  readonly halted: boolean;
+  /** Whether its reports carried `times`. A client that sends none may not retry either. */
+  readonly hasTimes: boolean;
   readonly resolution: Resolution | null;
   /**
    * Every change of state since its start. Null if there was at most one, which the other fields

@@ -1,4 +1,12 @@
-import { type Attempt, beganAt, endedAt, hasCommitted, isRunningOrUncertain } from './attempt.ts';
+import { reportWaitFor } from '@runledger/rules';
+import {
+  type Attempt,
+  beganAt,
+  endedAt,
+  hasCommitted,
+  hasLapsed,
+  isRunningOrUncertain,
+} from './attempt.ts';
 import { excuseOf, type Run } from './run.ts';
 
 /** Leaves out the attempts of replicas that had no work to do, and starts that were cancelled. */
@@ -52,6 +60,17 @@ function isAppliedTwice(attempts: readonly Attempt[]): boolean {
   return applications.length > 1 && attempts.some(({ guarded }) => guarded);
 }
 
+/** A worker that starts or renews after the deadline shows that it had not finished by then. */
+export function reportWaitOf(run: Run, attempts: readonly Attempt[]): number {
+  const deciding = decidingAttempt(attempts);
+  const mayHaveFinished = (attempt: Attempt): boolean =>
+    (attempt.state === 'RUNNING' || (attempt === deciding && hasLapsed(attempt))) &&
+    (attempt.renewedAt ?? beganAt(attempt)) < run.deadline;
+  return deciding?.state !== 'SUCCEEDED' && attempts.some(mayHaveFinished)
+    ? reportWaitFor(run.deadline - run.window)
+    : 0;
+}
+
 /**
  * Sets every field of a run that depends on its attempts. Nothing else may set them.
  *
@@ -75,6 +94,7 @@ export function deriveRun(run: Run, attempts: readonly Attempt[], jobRevision: s
     attemptCount: attempts.length,
     unusedAttempts: attempts.length - used.length,
     appliedTwice: isAppliedTwice(used),
+    reportWait: reportWaitOf(run, used),
   };
   return { ...derived, excuse: excuseOf(derived, run.excuse) };
 }

@@ -1,11 +1,11 @@
+import { isBreach, isOnTime } from '@runledger/rules';
 import type { Instant } from '../shared/instant.ts';
 import type { Run } from './run.ts';
 
 export const HEALTHS = ['PENDING', 'ON_TIME', 'LATE', 'OVERDUE', 'EXCUSED'] as const;
 export type Health = (typeof HEALTHS)[number];
 
-export const isOnTime = (run: Run): boolean =>
-  run.state === 'SUCCEEDED' && run.finishedAt !== null && run.finishedAt <= run.deadline;
+export { isBreach, isOnTime };
 
 /**
  * Health depends only on the reports and the time, never on a decision. The store implements the
@@ -17,6 +17,3 @@ export function healthOf(run: Run, now: Instant): Health {
   if (run.state === 'SUCCEEDED') return 'LATE';
   return now < run.deadline ? 'PENDING' : 'OVERDUE';
 }
-
-export const isBreach = (run: Run, now: Instant): boolean =>
-  now >= run.deadline && !isOnTime(run) && run.excuse === null;

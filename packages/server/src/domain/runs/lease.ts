@@ -1,7 +1,7 @@
 import type { Instant } from '../shared/instant.ts';
 import { recordChange } from './attempt-history.ts';
 import { type Attempt, type AttemptState, hasLapsed, holdsLease, statusOf } from './attempt.ts';
-import { decidingAttempt, usedAttempts } from './derive-run.ts';
+import { decidingAttempt, reportWaitOf, usedAttempts } from './derive-run.ts';
 import { type Evidence, replaceAttempt, withAttempt } from './evidence.ts';
 
 function changedByLease(attempt: Attempt, state: AttemptState, at: Instant): Attempt {
@@ -24,30 +24,44 @@ const mayRevive = ({ attempts }: Evidence, attempt: Attempt): boolean =>
   hasLapsed(attempt) &&
   (decidingAttempt(attempts) === attempt || usedAttempts(attempts).at(-1) === attempt);
 
+/** `extended` is `attempt` with its new lease. An attempt whose lease has lapsed is revived. */
 function extendLease(
   evidence: Evidence,
   attempt: Attempt,
-  lease: Pick<Attempt, 'leaseExpiresAt' | 'renewals'>,
+  extended: Attempt,
   now: Instant,
 ): Evidence {
-  if (attempt.state === 'RUNNING') return replaceAttempt(evidence, { ...attempt, ...lease });
-  if (!mayRevive(evidence, attempt)) return evidence;
-  return withAttempt(evidence, { ...changedByLease(attempt, 'RUNNING', now), ...lease });
+  if (attempt.state !== 'RUNNING') {
+    return mayRevive(evidence, attempt)
+      ? withAttempt(evidence, changedByLease(extended, 'RUNNING', now))
+      : evidence;
+  }
+  const { run } = evidence;
+  const replaced = replaceAttempt(evidence, extended);
+  const endsWait = run.reportWait > 0 && reportWaitOf(run, replaced.attempts) === 0;
+  return endsWait ? withAttempt(evidence, extended) : replaced;
 }
 
-/** Moves the end of a lease. An attempt whose lease has lapsed is revived, if it may be. */
-export const renew = (evidence: Evidence, attempt: Attempt, now: Instant): Evidence =>
-  extendLease(
-    evidence,
-    attempt,
-    { leaseExpiresAt: now + attempt.lease, renewals: attempt.renewals + 1 },
-    now,
-  );
+/** @param halted Whether the response to this renewal tells the worker to stop. */
+export function renew(
+  evidence: Evidence,
+  attempt: Attempt,
+  halted: boolean,
+  now: Instant,
+): Evidence {
+  const renewed = {
+    ...attempt,
+    leaseExpiresAt: now + attempt.lease,
+    renewals: attempt.renewals + 1,
+    renewedAt: now,
+    halted: attempt.halted || halted,
+  };
+  return extendLease(evidence, attempt, renewed, now);
+}
 
 /** Revives a lapsed attempt whose lease has been extended past `now`, as happens after an outage. */
 export function reviveExtendedLease(evidence: Evidence, now: Instant): Evidence {
   const attempt = evidence.attempts.findLast((each) => mayRevive(evidence, each));
   if (!attempt || (attempt.leaseExpiresAt as Instant) <= now) return evidence;
-  const { leaseExpiresAt, renewals } = attempt;
-  return extendLease(evidence, attempt, { leaseExpiresAt, renewals }, now);
+  return extendLease(evidence, attempt, attempt, now);
 }

@@ -26,6 +26,7 @@ export interface OutcomeReport {
   readonly recordedAt: Instant;
   /** Whether a start of this job would have been guarded. */
   readonly guarded: boolean;
+  readonly hasTimes: boolean;
 }
 
 /** Work that committed has succeeded, unless its counts are below the job's or the run's minimum. */
@@ -64,7 +65,9 @@ function attemptWithoutStart(evidence: Evidence, report: OutcomeReport): Attempt
   }
   // It never passed the guard. Only its success counts as guarded, for the sake of `appliedTwice`.
   const guarded = report.guarded && status.state === 'SUCCEEDED';
-  return nextAttempt(evidence, { key, guarded, startedAt, recordedAt });
+  // Plain work begins without waiting for its start's response, and stops if that is HALTED.
+  const halted = run.excuse === 'ROLLED_BACK' && run.refusedStarts > 0;
+  return nextAttempt(evidence, { key, guarded, halted, startedAt, recordedAt });
 }
 
 /** Adds an outcome to its attempt's history. Repeating a report changes nothing. */
@@ -78,6 +81,7 @@ export function applyOutcome(evidence: Evidence, sent: OutcomeReport): Evidence 
   const at = Math.max(sent.finishedAt, attempt.startedAt ?? 0);
   const stated = {
     recordedAt,
+    hasTimes: sent.hasTimes,
     revision: attempt.revision ?? sent.revision,
     snapshot: attempt.snapshot ?? sent.snapshot,
   };

@@ -61,7 +61,10 @@ function applyStart(evidence: Evidence, { key, at, revision, snapshot }: PingRep
 /** Applies a ping to a run. A ping cannot stop its job, so it is never guarded. */
 export function applyPing(evidence: Evidence, ping: PingReport): Evidence {
   const { signal, at, ...stated } = ping;
-  const report = { ...stated, guarded: false, startedAt: null, finishedAt: at, recordedAt: at };
+  const report = {
+    ...stated,
+    ...{ guarded: false, hasTimes: false, startedAt: null, finishedAt: at, recordedAt: at },
+  };
 
   switch (signal.kind) {
     case 'START':

@@ -1,17 +1,10 @@
+import { RUN_STATES, type RunState } from '@runledger/rules';
 import { type Instant, iso, parseInstant } from '../shared/instant.ts';
 import { parseName } from '../shared/limits.ts';
 import { badInput } from '../shared/refusal.ts';
 import type { Counts } from './counts.ts';
 
-export const RUN_STATES = [
-  'SCHEDULED',
-  'RUNNING',
-  'SUCCEEDED',
-  'FAILED',
-  'UNCERTAIN',
-  'SKIPPED',
-] as const;
-export type RunState = (typeof RUN_STATES)[number];
+export { RUN_STATES, type RunState };
 
 /** Why a run is not required. */
 export type Excuse =
@@ -62,6 +55,8 @@ export interface Run extends RunKey {
   readonly unusedAttempts: number;
   readonly refusedStarts: number;
   readonly appliedTwice: boolean;
+  /** How long after the deadline its decision waits for an outcome that may be in flight. */
+  readonly reportWait: number;
   readonly decided: boolean;
   /**
    * Whether the SLO's rollups leave this run out, although they have passed its window. The store

@@ -20,6 +20,7 @@ export interface StartRequest {
   /** The job's current revision. It may run even where another is pinned, so that a fix can. */
   readonly currentRevision: string | null;
   readonly startedAt: Instant;
+  readonly hasTimes: boolean;
   /** Whether the run exists only because of this request. */
   readonly opensRun: boolean;
 }
@@ -48,7 +49,7 @@ export function start(
   now: Instant,
 ): { status: StartStatus; evidence: Evidence } {
   const { run } = evidence;
-  const { key, guarded, idempotent, revision, snapshot, startedAt } = request;
+  const { key, guarded, idempotent, revision, snapshot, startedAt, hasTimes } = request;
   const existing = attemptWithKey(evidence, key);
   // A worker repeats a start when the response was lost. Its work has not begun, so a guarded start
   // is still refused if the run has succeeded in the meantime.
@@ -81,7 +82,7 @@ export function start(
 
   const { lease } = evidence.jobVersion;
   const attempt = nextAttempt(evidence, {
-    ...{ key, guarded, idempotent, revision, snapshot, startedAt },
+    ...{ key, guarded, idempotent, revision, snapshot, startedAt, hasTimes },
     ...{ lease, leaseExpiresAt: now + lease, recordedAt: now },
   });
   return { status: 'STARTED', evidence: withAttempt(evidence, attempt) };

@@ -16,6 +16,10 @@ const DESCRIPTIONS = {
   lease: 'How long an attempt counts as running without a renewal. Defaults to 30s. At least 1s.',
   mode: 'Whether decisions take effect. Defaults to ENFORCE.',
   onBreach: 'The most severe action allowed. Defaults to ROLLBACK.',
+  control:
+    "The experiment's control cohort, which only an operator can roll back. It applies to all " +
+    'jobs of the experiment. If none names one, it is the cohort called `control`.',
+  onWidespread: "The action for a breach that the cohort's peers share. Defaults to FREEZE.",
   tolerance:
     'How many consecutive breaches get only an ALERT before the usual action. Defaults to 0.',
   atLeast: 'Minimum counts for a completed run. A run with lower counts fails as INCOMPLETE.',
@@ -42,6 +46,8 @@ export const JobInput = builder.inputType('JobInput', {
     lease: t.field({ type: 'Duration', description: DESCRIPTIONS.lease }),
     mode: t.field({ type: ModeEnum, description: DESCRIPTIONS.mode }),
     onBreach: t.field({ type: ActionEnum, description: DESCRIPTIONS.onBreach }),
+    control: t.string({ description: DESCRIPTIONS.control }),
+    onWidespread: t.field({ type: ActionEnum, description: DESCRIPTIONS.onWidespread }),
     tolerance: t.int({ description: DESCRIPTIONS.tolerance }),
     atLeast: t.field({ type: 'Counts', description: DESCRIPTIONS.atLeast }),
     startsAt: t.field({ type: 'DateTime', description: DESCRIPTIONS.startsAt }),
@@ -73,6 +79,8 @@ export function definitionFields<Parent>(
     lease: t.field({ type: 'Duration', ...fieldOptions('lease') }),
     mode: t.field({ type: ModeEnum, ...fieldOptions('mode') }),
     onBreach: t.field({ type: ActionEnum, ...fieldOptions('onBreach') }),
+    control: t.string({ nullable: true, ...fieldOptions('control') }),
+    onWidespread: t.field({ type: ActionEnum, ...fieldOptions('onWidespread') }),
     tolerance: t.int(fieldOptions('tolerance')),
     atLeast: t.field({ type: 'Counts', nullable: true, ...fieldOptions('atLeast') }),
     startsAt: t.field({ type: 'DateTime', nullable: true, ...fieldOptions('startsAt') }),

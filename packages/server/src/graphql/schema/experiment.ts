@@ -3,6 +3,7 @@ import {
   type Cohort,
   type Experiment,
   readCohorts,
+  readControl,
   readExperiment,
   readExperiments,
   readHolds,
@@ -11,6 +12,7 @@ import { readGate } from '../../ledger/gates/read-gate.ts';
 import { readJobs } from '../../ledger/jobs/read-jobs.ts';
 import { runOf } from '../../ledger/runs/read-runs.ts';
 import { builder } from './builder.ts';
+import { RuleEnum } from './decision.ts';
 import { GATE_COST, GateRef, SignalEnum } from './gate.ts';
 import { connectionOf, pageArgs } from './pages.ts';
 import { JobConnection, RunRef } from './refs.ts';
@@ -26,10 +28,15 @@ const HoldRef = builder.objectRef<Hold>('Hold').implement({
       description: 'What was observed, or the reason that the operator gave.',
     }),
     actor: t.exposeString('actor', { description: 'The name of the key that caused it.' }),
+    rule: t.expose('rule', {
+      type: RuleEnum,
+      nullable: true,
+      description: 'The rule that placed it. Null if an operator or the first release did.',
+    }),
     clearsItself: t.boolean({
       description:
-        'True for a freeze that an outage caused, which an ON_TIME run ends. Any other hold ' +
-        'ends only with `resumeCohort`.',
+        'True for a freeze that an ON_TIME run ends. Any other hold ends with `resumeCohort`, ' +
+        'or when its decisions are withdrawn.',
       resolve: ({ clearsFrom }) => clearsFrom !== null,
     }),
     run: t.field({
@@ -66,6 +73,11 @@ const ExperimentRef = builder.objectRef<Experiment>('Experiment').implement({
   description: 'A rollout. It exists as long as a job names it as its `experiment`.',
   fields: (t) => ({
     name: t.exposeString('name', { description: "The experiment's name." }),
+    control: t.string({
+      nullable: true,
+      description: 'Its control cohort, if it has one.',
+      resolve: (experiment, _, context) => readControl(context, experiment),
+    }),
     gate: t.field({
       type: GateRef,
       description: 'The most severe signal among its cohorts.',

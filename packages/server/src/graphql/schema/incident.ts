@@ -1,3 +1,4 @@
+import { WITHDRAWAL_REASONS } from '../../domain/decisions/withdrawal.ts';
 import type { Acknowledgement, AffectedCohort, Incident } from '../../domain/incidents/incident.ts';
 import { threadOfIncident } from '../../domain/outbox/notification.ts';
 import { acknowledgeIncident } from '../../ledger/incidents/acknowledge-incident.ts';
@@ -12,7 +13,7 @@ import { jobOf } from '../../ledger/jobs/read-jobs.ts';
 import { readDeliveries } from '../../ledger/outbox/read-outbox.ts';
 import { runOf } from '../../ledger/runs/read-runs.ts';
 import { builder, describedEnum } from './builder.ts';
-import { FindingEnum } from './decision.ts';
+import { FindingEnum, RuleEnum } from './decision.ts';
 import { ActionEnum, RunStateEnum } from './enums.ts';
 import { connectionOf, pageArgs } from './pages.ts';
 import { DeliveryConnection, JobRef, RunRef } from './refs.ts';
@@ -58,6 +59,16 @@ export const AffectedRef = builder.objectRef<AffectedCohort>('AffectedCohort').i
       type: FindingEnum,
       nullable: true,
       description: "The decision's finding. Null for a reported failure that has no decision.",
+    }),
+    rule: t.expose('rule', { type: RuleEnum, nullable: true, description: "The decision's rule." }),
+    explanation: t.exposeString('explanation', {
+      nullable: true,
+      description: 'What was observed that made the rule apply, as a clause.',
+    }),
+    withdrawalReason: t.string({
+      nullable: true,
+      description: 'Set once `action` has been withdrawn, and says why. A later breach resets it.',
+      resolve: ({ withdrawal }) => withdrawal && WITHDRAWAL_REASONS[withdrawal],
     }),
     revision: t.exposeString('revision', { nullable: true, description: "That run's revision." }),
     errorCode: t.exposeString('errorCode', {

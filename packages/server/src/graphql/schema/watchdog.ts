@@ -1,3 +1,4 @@
+import type { Peers } from '@runledger/rules';
 import type { DecisionContext, DecisionStatus } from '../../domain/decisions/decision.ts';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../domain/shared/limits.ts';
 import { type DueRuns, dueRuns } from '../../ledger/decisions/due-runs.ts';
@@ -8,6 +9,35 @@ import { FindingEnum } from './decision.ts';
 import { ActionEnum } from './enums.ts';
 import { RunRef } from './refs.ts';
 
+const PeersRef = builder.objectRef<Peers>('Peers').implement({
+  description:
+    'What a breach is compared with. A cohort or job is left out if it was already in trouble ' +
+    'when this cohort was last on time, and has not been on time since.',
+  fields: (t) => ({
+    controlOnTime: t.exposeBoolean('controlOnTime', {
+      nullable: true,
+      description: 'Whether the control was on time. Null if it is not among the peers.',
+    }),
+    cohorts: t.exposeInt('cohorts', {
+      description: "The job's cohorts that owed this window, including this one.",
+    }),
+    silent: t.exposeInt('silent', {
+      description: 'How many of those had no outcome by the deadline.',
+    }),
+    notStarted: t.exposeInt('notStarted', {
+      description: 'How many of those had not started by the deadline.',
+    }),
+    firstBreach: t.exposeBoolean('firstBreach', {
+      description: "Whether this is the cohort's first breach in a row.",
+    }),
+    silentJobs: t.exposeInt('silentJobs', {
+      description:
+        'How many other jobs have been silent since any worker was last heard. It is counted ' +
+        'only for a silent or late run that has no other peers.',
+    }),
+  }),
+});
+
 const CircumstancesRef = builder.objectRef<DecisionContext>('Circumstances').implement({
   description: 'What a decision depends on, beyond the run and its version of the job.',
   fields: (t) => ({
@@ -15,7 +45,18 @@ const CircumstancesRef = builder.objectRef<DecisionContext>('Circumstances').imp
       description: "Whether the run's job or cohort has been removed.",
     }),
     duringOutage: t.exposeBoolean('duringOutage', {
-      description: "Whether there was an outage between the run's `opensAt` and its deadline.",
+      description: 'Whether an outage of the ledger could have caused the breach.',
+    }),
+    beforeDefinition: t.exposeBoolean('beforeDefinition', {
+      description: 'Whether the window opened before its job, schedule or cohort was defined.',
+    }),
+    isControl: t.exposeBoolean('isControl', {
+      description: "Whether the run's cohort is the experiment's control.",
+    }),
+    peers: t.expose('peers', {
+      type: PeersRef,
+      nullable: true,
+      description: 'Null unless the run is a due breach that no earlier rule decides.',
     }),
     resumedAt: t.expose('resumedAt', {
       type: 'DateTime',
@@ -47,8 +88,8 @@ const DueRunsRef = builder.objectRef<DueRuns>('DueRuns').implement({
       type: 'DateTime',
       nullable: true,
       description:
-        'The next deadline, which is when to ask again. It includes windows whose runs have ' +
-        'not been created yet.',
+        'The next deadline or end of a wait for a report, which is when to ask again. It ' +
+        'includes windows whose runs have not been created yet.',
     }),
     runs: t.expose('runs', {
       type: [RunRef],
@@ -67,7 +108,11 @@ const DecisionInput = builder.inputType('DecisionInput', {
       description: "The run's `version` that the decision is based on.",
     }),
     finding: t.field({ type: FindingEnum, required: true, description: 'What was observed.' }),
-    action: t.field({ type: ActionEnum, required: true, description: 'The action to take.' }),
+    action: t.field({
+      type: ActionEnum,
+      required: true,
+      description: "The action to take. If the ledger's own rules give a softer one, that applies.",
+    }),
   }),
 });
 
@@ -77,10 +122,8 @@ const DecisionStatusEnum = describedEnum<DecisionStatus>(
   {
     RECORDED: 'The decision was stored, and its effects were applied.',
     DUPLICATE: 'The run already has a decision.',
-    STALE:
-      'The run has changed, or the action is more severe than the rules allow. Query `dueRuns` ' +
-      'again.',
-    NOT_DUE: 'The run is not a breach.',
+    STALE: "The run's evidence has changed. Query `dueRuns` again.",
+    NOT_DUE: 'The run is not a breach, or its decision is waiting for a report in flight.',
   },
 );
 
@@ -98,7 +141,9 @@ const DecisionResultRef = builder.objectRef<DecisionResult>('DecisionResult').im
 builder.queryField('dueRuns', (t) =>
   t.field({
     type: DueRunsRef,
-    description: 'The breaches that have no decision, oldest deadline first.',
+    description:
+      'The breaches that need a decision, oldest deadline first. A full page is shared among ' +
+      'jobs. A started run is left out for up to 15s, in case its outcome is in flight.',
     args: {
       first: t.arg.int({
         description: `The most runs to return. Defaults to ${DEFAULT_PAGE_SIZE}. At most ${MAX_PAGE_SIZE}.`,

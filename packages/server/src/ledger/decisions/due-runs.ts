@@ -1,13 +1,18 @@
+import type { Scope } from '../../domain/access/access.ts';
 import type { Run } from '../../domain/runs/run.ts';
 import { earliest, type Instant } from '../../domain/shared/instant.ts';
 import { parsePageSize } from '../../domain/shared/limits.ts';
 import { Refusal } from '../../domain/shared/refusal.ts';
 import { describeStandstill } from '../../domain/status/standstill.ts';
 import {
+  dueRunIdsOf,
   firstUnwrittenDeadline,
-  nextWrittenDeadline,
+  jobsAwaitingDecisions,
+  nextDecisionTime,
   undecidedBreaches,
 } from '../../store/queries/decisions/due-runs.ts';
+import { runs as runsTable } from '../../store/tables/index.ts';
+import type { Reader } from '../../store/unit-of-work/reader.ts';
 import type { CallerContext } from '../ledger.ts';
 import { planWindows } from '../planning/plan-windows.ts';
 import { writeBacklog } from '../planning/write-backlog.ts';
@@ -16,6 +21,22 @@ export interface DueRuns {
   readonly now: Instant;
   readonly nextDeadline: Instant | null;
   readonly runs: readonly Run[];
+}
+
+/**
+ * Gives up to half of a full page to the jobs that are not on it, in equal shares, so that one job's
+ * many misses cannot delay the decisions of the others.
+ */
+async function sharePage(db: Reader, scope: Scope, oldest: Run[], now: Instant): Promise<Run[]> {
+  const room = Math.floor(oldest.length / 2);
+  const except = [...new Set(oldest.map(({ job }) => job))];
+  const waiting = await jobsAwaitingDecisions(db, scope, { now, except }, room);
+  if (waiting.length === 0) return oldest;
+
+  const ids = await dueRunIdsOf(db, waiting, now, Math.floor(room / waiting.length));
+  const others = (await Promise.all(ids.map((id) => db.all(runsTable, { id })))).flat();
+  const kept = oldest.slice(0, oldest.length - others.length);
+  return [...kept, ...others].sort((a, b) => a.deadline - b.deadline);
 }
 
 /**
@@ -42,9 +63,14 @@ export async function dueRuns(
     if (!hasUnwrittenWindow || runs.length >= (hasPlanned ? 1 : size)) {
       const nextDeadline = earliest(
         unwrittenDeadline,
-        await nextWrittenDeadline(db, caller.jobs, now),
+        await nextDecisionTime(db, caller.jobs, now),
       );
-      return { now, nextDeadline, runs };
+      const isFull = runs.length === size;
+      return {
+        now,
+        nextDeadline,
+        runs: isFull ? await sharePage(db, caller.jobs, runs, now) : runs,
+      };
     }
     await planWindows(ledger);
     // The backlog is written only as a last resort. Its windows are older, so they would repeatedly

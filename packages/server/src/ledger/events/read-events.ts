@@ -5,8 +5,8 @@ import { optional, optionalName, parsePageSize } from '../../domain/shared/limit
 import type { Page, PageRequest } from '../../domain/shared/page.ts';
 import { listEvents } from '../../store/queries/list-events.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
-import { activeJobsOf } from '../holds/holds.ts';
 import type { CallerContext } from '../ledger.ts';
+import { activeJobsOf } from '../shared/experiment-jobs.ts';
 
 export const parseFilter = (caller: Caller, filter: EventFilter): EventFilter => ({
   types: filter.types,

@@ -1,17 +1,16 @@
 import { requireRole, requireWholeExperiment } from '../../domain/access/access.ts';
 import type { Gate } from '../../domain/gate.ts';
 import { type Hold, isActive } from '../../domain/hold.ts';
-import { hasCohort, type Job } from '../../domain/jobs/job.ts';
+import { hasCohort } from '../../domain/jobs/job.ts';
 import { parseName, parseReason } from '../../domain/shared/limits.ts';
-import { holds, runs } from '../../store/tables/index.ts';
+import { holds } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { excuseRolledBack, holdsOf, placeHold } from '../holds/holds.ts';
 import { notifyCohort } from '../holds/notify-cohort.ts';
-import { updateIncidentsOnRollbackEnd } from '../incidents/release-from-incidents.ts';
 import type { CallerContext } from '../ledger.ts';
-import { recomputeExcuses } from '../planning/excuses.ts';
 import { withNameSuggestions } from '../shared/suggest-names.ts';
-import { cohortGates, jobsOfExperiment, namesOf, unknownCohortError } from './read-gate.ts';
+import { releaseCohort } from '../withdrawals/review-holds.ts';
+import { cohortGates, jobsOfExperiment, unknownCohortError } from './read-gate.ts';
 
 export interface CohortCommandInput {
   readonly experiment: string;
@@ -20,6 +19,8 @@ export interface CohortCommandInput {
 }
 
 type CohortCommand = CohortCommandInput & { readonly actor: string };
+
+const BY_OPERATOR = { job: null, runId: null, rule: null, clearsFrom: null };
 
 const REMOVED_COHORT_GATE: Gate = {
   signal: 'WAIT',
@@ -31,12 +32,7 @@ const REMOVED_COHORT_GATE: Gate = {
 async function runCohortCommand(
   context: CallerContext,
   input: CohortCommandInput,
-  apply: (
-    tx: Transaction,
-    command: CohortCommand,
-    activeHolds: Hold[],
-    jobs: Job[],
-  ) => Promise<void>,
+  apply: (tx: Transaction, command: CohortCommand, activeHolds: Hold[]) => Promise<void>,
 ): Promise<Gate> {
   const { ledger, caller } = context;
   requireRole(caller, 'ADMIN');
@@ -57,7 +53,7 @@ async function runCohortCommand(
     ) {
       throw await unknownCohortError(tx, caller, { experiment, cohort, jobs });
     }
-    await apply(tx, command, activeHolds, jobs);
+    await apply(tx, command, activeHolds);
   });
   await withNameSuggestions(context, committed);
   return (await cohortGates(context, experiment, [cohort])).get(cohort) ?? REMOVED_COHORT_GATE;
@@ -69,7 +65,7 @@ export const holdCohort = (
   input: CohortCommandInput,
 ): Promise<Gate> =>
   runCohortCommand(context, input, async (tx, command) => {
-    await placeHold(tx, { ...command, signal, job: null, runId: null, clearsFrom: null });
+    await placeHold(tx, { ...command, signal, ...BY_OPERATOR }, command.reason);
     if (signal === 'ROLLBACK') await excuseRolledBack(tx, [command]);
   });
 
@@ -78,21 +74,10 @@ export const holdCohort = (
  * the action for windows that opened after the first call.
  */
 export const resumeCohort = (context: CallerContext, input: CohortCommandInput): Promise<Gate> =>
-  runCohortCommand(context, input, async (tx, command, activeHolds, jobs) => {
+  runCohortCommand(context, input, async (tx, command, activeHolds) => {
     if (activeHolds.length === 0) return;
-    for (const hold of activeHolds) tx.put(holds, { ...hold, endedAt: tx.now });
+    for (const hold of activeHolds) tx.put(holds, { ...hold, endedAt: tx.now, withdrawal: null });
     tx.emit({ type: 'COHORT_RESUMED', ...command });
     await notifyCohort(tx, { before: activeHolds, after: [] }, command);
-
-    // Runs whose window has not opened are required again, unless the rollback stopped a worker.
-    const futureRuns = await tx.find(runs, {
-      job: { $in: namesOf(jobs) },
-      cohort: command.cohort,
-      window: { $gte: tx.now },
-      excuse: 'ROLLED_BACK',
-      refusedStarts: 0,
-      attemptCount: 0,
-    });
-    await recomputeExcuses(tx, futureRuns);
-    await updateIncidentsOnRollbackEnd(tx, namesOf(jobs));
+    await releaseCohort(tx, command);
   });

@@ -6,8 +6,10 @@ import { parseName } from '../../domain/shared/limits.ts';
 import { type Page, type PageRequest, readPage } from '../../domain/shared/page.ts';
 import { listHolds } from '../../store/queries/gates/list-holds.ts';
 import { listCohorts, listNames } from '../../store/queries/jobs/list-jobs.ts';
-import { holdsOf, activeJobsOf } from '../holds/holds.ts';
+import { members } from '../../store/tables/index.ts';
+import { holdsOf } from '../holds/holds.ts';
 import type { CallerContext } from '../ledger.ts';
+import { activeJobsOf, controlOf } from '../shared/experiment-jobs.ts';
 import { cohortGates, namesOf } from './read-gate.ts';
 
 export interface Experiment {
@@ -33,6 +35,18 @@ export async function readExperiment(
 ): Promise<Experiment | undefined> {
   const name = parseName('name', text);
   return (await visibleJobs(context, name)).length > 0 ? { name } : undefined;
+}
+
+/** Null if no job that the key covers has the control. */
+export async function readControl(
+  context: CallerContext,
+  experiment: Experiment,
+): Promise<string | null> {
+  const { db } = context.ledger;
+  const cohort = await controlOf(db, experiment.name);
+  const jobs = await visibleJobs(context, experiment.name);
+  const found = await Promise.all(jobs.map((job) => db.get(members, { job, cohort })));
+  return found.some((member) => member?.removedAt === null) ? cohort : null;
 }
 
 export const readExperiments = (

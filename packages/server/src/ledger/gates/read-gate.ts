@@ -13,9 +13,10 @@ import { listCohorts } from '../../store/queries/jobs/list-jobs.ts';
 import { yieldToEventLoop } from '../../store/queries/shared/slices.ts';
 import { backlogs, runs } from '../../store/tables/index.ts';
 import { groupBy, type Reader } from '../../store/unit-of-work/reader.ts';
-import { holdsOf, activeJobsOf } from '../holds/holds.ts';
+import { holdsOf } from '../holds/holds.ts';
 import type { CallerContext } from '../ledger.ts';
 import { currentAndPlannedPauses } from '../planning/excuses.ts';
+import { activeJobsOf } from '../shared/experiment-jobs.ts';
 import { UnknownName, withNameSuggestions } from '../shared/suggest-names.ts';
 
 const COHORTS_PER_SLICE = 500;

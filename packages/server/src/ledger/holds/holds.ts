@@ -1,14 +1,13 @@
 import { type Hold, isActive, type NewHold, isSameHoldKind } from '../../domain/hold.ts';
-import type { Job } from '../../domain/jobs/job.ts';
 import { type Run, withExcuse } from '../../domain/runs/run.ts';
 import { pendingRunsInExperiments } from '../../store/queries/runs/pending-runs.ts';
 import { saveRun } from '../../store/queries/runs/save-run.ts';
-import { holds, jobs } from '../../store/tables/index.ts';
+import { holds } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { notifyCohort } from './notify-cohort.ts';
 
-/** Returns a cohort's active and resumed holds. Holds that cleared by themselves affect nothing. */
+/** Returns a cohort's holds, except the freezes that ended without a resume. */
 export const holdsOf = async (
   db: Reader,
   experiment: string | null,
@@ -22,24 +21,34 @@ export const activeHoldsIn = async (
 ): Promise<readonly Hold[]> =>
   experiment === null ? [] : db.all(holds, { cleared: false, endedAt: null, experiment });
 
-export const activeJobsOf = async (db: Reader, experiment: string): Promise<Job[]> =>
-  (await db.all(jobs, { experiment })).filter(({ removedAt }) => removedAt === null);
+export interface Placement {
+  readonly holdId: number;
+  /** False if the cohort already had an active hold of this kind. */
+  readonly isNew: boolean;
+}
 
 /**
- * Freezes or rolls back a cohort, unless it already has an active hold of the same kind. Returns
- * whether it placed a hold. After a new rollback, the caller must call `excuseRolledBack`.
+ * Freezes or rolls back a cohort, unless it already has an active hold of the same kind. After a new
+ * rollback, the caller must call `excuseRolledBack`.
+ *
+ * @param notice The reason for the notification. Like the event, it must name no job, because a key
+ *   that covers any job in the experiment may see it.
  */
-export async function placeHold(tx: Transaction, hold: NewHold): Promise<boolean> {
+export async function placeHold(
+  tx: Transaction,
+  hold: NewHold,
+  notice: string,
+): Promise<Placement> {
   const { experiment, cohort, signal, clearsFrom, actor } = hold;
   const before = await holdsOf(tx, experiment, cohort);
   const existing = before.find((other) => isActive(other) && isSameHoldKind(other, hold));
   if (existing && hold.job !== null) {
-    if ((clearsFrom ?? 0) > (existing.clearsFrom ?? 0)) tx.put(holds, { ...existing, ...hold });
-    return false;
+    if (existing.withdrawal || (clearsFrom ?? 0) > (existing.clearsFrom ?? 0)) {
+      tx.put(holds, { ...existing, ...hold, rule: existing.rule && hold.rule, withdrawal: null });
+    }
+    return { holdId: existing.id, isNew: false };
   }
 
-  // The event and the notification name no job, because a key that covers any job in the experiment
-  // may see them.
   const id = tx.emit({
     type: signal === 'ROLLBACK' ? 'COHORT_ROLLED_BACK' : 'COHORT_FROZEN',
     experiment,
@@ -47,17 +56,21 @@ export async function placeHold(tx: Transaction, hold: NewHold): Promise<boolean
     actor,
     reason: hold.job === null ? hold.reason : null,
   });
-  if (existing) return false; // An operator's command emits its event even if it changes nothing.
+  // An operator's command emits its event even if it changes nothing.
+  if (existing) return { holdId: existing.id, isNew: false };
 
-  const placed = { id, startedAt: tx.now, endedAt: null, cleared: false, ...hold };
+  const placed = {
+    id,
+    startedAt: tx.now,
+    endedAt: null,
+    cleared: false,
+    withdrawal: null,
+    ...hold,
+  };
   tx.put(holds, placed);
-  const reason = hold.job === null ? hold.reason : 'A run of this cohort missed its deadline.';
-  await notifyCohort(
-    tx,
-    { before, after: [...before, placed] },
-    { experiment, cohort, reason, actor },
-  );
-  return true;
+  const change = { experiment, cohort, reason: notice, actor };
+  await notifyCohort(tx, { before, after: [...before, placed] }, change);
+  return { holdId: id, isNew: true };
 }
 
 /**
@@ -73,22 +86,24 @@ export async function excuseRolledBack(
   }
 }
 
-export async function clearHold(tx: Transaction, hold: Hold): Promise<void> {
+/** Ends a hold without a resume. An ended rollback still excuses the runs that it overlapped. */
+export async function clearHold(tx: Transaction, hold: Hold, reason: string): Promise<void> {
   const { experiment, cohort } = hold;
   const before = await holdsOf(tx, experiment, cohort);
-  tx.put(holds, { ...hold, endedAt: tx.now, cleared: true });
-  tx.emit({ type: 'COHORT_CLEARED', experiment, cohort });
+  tx.put(holds, { ...hold, endedAt: tx.now, cleared: hold.signal === 'FREEZE' });
+  tx.emit({ type: 'COHORT_CLEARED', experiment, cohort, reason });
 
   const after = before.filter(({ id }) => id !== hold.id);
-  const reason = "The outage's freeze has ended.";
   await notifyCohort(tx, { before, after }, { experiment, cohort, reason, actor: null });
 }
 
-export async function clearOutageFreeze(tx: Transaction, onTimeRun: Run): Promise<void> {
+export async function clearFreezesOnTime(tx: Transaction, onTimeRun: Run): Promise<void> {
   const { experiment } = await tx.jobVersion(onTimeRun.job, onTimeRun.policyVersion);
   for (const hold of await holdsOf(tx, experiment, onTimeRun.cohort)) {
     const clearsHold =
       hold.job === onTimeRun.job && onTimeRun.window >= (hold.clearsFrom ?? Infinity);
-    if (isActive(hold) && clearsHold) await clearHold(tx, hold);
+    if (isActive(hold) && clearsHold) {
+      await clearHold(tx, hold, 'The freeze has cleared, because a run was on time.');
+    }
   }
 }

@@ -1,4 +1,5 @@
 import type { DecisionContext, Decision } from '../../domain/decisions/decision.ts';
+import { isRolledBack } from '../../domain/hold.ts';
 import {
   canAddWithoutNotifying,
   type AffectedCohort,
@@ -11,58 +12,63 @@ import {
 import { APPLIED_TWICE, type Observation } from '../../domain/incidents/run-change.ts';
 import { pauseAt } from '../../domain/jobs/pause.ts';
 import { lengthOf, overlaps } from '../../domain/outages/outage.ts';
-import type { Excuse, Run } from '../../domain/runs/run.ts';
+import type { Run } from '../../domain/runs/run.ts';
 import { incidentsOfSameStreak } from '../../store/queries/incidents/incident-facts.ts';
 import { runIdsWithLaterOutcome } from '../../store/queries/runs/cohort-history.ts';
-import { affectedCohorts, incidents, jobs, outages } from '../../store/tables/index.ts';
+import { affectedCohorts, incidents, jobs } from '../../store/tables/index.ts';
 import { type Group, groupBy } from '../../store/unit-of-work/reader.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
+import { loadContexts, type RunInContext } from '../circumstances/decision-context.ts';
+import { holdsOf } from '../holds/holds.ts';
 import { allPauses } from '../planning/excuses.ts';
-import { loadDecisionContexts } from './decision-context.ts';
+import { evidenceOf } from '../shared/evidence-of.ts';
+import { outagesByJob } from '../shared/outages-by-job.ts';
 import { openIncidentOf, reviewIncidents } from './review-incidents.ts';
-
-/** A failure of work that was paused, halted or removed needs no notification. */
-const SUPPRESSING_EXCUSES: readonly (Excuse | null)[] = ['PAUSED', 'ROLLED_BACK', 'REMOVED'];
 
 const isSuppressed = ({ jobVersion, removed, earlierBreaches }: DecisionContext): boolean =>
   jobVersion.mode === 'SHADOW' || removed || earlierBreaches < jobVersion.tolerance;
 
-export interface Breach {
-  readonly run: Run;
+export interface Breach extends RunInContext {
   readonly decision: Decision;
-  readonly decisionContext: DecisionContext;
 }
 
-/** @param placedHolds The ids of the runs whose decision froze or rolled back their cohort. */
+/** @param placedHold Whether a run's decision froze or rolled back its cohort. */
 export async function addBreachesToIncidents(
   tx: Transaction,
   breaches: readonly Breach[],
-  placedHolds: ReadonlySet<string>,
+  placedHold: (runId: string) => boolean,
 ): Promise<void> {
-  const notifiable = breaches.filter(({ decisionContext }) => !isSuppressed(decisionContext));
-  const inOutages = notifiable.filter(
-    ({ decision }) => decision.duringOutage && decision.finding !== 'FAILED',
+  const notifiable = breaches.filter(({ context }) => !isSuppressed(context));
+  const opened = notifiable.flatMap(({ run, decision }) =>
+    decision.duringOutage ? run.opensAt : [],
   );
-  const since = Math.min(...inOutages.map(({ run }) => run.opensAt));
-  const recentOutages =
-    inOutages.length > 0
-      ? await tx.find(outages, { endedAt: { $gt: since } }, { orderBy: { startedAt: 'desc' } })
-      : [];
-  const longOutages = recentOutages.filter((outage) => lengthOf(outage) > LONG_OUTAGE_MS);
+  const outagesOf = opened.length > 0 ? await outagesByJob(tx, Math.min(...opened)) : () => [];
 
   await addFailures(
     tx,
-    notifiable.map(({ run, decision: { finding, action } }) => {
-      const outage = longOutages.find((each) => overlaps(each, run.opensAt, run.deadline));
+    notifiable.map(({ run, decision: { finding, rule, explanation, action, duringOutage } }) => {
+      const outage = outagesOf(run.job).findLast(
+        (each) => lengthOf(each) > LONG_OUTAGE_MS && overlaps(each, run.opensAt, run.deadline),
+      );
       return {
-        run,
-        observed: run,
-        finding,
-        action,
-        placedHold: placedHolds.has(run.id),
-        outageAt: finding === 'FAILED' ? null : (outage?.startedAt ?? null),
+        ...{ run, observed: run, finding, rule, explanation, action },
+        placedHold: placedHold(run.id),
+        outageAt: duringOutage ? (outage?.startedAt ?? null) : null,
       };
     }),
+  );
+}
+
+/** A failure of work that was waived, paused, halted or removed needs no notification. */
+async function isExpectedToFail(tx: Transaction, run: Run): Promise<boolean> {
+  if (run.waived || run.excuse === 'PAUSED' || run.excuse === 'REMOVED') return true;
+  if (pauseAt(await allPauses(tx), run.job, tx.now)) return true;
+  if (run.excuse !== 'ROLLED_BACK') return false;
+  // The excuse outlasts the rollback, but work that the rollback never stopped can still fail.
+  const { experiment } = await tx.require(jobs, { name: run.job });
+  const { attempts } = await evidenceOf(tx, run);
+  return (
+    isRolledBack(await holdsOf(tx, experiment, run.cohort)) || attempts.at(-1)?.halted === true
   );
 }
 
@@ -75,15 +81,13 @@ export async function addFailureToIncident(
   run: Run,
   observed: Observation,
 ): Promise<void> {
-  if (run.waived || SUPPRESSING_EXCUSES.includes(run.excuse)) return;
-  if (pauseAt(await allPauses(tx), run.job, tx.now)) return;
-  const [context] = (await loadDecisionContexts(tx, [run], tx.now)) as [DecisionContext];
+  if (await isExpectedToFail(tx, run)) return;
+  const [{ context }] = (await loadContexts(tx, [run], tx.now)) as [RunInContext];
   // The job's tolerance is for work that was not done. It does not cover work that was done twice.
   const earlierBreaches = observed.errorCode === APPLIED_TWICE ? Infinity : context.earlierBreaches;
   if (isSuppressed({ ...context, earlierBreaches })) return;
-  await addFailures(tx, [
-    { run, observed, finding: null, action: 'ALERT', placedHold: false, outageAt: null },
-  ]);
+  const undecided = { finding: null, rule: null, explanation: null, action: 'ALERT' } as const;
+  await addFailures(tx, [{ run, observed, ...undecided, placedHold: false, outageAt: null }]);
 }
 
 async function addFailures(

@@ -1,5 +1,9 @@
+import { clearsItself } from '@runledger/rules';
+import type { Decision } from '../../domain/decisions/decision.ts';
+import type { Withdrawal } from '../../domain/decisions/withdrawal.ts';
 import {
   type AffectedCohort,
+  BATCH_DELAY_MS,
   type Incident,
   releaseFromIncident,
   scheduleReview,
@@ -68,4 +72,25 @@ export async function updateIncidentsOnRollbackEnd(
   );
   for (const incident of recovered) tx.put(incidents, incident);
   await reviewIncidents(tx, recovered);
+}
+
+/**
+ * Records a withdrawal in the job's open incident, if that has the cohort with this action. The end of
+ * a hold that would have needed a resume is announced, after a delay that lets it share a message.
+ */
+export async function noteWithdrawal(
+  tx: Transaction,
+  withdrawn: Pick<Decision, 'job' | 'cohort' | 'action' | 'rule'> & { readonly runId?: string },
+  withdrawal: Withdrawal,
+): Promise<void> {
+  const { job, cohort, action, runId } = withdrawn;
+  const incident = await openIncidentOf(tx, job);
+  const affected = incident && (await tx.get(affectedCohorts, { incident: incident.id, cohort }));
+  if (affected?.action !== action || (runId ?? affected.runId) !== affected.runId) return;
+
+  const isNews = action !== 'ALERT' && !clearsItself(withdrawn);
+  tx.put(affectedCohorts, { ...affected, withdrawal, ...(isNews && { notedAt: tx.now }) });
+  if (!incident || !isNews) return;
+  const scheduled = scheduleReview(incident, tx.now, tx.now + BATCH_DELAY_MS);
+  tx.put(incidents, { ...scheduled, hasWithdrawal: true });
 }

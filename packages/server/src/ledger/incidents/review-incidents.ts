@@ -42,17 +42,22 @@ export async function reviewIncidents(
 }
 
 async function reviewIncident(tx: Transaction, waiting: Incident): Promise<void> {
-  let incident: Incident = { ...waiting, hasNews: false, reviewFrom: null, reviewBy: null };
+  let incident: Incident = {
+    ...waiting,
+    ...{ hasNews: false, hasWithdrawal: false, reviewFrom: null, reviewBy: null },
+  };
+  const isOver = incident.failingCount === 0 && !(await hasRollback(tx, incident));
+  const isFirst = waiting.announcedAt === null;
 
-  if (waiting.hasNews) {
-    const isFirst = waiting.announcedAt === null;
-    // Clears the acknowledgement, because it was given before this update.
-    incident = { ...incident, announcedAt: tx.now, acknowledgement: null };
+  if (waiting.hasNews || (waiting.hasWithdrawal && !isFirst && !isOver)) {
+    // New trouble clears the acknowledgement, because that was given before it.
+    const acknowledgement = waiting.hasNews ? null : waiting.acknowledgement;
+    incident = { ...incident, announcedAt: tx.now, acknowledgement };
     await notify(tx, isFirst ? 'incident.opened' : 'incident.updated', incident);
     if (!isFirst)
       tx.emit({ type: 'INCIDENT_UPDATED', ...(await incidentEventFields(tx, incident)) });
   }
-  if (incident.failingCount === 0 && !(await hasRollback(tx, incident))) {
+  if (isOver) {
     incident = { ...incident, resolvedAt: tx.now };
     if (incident.announcedAt !== null) await notify(tx, 'incident.resolved', incident);
     tx.emit({ type: 'INCIDENT_RESOLVED', ...(await incidentEventFields(tx, incident)) });

@@ -24,8 +24,10 @@ import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import type { CallerContext } from '../ledger.ts';
 import { requireJob } from '../shared/find-job.ts';
 import { authorizeLoosening } from './authorize-loosening.ts';
+import { checkControl } from './check-control.ts';
 import {
   applyDefinitions,
+  checkRate,
   type JobInput,
   type PendingDefinition,
   prepareDefinition,
@@ -106,9 +108,17 @@ export async function applyJobs(
     const validated = await Promise.all(
       requests.map((request) => validate(tx, checks, caller, request)),
     );
+    const accepted = validated.filter((step) => step !== undefined);
+    const newVersions = new Map(accepted.map(({ change }) => [change.name, change.after]));
+    await Promise.all(
+      requests.map(async ({ item }, index) => {
+        const pending = validated[index]?.pending;
+        if (!pending) return;
+        await checks.run(item, 'control', () => checkControl(tx, caller, pending, newVersions));
+      }),
+    );
     if (checks.refusedResult) return checks.refusedResult;
 
-    const accepted = validated.filter((step) => step !== undefined);
     const changes = accepted.map(({ change }) => change);
     const moved = changes.reduce((sum, change) => sum + countCohortChanges(change), 0);
     if (moved > MAX_COHORTS) {
@@ -191,6 +201,7 @@ async function validate(
     return { change: { ...common, kind: 'UNCHANGED', after: active } };
   }
 
+  await checks.run(item, 'schedule', () => checkRate(pending));
   await checks.run(item, 'experiment', () => authorizeJoiningExperiment(tx, caller, pending));
   if (before) {
     await checks.run(item, loosenedField(before, jobVersion) ?? null, () =>

@@ -14,6 +14,7 @@ import {
   sameDefinition,
   sameSchedule,
 } from '../../domain/jobs/definition.ts';
+import { requireDecidableRate } from '../../domain/jobs/frequency.ts';
 import type { Job, JobVersion } from '../../domain/jobs/job.ts';
 import { memberFrom } from '../../domain/planning/due-times.ts';
 import { withJobVersion } from '../../domain/planning/expected-run.ts';
@@ -29,9 +30,11 @@ import { updateIncidentsOnRollbackEnd } from '../incidents/release-from-incident
 import type { CallerContext } from '../ledger.ts';
 import { allPauses } from '../planning/excuses.ts';
 import { applyPlan } from '../planning/plan-windows.ts';
+import { withdrawRescheduled } from '../withdrawals/withdraw-decisions.ts';
 import { authorizeLoosening } from './authorize-loosening.ts';
+import { checkControl } from './check-control.ts';
 import { keepingCohorts } from './inline-definitions.ts';
-import { clearOutageFreezes, removeCohortsFromJobs } from './remove-cohorts.ts';
+import { clearPendingFreezes, removeCohortsFromJobs } from './remove-cohorts.ts';
 
 export interface JobInput extends DefinitionInput {
   readonly name: string;
@@ -79,11 +82,16 @@ export function defineJob(
     if (inline && job && !job.inline) {
       throw conflict(`"${name}" was not last defined inline, so a report cannot redefine it.`);
     }
+    checkRate(pending);
     await authorizeJoiningExperiment(tx, caller, pending);
+    await checkControl(tx, caller, pending, new Map([[name, jobVersion]]));
     if (before)
       await authorizeLoosening(tx, caller, before, describeLoosenings(before, jobVersion), reason);
 
     await applyDefinitions(tx, [pending], inline);
+    if (inline && active && !sameSchedule(active.schedule, jobVersion.schedule)) {
+      await withdrawRescheduled(tx, jobVersion);
+    }
     return tx.require(jobs, { name });
   }, load);
 }
@@ -110,6 +118,14 @@ export async function prepareDefinition(
     scheduleSince: keepsSchedule ? active.scheduleSince : tx.now,
   };
   return { job, before, active, jobVersion };
+}
+
+/** A job that is already over the limit can still be edited in ways that add no runs. */
+export function checkRate({ active, jobVersion }: PendingDefinition): void {
+  const { schedule, cohorts, createdAt } = jobVersion;
+  const addsNoRuns =
+    active && sameSchedule(active.schedule, schedule) && cohorts.length <= active.cohorts.length;
+  if (schedule && !addsNoRuns) requireDecidableRate(schedule, cohorts.length, createdAt);
 }
 
 export async function authorizeJoiningExperiment(
@@ -217,7 +233,7 @@ async function leaveExperiment(
   { active, jobVersion }: PendingDefinition,
 ): Promise<void> {
   if (!active || active.experiment === jobVersion.experiment) return;
-  await clearOutageFreezes(tx, active, active.cohorts);
+  await clearPendingFreezes(tx, active, active.cohorts);
   await updateIncidentsOnRollbackEnd(tx, [jobVersion.job]);
 }
 

@@ -33,7 +33,7 @@ export async function removeCohortsFromJobs(
   }
   await Promise.all(
     removals.map(async ({ jobVersion, cohorts }) => {
-      await clearOutageFreezes(tx, jobVersion, cohorts);
+      await clearPendingFreezes(tx, jobVersion, cohorts);
       await updateIncidentOnRemoval(tx, jobVersion.job, cohorts);
     }),
   );
@@ -52,10 +52,8 @@ async function excusePendingRuns(
   }
 }
 
-/**
- * Clears the outage freezes that are waiting for an ON_TIME run that the job will no longer have.
- */
-export async function clearOutageFreezes(
+/** Clears the freezes that are waiting for an ON_TIME run that the job will no longer have. */
+export async function clearPendingFreezes(
   tx: Transaction,
   { job, experiment }: JobVersion,
   cohorts: readonly string[],
@@ -63,6 +61,6 @@ export async function clearOutageFreezes(
   const removed = new Set(cohorts);
   for (const hold of await activeHoldsIn(tx, experiment)) {
     if (hold.clearsFrom !== null && hold.job === job && removed.has(hold.cohort))
-      await clearHold(tx, hold);
+      await clearHold(tx, hold, 'The freeze has cleared, because its job or cohort has left.');
   }
 }

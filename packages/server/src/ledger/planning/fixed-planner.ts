@@ -59,5 +59,5 @@ export const fixedPlanner = (current: JobVersion): Planner => ({
     return Promise.all(found.map((run) => evidenceOf(tx, run)));
   },
   overlappingRuns: () => Promise.resolve([]),
-  onRunSaved: (_tx, { run }) => Promise.resolve(run),
+  onRunSaved: () => Promise.resolve([]),
 });

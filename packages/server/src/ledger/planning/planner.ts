@@ -27,9 +27,14 @@ export interface Planner {
   /** The other runs that stand for the same work as this one. */
   overlappingRuns(tx: Transaction, run: Run): Promise<readonly Evidence[]>;
   /**
-   * Must be called after a report or an announcement has saved a run. Resolves to the stored run.
+   * Must be called after a report or an announcement has saved a run. That may change the run
+   * again. Resolves to the other runs that it superseded, as they were before.
    *
    * @param recoveredAt When the success or skip happened, if the change was one.
    */
-  onRunSaved(tx: Transaction, evidence: Evidence, recoveredAt: Instant | null): Promise<Run>;
+  onRunSaved(
+    tx: Transaction,
+    evidence: Evidence,
+    recoveredAt: Instant | null,
+  ): Promise<readonly Run[]>;
 }

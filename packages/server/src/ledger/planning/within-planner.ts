@@ -128,24 +128,23 @@ export function withinPlanner(jobVersion: WithinVersion): Planner {
     async onRunSaved(tx, saved, recoveredAt) {
       const { id, cohort, window, attemptCount } = saved.run;
       const { removedAt, openWindows } = await tx.require(members, { job: name, cohort });
-      if (removedAt !== null) return saved.run;
+      if (removedAt !== null) return [];
 
       const time = recoveredAt ?? Math.min(window, tx.now);
       // Only a recovery affects other runs, and only work outside the list can have missed one.
       const isUnlistedWork = attemptCount > 0 && !openWindows.includes(window);
       const at = recoveredAt !== null || isUnlistedWork ? time : undefined;
-      const next = advance(
-        await load(tx, cohort, { through: time, at, saved }),
-        recoveredAt,
-        tx.now,
-      );
+      const before = await load(tx, cohort, { through: time, at, saved });
+      const next = advance(before, recoveredAt, tx.now);
       await saveCohort(tx, next);
 
       const job = await tx.require(jobs, { name });
       const { nextWindow } = next.member;
       if ((nextWindow ?? Infinity) < (job.nextWindow ?? Infinity))
         setNextWindow(tx, job, nextWindow);
-      return tx.require(runs, { id });
+      return before.runs.flatMap(({ run }, index) =>
+        run.id !== id && run.excuse !== next.runs[index]?.run.excuse ? run : [],
+      );
     },
   };
 }

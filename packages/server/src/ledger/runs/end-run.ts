@@ -31,6 +31,7 @@ export function endAttempt(
         finishedAt: report.finishedAt ?? receivedAt,
         recordedAt: receivedAt,
         guarded: report.inExperiment,
+        hasTimes: input.times != null,
       }),
     );
   });

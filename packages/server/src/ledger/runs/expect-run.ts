@@ -6,6 +6,7 @@ import type { Run } from '../../domain/runs/run.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { optionalReference } from '../../domain/shared/limits.ts';
 import { saveRun } from '../../store/queries/runs/save-run.ts';
+import { runs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import type { CallerContext } from '../ledger.ts';
 import { plannerOf, prefetchPlanning } from '../planning/choose-planner.ts';
@@ -28,7 +29,8 @@ const parsePins = (input: PinsInput): Pins => ({
 
 async function saveAnnounced(tx: Transaction, evidence: Evidence): Promise<Run> {
   saveRun(tx, evidence.run);
-  return (await plannerOf(tx, evidence.run.job)).onRunSaved(tx, evidence, null);
+  await (await plannerOf(tx, evidence.run.job)).onRunSaved(tx, evidence, null);
+  return tx.require(runs, { id: evidence.run.id });
 }
 
 export function expectRun(

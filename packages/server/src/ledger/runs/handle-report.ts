@@ -8,7 +8,7 @@ import { toLedgerClock, type WorkerTimes } from '../../domain/runs/worker-times.
 import { type Instant, iso } from '../../domain/shared/instant.ts';
 import { parseAttemptKey } from '../../domain/shared/limits.ts';
 import { saveRun } from '../../store/queries/runs/save-run.ts';
-import { jobs } from '../../store/tables/index.ts';
+import { decisions, jobs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { holdsOf } from '../holds/holds.ts';
 import { openIncidentOf } from '../incidents/review-incidents.ts';
@@ -101,6 +101,7 @@ export async function prepareReport(
     tx.require(jobs, { name: run.job }),
     openIncidentOf(tx, run.job), // Prefetched, so that a success needs no extra statement.
     prefetchPlanning(tx, run),
+    run.decided && tx.get(decisions, { runId: run.id }),
   ]);
   return {
     key,

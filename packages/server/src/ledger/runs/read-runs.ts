@@ -17,7 +17,7 @@ import {
 } from '../../store/queries/decisions/list-decisions.ts';
 import { listRuns, type RunFilter } from '../../store/queries/runs/list-runs.ts';
 import { decisions, runs } from '../../store/tables/index.ts';
-import { loadDecisionContexts } from '../incidents/decision-context.ts';
+import { loadContextsWithPeers } from '../circumstances/decision-context.ts';
 import type { CallerContext } from '../ledger.ts';
 import { attemptsOf } from '../shared/evidence-of.ts';
 
@@ -46,10 +46,11 @@ export const readDecision = async (
 ): Promise<Decision | undefined> =>
   run.decided ? ledger.db.get(decisions, { runId: run.id }) : undefined;
 
-export const readDecisionContexts = (
+export const readDecisionContexts = async (
   { ledger }: CallerContext,
   ofRuns: readonly Run[],
-): Promise<DecisionContext[]> => loadDecisionContexts(ledger.db, ofRuns, ledger.now());
+): Promise<DecisionContext[]> =>
+  (await loadContextsWithPeers(ledger.db, ofRuns, ledger.now())).map(({ context }) => context);
 
 const parseNames = (
   { caller }: CallerContext,

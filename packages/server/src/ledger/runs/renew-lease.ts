@@ -19,7 +19,7 @@ export const renewLease = (context: CallerContext, input: ReportInput): Promise<
     const attempt = attemptWithKey(report.evidence, report.key);
     if (!attempt) return notHeld;
 
-    const evidence = renew(report.evidence, attempt, tx.now);
+    const evidence = renew(report.evidence, attempt, report.rolledBack, tx.now);
     await report.save(evidence);
     const renewed = attemptWithKey(evidence, report.key);
     return renewed?.state === 'RUNNING'

@@ -7,12 +7,13 @@ import type { Run } from '../../domain/runs/run.ts';
 import { saveRun } from '../../store/queries/runs/save-run.ts';
 import { attempts, jobs, runs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
-import { clearOutageFreeze } from '../holds/holds.ts';
+import { clearFreezesOnTime } from '../holds/holds.ts';
 import { addFailureToIncident } from '../incidents/add-to-incidents.ts';
 import { updateIncidentOnRecovery } from '../incidents/release-from-incidents.ts';
 import { plannerOf, prefetchPlanning } from '../planning/choose-planner.ts';
 import { withCurrentExcuse } from '../planning/excuses.ts';
 import { evidenceOf } from '../shared/evidence-of.ts';
+import { reviewDecisionsOn } from '../withdrawals/withdraw-decisions.ts';
 import { runEventFields } from './evidence.ts';
 
 const EVENT_BY_STATE: Record<Attempt['state'], EventType> = {
@@ -48,6 +49,15 @@ async function saveAttempt(
   if (statesRevision && run.excuse !== 'REMOVED') await updateReportedRevision(tx, attempt);
 }
 
+/** @param superseded Runs as they were before a delayed report made them unnecessary. */
+async function reviewSuperseded(tx: Transaction, superseded: readonly Run[]): Promise<void> {
+  for (const before of superseded) {
+    const run = await tx.require(runs, { id: before.id });
+    await reviewDecisionsOn(tx, before, run);
+    if (run.decided) await updateIncidentOnRecovery(tx, run);
+  }
+}
+
 /**
  * Stores a transition, with the events, incidents and holds that follow from it. Resolves to the
  * run as it is stored.
@@ -62,17 +72,25 @@ export async function saveEvidence(
   // A pause or a rollback may have begun while the run's attempts excused it, and so passed it over.
   const lostExcuse = before.run.excuse !== null && after.run.excuse === null;
   let run = lostExcuse ? await withCurrentExcuse(tx, after.run) : after.run;
+  let superseded: readonly Run[] = [];
   if (run !== before.run) {
     saveRun(tx, run);
     const planner = await plannerOf(tx, run.job);
-    run = await planner.onRunSaved(tx, { ...after, run }, recovery ? endedAt(recovery) : null);
+    superseded = await planner.onRunSaved(
+      tx,
+      { ...after, run },
+      recovery ? endedAt(recovery) : null,
+    );
+    run = await tx.require(runs, { id: run.id });
   }
 
   for (const [index, attempt] of after.attempts.entries()) {
     const previous = before.attempts[index];
     if (attempt !== previous) await saveAttempt(tx, run, previous, attempt, actor);
   }
-  if (isOnTime(run) && !isOnTime(before.run)) await clearOutageFreeze(tx, run);
+  if (run !== before.run) await reviewDecisionsOn(tx, before.run, run);
+  await reviewSuperseded(tx, superseded);
+  if (isOnTime(run) && !isOnTime(before.run)) await clearFreezesOnTime(tx, run);
 
   if (failure) await addFailureToIncident(tx, run, failure);
   else if (recovery) await updateIncidentOnRecovery(tx, run);

@@ -10,6 +10,7 @@ import type { CallerContext } from '../ledger.ts';
 import { plannerOf } from '../planning/choose-planner.ts';
 import { evidenceOf } from '../shared/evidence-of.ts';
 import { withNameSuggestions } from '../shared/suggest-names.ts';
+import { reviewKeptRollback } from '../withdrawals/review-holds.ts';
 import { type OutcomeInput, endAttempt } from './end-run.ts';
 import { runEventFields } from './evidence.ts';
 import { locateRun, parseTarget } from './locate-run.ts';
@@ -56,6 +57,7 @@ export function skipRun(
     });
     const planner = await plannerOf(tx, run.job);
     await planner.onRunSaved(tx, waived, target.window === null ? receivedAt : null);
+    await reviewKeptRollback(tx, waived.jobVersion.experiment, run.cohort);
     if (run.window <= receivedAt) await updateIncidentOnRecovery(tx, run);
     return run;
   });

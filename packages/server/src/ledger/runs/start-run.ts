@@ -80,6 +80,7 @@ export function startRun(context: CallerContext, input: StartRunInput): Promise<
       guarded: report.inExperiment || !input.plain,
       idempotent: input.idempotent ?? false,
       startedAt: report.startedAt ?? report.receivedAt,
+      hasTimes: input.times != null,
       opensRun: report.isNew && report.evidence.run.early,
       currentRevision: currentRevisionOf(job, await tx.jobVersion(job.name, job.version)),
     };

@@ -38,6 +38,8 @@ export const jobVersions = table<JobVersion>('policies', ['job', 'version'], {
   lease: number,
   mode: text,
   onBreach: text,
+  control: text,
+  onWidespread: text,
   tolerance: number,
   atLeast: json,
   startsAt: number,
@@ -82,6 +84,7 @@ export const runs = table<Run>('runs', ['id'], {
   unusedAttempts: number,
   refusedStarts: number,
   appliedTwice: flag,
+  reportWait: number,
   decided: flag,
   setAside: flag,
 });
@@ -103,6 +106,9 @@ export const attempts = table<Attempt>('attempts', ['runId', 'number'], {
   lease: number,
   leaseExpiresAt: number,
   renewals: number,
+  renewedAt: number,
+  halted: flag,
+  hasTimes: flag,
   resolution: json,
   idempotent: flag,
   skipCode: text,
@@ -129,6 +135,11 @@ export const decisions = table<Decision>('decisions', ['runId'], {
   policyVersion: number,
   experiment: text,
   actor: text,
+  rule: text,
+  explanation: text,
+  holdId: number,
+  withdrawnAt: number,
+  withdrawal: text,
 });
 
 export const holds = table<Hold>('holds', ['id'], {
@@ -144,6 +155,8 @@ export const holds = table<Hold>('holds', ['id'], {
   startedAt: number,
   endedAt: number,
   cleared: flag,
+  rule: text,
+  withdrawal: text,
 });
 
 const lostWindows = { job: text, policyVersion: number, firstWindow: number, lastWindow: number };

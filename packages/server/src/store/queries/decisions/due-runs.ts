@@ -1,9 +1,17 @@
+import { MAX_REPORT_WAIT_MS } from '@runledger/rules';
 import type { Scope } from '../../../domain/access/access.ts';
 import type { Run } from '../../../domain/runs/run.ts';
 import { earliest, type Instant } from '../../../domain/shared/instant.ts';
 import { runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
-import { allOf, type Condition, inScope, OPEN, select } from '../shared/conditions.ts';
+import {
+  allOf,
+  awaitsDecision,
+  type Condition,
+  inScope,
+  OPEN,
+  select,
+} from '../shared/conditions.ts';
 
 /**
  * `|| ''` stops SQLite from using the index on `job`, which would read the whole history of the
@@ -33,22 +41,62 @@ export const undecidedBreaches = (
   select(
     db,
     runs,
-    allOf([`${OPEN} and deadline <= ?`, now], inScope(UNINDEXED_JOB, scope)),
+    allOf(awaitsDecision(now), inScope(UNINDEXED_JOB, scope)),
     'deadline, id',
     limit,
   );
 
-export const nextWrittenDeadline = (
+/** Up to `limit` jobs that have a due breach, other than those given. */
+export async function jobsAwaitingDecisions(
+  db: Reader,
+  scope: Scope,
+  { now, except }: { now: Instant; except: readonly string[] },
+  limit: number,
+): Promise<string[]> {
+  const [isDue, ...dueParams] = awaitsDecision(now);
+  const [where, ...params] = allOf(
+    inScope('name', scope),
+    ['name not in (?)', except],
+    [`(select 1 from runs where job = jobs.name and ${isDue} limit 1) = 1`, ...dueParams],
+  );
+  const rows = await db.sql<{ name: string }>(
+    `select name from jobs where ${where} limit ${limit}`,
+    params,
+  );
+  return rows.map(({ name }) => name);
+}
+
+/** The ids of up to `limit` due breaches of each job. Each cohort's oldest come first. */
+export async function dueRunIdsOf(
+  db: Reader,
+  jobs: readonly string[],
+  now: Instant,
+  limit: number,
+): Promise<string[]> {
+  const [isDue, ...params] = awaitsDecision(now);
+  const rows = await db.sql<{ ids: string | null }>(
+    `select (select string_agg(id, ' ') from (select id from runs
+       where job = jobs.name and ${isDue} order by cohort, deadline limit ${limit}) due) as ids
+     from jobs where name in (?)`,
+    [...params, jobs],
+  );
+  return rows.flatMap(({ ids }) => ids?.split(' ') ?? []);
+}
+
+/** When the next decision falls due, among the runs that are written. */
+export async function nextDecisionTime(
   db: Reader,
   scope: Scope,
   now: Instant,
-): Promise<Instant | null> =>
-  selectEarliest(
-    db,
-    'runs',
-    'deadline',
-    allOf([`${OPEN} and deadline > ?`, now], inScope(UNINDEXED_JOB, scope)),
+): Promise<Instant | null> {
+  const next = (column: string, condition: Condition): Promise<Instant | null> =>
+    selectEarliest(db, 'runs', column, allOf(condition, inScope(UNINDEXED_JOB, scope)));
+  const isWaiting = `${OPEN} and deadline > ? and deadline <= ? and deadline + report_wait > ?`;
+  return earliest(
+    await next('deadline', [`${OPEN} and deadline > ?`, now]),
+    await next('deadline + report_wait', [isWaiting, now - MAX_REPORT_WAIT_MS, now, now]),
   );
+}
 
 /**
  * A window moves from its job to a backlog and then to runs. Reading them in that order cannot miss

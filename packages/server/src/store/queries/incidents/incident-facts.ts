@@ -3,7 +3,7 @@ import { type Channel, reminderScopes } from '../../../domain/outbox/channel.ts'
 import type { Instant } from '../../../domain/shared/instant.ts';
 import { incidents } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
-import { allOf, anyOf, inScope, OPEN, RECOVERED, select } from '../shared/conditions.ts';
+import { allOf, anyOf, awaitsDecision, inScope, RECOVERED, select } from '../shared/conditions.ts';
 
 /** Returns the jobs that have an undecided breach, whether or not its run has been written yet. */
 export async function jobsWithUndecided(
@@ -11,11 +11,12 @@ export async function jobsWithUndecided(
   jobs: readonly string[],
   now: Instant,
 ): Promise<Set<string>> {
+  const [isDue, ...params] = awaitsDecision(now);
   const rows = await db.sql<{ name: string }>(
     `select name from jobs j where name in (?) and (next_deadline <= ?
        or exists (select 1 from backlogs where job = j.name)
-       or exists (select 1 from runs where job = j.name and ${OPEN} and deadline <= ?))`,
-    [jobs, now, now],
+       or exists (select 1 from runs where job = j.name and ${isDue}))`,
+    [jobs, now, ...params],
   );
   return new Set(rows.map(({ name }) => name));
 }

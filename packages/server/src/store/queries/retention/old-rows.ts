@@ -46,7 +46,8 @@ export function prunableTables(head: Head): PrunableTable[] {
       // and because a `within` schedule counts from the end of a rollback.
       needed: `${notEndedBeforeHorizon('ended_at')} or not cleared and not exists (
         select 1 from holds where experiment = old.experiment and cleared = false and cohort = old.cohort
-          and ended_at > old.ended_at and signal in (old.signal, 'ROLLBACK'))`,
+          and ended_at > old.ended_at and signal in (old.signal, 'ROLLBACK')
+          and (withdrawal is null or old.withdrawal is not null))`,
     },
     {
       table: 'incidents',

@@ -25,7 +25,7 @@ const IN_AN_OPEN_INCIDENT = `exists (select 1 from incidents where job = old.job
  */
 const EVIDENCE_FOR_ACTIVE_HOLD = `exists (select 1 from decisions where run_id = old.id
   and exists (select 1 from holds where experiment = decisions.experiment
-    and cohort = old.cohort and job = old.job and ended_at is null))`;
+    and cohort = old.cohort and ended_at is null and (job = old.job or id = decisions.hold_id)))`;
 
 /** Lost windows are counted from the schedule, minus the runs that were reported in them. */
 const AMONG_LOST_WINDOWS = ['gaps', 'backlogs']

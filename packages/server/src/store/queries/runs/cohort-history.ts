@@ -1,6 +1,8 @@
+import type { Series } from '../../../domain/decisions/peers.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
+import { MAX_TOLERANCE } from '../../../domain/shared/limits.ts';
 import { groupBy, type Reader } from '../../unit-of-work/reader.ts';
-import { NOT_ON_TIME, ON_TIME, RECOVERED } from '../shared/conditions.ts';
+import { BREACH_IF_DUE, NOT_ON_TIME, ON_TIME, RECOVERED } from '../shared/conditions.ts';
 
 // In a subquery, an unqualified column belongs to the subquery's table.
 const SAME_COHORT = 'job = r.job and cohort = r.cohort';
@@ -27,15 +29,77 @@ export async function runIdsWithLaterOutcome(
   return new Set(rows.map(({ id }) => id));
 }
 
-const silentInOutage = (run: string): string =>
-  `(${run}.state <> 'FAILED' and exists (
-     select 1 from outages where started_at < ${run}.deadline and ended_at > ${run}.opens_at))`;
+/**
+ * How far back a decision looks for a cohort's last on-time run or report. It is more than the
+ * highest tolerance, and keeps the cost of deciding a long-dead cohort constant.
+ */
+export const LOOKBACK_RUNS = 2 * MAX_TOLERANCE;
 
-export interface StreakQuery {
+/** The runs with these ids, each with `oldest`, the first window to look back to. */
+const WITH_LOOKBACK = `select id, job, cohort, window_at, coalesce((select window_at from runs
+    where ${SAME_COHORT} and window_at < r.window_at
+    order by window_at desc limit 1 offset ${LOOKBACK_RUNS}), 0) as oldest
+  from runs r where id in (?)`;
+
+/** Returns the ids of the runs whose cohort's last report carried no `times`. */
+export async function runIdsWithoutTimes(db: Reader, ids: readonly string[]): Promise<Set<string>> {
+  if (ids.length === 0) return new Set();
+  const rows = await db.sql<{ id: string }>(
+    `select id from (${WITH_LOOKBACK}) r where not (select has_times from attempts
+       where run_id = (select id from runs where ${SAME_COHORT} and attempt_count > 0
+         and window_at between r.oldest and r.window_at order by window_at desc limit 1)
+       order by number desc limit 1)`,
+    [ids],
+  );
+  return new Set(rows.map(({ id }) => id));
+}
+
+export interface SeriesQuery {
   readonly runId: string;
   /** Breaches of earlier windows do not count. */
   readonly since: Instant;
+}
+
+/** For each breach, finds the series of consecutive breaches that it ends. */
+export async function breachSeries(
+  db: Reader,
+  queries: readonly SeriesQuery[],
+): Promise<Map<string, Series>> {
+  const series = new Map<string, Series>();
+  for (const group of groupBy(queries, ({ since }) => String(since)).values()) {
+    const rows = await db.sql<{ id: string; last_on_time: unknown; first_window: unknown }>(
+      `with recent as materialized (${WITH_LOOKBACK}),
+       found as materialized (select r.*, (select window_at from runs
+         where ${SAME_COHORT} and window_at >= r.oldest and window_at < r.window_at and ${ON_TIME}
+         order by window_at desc limit 1) as last_on_time from recent r)
+       select id, last_on_time, coalesce((select window_at from runs
+         where ${SAME_COHORT} and window_at >= coalesce(r.last_on_time, r.oldest)
+           and window_at + 0 >= ? and window_at < r.window_at and ${BREACH_IF_DUE}
+         order by window_at limit 1), r.window_at) as first_window
+       from found r`,
+      [group.map(({ runId }) => runId), group[0].since],
+    );
+    for (const { id, last_on_time: lastOnTime, first_window: firstWindow } of rows) {
+      series.set(id, {
+        lastOnTime: lastOnTime === null ? null : Number(lastOnTime),
+        firstWindow: Number(firstWindow),
+      });
+    }
+  }
+  return series;
+}
+
+/**
+ * Whether the breach `earlier` may not be its worker's fault. Its decision says so. If it has none
+ * yet, any outage while it was open is enough.
+ */
+const EARLIER_IS_EXPLAINED = `(earlier.state <> 'FAILED' and coalesce(
+  (select during_outage or withdrawal is not null from decisions where run_id = earlier.id),
+  exists (select 1 from outages where started_at < earlier.deadline and ended_at > earlier.opens_at)))`;
+
+export interface StreakQuery extends SeriesQuery {
   readonly limit: number;
+  readonly duringOutage: boolean;
 }
 
 /**
@@ -53,7 +117,9 @@ export async function earlierBreaches(
   now: Instant,
 ): Promise<Map<string, number>> {
   const streaks = new Map<string, number>();
-  for (const group of groupBy(queries, ({ since, limit }) => `${since} ${limit}`).values()) {
+  const keyOf = ({ since, limit, duringOutage }: StreakQuery): string =>
+    [since, limit, duringOutage].join();
+  for (const group of groupBy(queries, keyOf).values()) {
     const rows = await db.sql<{ id: string; breaches: unknown }>(
       `select id, (select count(*) from (
          select 1 from runs earlier
@@ -63,7 +129,7 @@ export async function earlierBreaches(
            and window_at > coalesce((
              select window_at from runs where ${SAME_COHORT} and window_at < r.window_at and ${ON_TIME}
              order by window_at desc limit 1), -1)
-           and (${silentInOutage('r')} or not ${silentInOutage('earlier')})
+           and ${group[0].duringOutage ? 'true' : `not ${EARLIER_IS_EXPLAINED}`}
          limit ?) streak) as breaches
        from runs r where id in (?)`,
       [group[0].since, now, group[0].limit, group.map(({ runId }) => runId)],

@@ -52,6 +52,12 @@ export const BREACH_IF_DUE = `excuse is null and ${NOT_ON_TIME}`;
  * if a query has exactly this text.
  */
 export const OPEN = `not decided and ${BREACH_IF_DUE}`;
+/** An open run whose decision is due, as in `isDue` in `domain/decisions/decision.ts`. */
+export const awaitsDecision = (now: Instant): Condition => [
+  `${OPEN} and deadline <= ? and deadline + report_wait <= ?`,
+  now,
+  now,
+];
 /** The partial index for this condition has `state` as its first column. */
 export const DECIDED_BREACH = `decided and ${BREACH_IF_DUE}`;
 

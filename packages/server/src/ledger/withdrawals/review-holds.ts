@@ -1,0 +1,101 @@
+import { holdFor } from '../../domain/decisions/decision.ts';
+import {
+  keepsRollback,
+  type Withdrawal,
+  WITHDRAWAL_REASONS,
+} from '../../domain/decisions/withdrawal.ts';
+import { type Hold, isActive } from '../../domain/hold.ts';
+import type { Run } from '../../domain/runs/run.ts';
+import { unsettledRunsOf } from '../../store/queries/decisions/withdrawals.ts';
+import { decisions, holds, runs } from '../../store/tables/index.ts';
+import type { Transaction } from '../../store/unit-of-work/transaction.ts';
+import { clearHold, holdsOf } from '../holds/holds.ts';
+import {
+  noteWithdrawal,
+  updateIncidentsOnRollbackEnd,
+} from '../incidents/release-from-incidents.ts';
+import { recomputeExcuses } from '../planning/excuses.ts';
+import { evidenceOf } from '../shared/evidence-of.ts';
+import { activeJobsOf } from '../shared/experiment-jobs.ts';
+
+/** Call this after a cohort's holds have ended, by a resume or a withdrawal. */
+export async function releaseCohort(
+  tx: Transaction,
+  { experiment, cohort }: Pick<Hold, 'experiment' | 'cohort'>,
+): Promise<void> {
+  const jobs = (await activeJobsOf(tx, experiment)).map(({ name }) => name);
+  // Runs whose window has not opened are required again, unless the rollback stopped a worker.
+  const futureRuns = await tx.find(runs, {
+    job: { $in: jobs },
+    cohort,
+    window: { $gte: tx.now },
+    excuse: 'ROLLED_BACK',
+    refusedStarts: 0,
+    attemptCount: 0,
+  });
+  await recomputeExcuses(tx, futureRuns);
+  await updateIncidentsOnRollbackEnd(tx, jobs);
+}
+
+/** Finds a run whose trouble the rollback has hidden, or whose decision is still to come. */
+async function runThatKeeps(tx: Transaction, rollback: Hold): Promise<Run | undefined> {
+  const jobs = (await activeJobsOf(tx, rollback.experiment)).map(({ name }) => name);
+  const unsettled = await unsettledRunsOf(tx, rollback, jobs, tx.now);
+  const evidence = await Promise.all(unsettled.map((run) => evidenceOf(tx, run)));
+  return evidence.find((each) => each.run.excuse === null || keepsRollback(each, tx.now))?.run;
+}
+
+async function endUnlessKept(tx: Transaction, hold: Hold, withdrawal: Withdrawal): Promise<void> {
+  const keeper = hold.signal === 'ROLLBACK' ? await runThatKeeps(tx, hold) : undefined;
+  if (keeper) {
+    const reason = `The rollback's decision was withdrawn, but ${keeper.id} has failed or is overdue.`;
+    tx.put(holds, { ...hold, withdrawal, reason, job: keeper.job, runId: keeper.id });
+    return;
+  }
+  const name = hold.signal === 'ROLLBACK' ? 'rollback' : 'freeze';
+  await clearHold(
+    tx,
+    { ...hold, withdrawal },
+    `The ${name} was withdrawn. ${WITHDRAWAL_REASONS[withdrawal]}`,
+  );
+  // People were told of the hold through the incident of each job whose breach it rested on.
+  const jobs = hold.clearsFrom === null ? await activeJobsOf(tx, hold.experiment) : [];
+  for (const job of new Set([hold.job as string, ...jobs.map((each) => each.name)])) {
+    await noteWithdrawal(
+      tx,
+      { job, cohort: hold.cohort, action: hold.signal, rule: hold.rule },
+      withdrawal,
+    );
+  }
+  if (hold.signal === 'ROLLBACK') await releaseCohort(tx, hold);
+}
+
+/**
+ * Ends an active hold if the last of its decisions has just been withdrawn. A hold of the first
+ * release never ends this way, because it may also stand for an operator's command.
+ */
+export async function reviewHold(
+  tx: Transaction,
+  hold: Hold,
+  withdrawal: Withdrawal,
+): Promise<void> {
+  if (hold.rule === null) return;
+  const named = await tx.get(decisions, { runId: hold.runId as string });
+  if (named?.holdId === hold.id && named.withdrawnAt === null) return;
+
+  const standing = await tx.all(decisions, { withdrawnAt: null, holdId: hold.id });
+  const newest = standing.toSorted((a, b) => a.window - b.window).at(-1);
+  if (newest) tx.put(holds, { ...hold, ...holdFor(newest), clearsFrom: hold.clearsFrom });
+  else await endUnlessKept(tx, hold, withdrawal);
+}
+
+/** Ends a rollback whose decisions were withdrawn earlier, if no run keeps it in force any more. */
+export async function reviewKeptRollback(
+  tx: Transaction,
+  experiment: string | null,
+  cohort: string,
+): Promise<void> {
+  for (const hold of await holdsOf(tx, experiment, cohort)) {
+    if (isActive(hold) && hold.withdrawal) await endUnlessKept(tx, hold, hold.withdrawal);
+  }
+}

@@ -1,0 +1,57 @@
+import type { Decision } from '../../../domain/decisions/decision.ts';
+import type { Hold } from '../../../domain/hold.ts';
+import type { Run } from '../../../domain/runs/run.ts';
+import type { Instant } from '../../../domain/shared/instant.ts';
+import { decisions, runs } from '../../tables/index.ts';
+import type { Reader } from '../../unit-of-work/reader.ts';
+import { LOOKBACK_RUNS } from '../runs/cohort-history.ts';
+import { allOf, anyOf, dueAfter, OPEN, select } from '../shared/conditions.ts';
+
+/** SQLite uses the partial index on these decisions only if a query has exactly this text. */
+const SOFTENABLE = `withdrawn_at is null and (action = 'ROLLBACK' or action = 'FREEZE' and rule = 'ISOLATED')`;
+
+/** The standing decisions, made since a time, whose hold would not clear by itself. */
+export const softenableDecisionsSince = (db: Reader, since: Instant): Promise<Decision[]> =>
+  db.rows(decisions, `select * from decisions where ${SOFTENABLE} and observed_at >= ?`, [since]);
+
+/** The standing decisions for the runs that follow this one in its cohort. */
+export const standingDecisionsAfter = (
+  db: Reader,
+  { job, cohort, window }: Run,
+): Promise<Decision[]> =>
+  db.rows(
+    decisions,
+    `select * from decisions where withdrawn_at is null and run_id in (select id from runs
+       where job = ? and cohort = ? and window_at > ? order by window_at limit ${LOOKBACK_RUNS})`,
+    [job, cohort, window],
+  );
+
+/**
+ * A job's runs with a standing decision, in the windows after the last one for which any cohort's
+ * worker was heard.
+ */
+export const decidedSinceLastReport = (db: Reader, job: string): Promise<Run[]> =>
+  db.rows(
+    runs,
+    `select * from runs where job = ? and decided
+       and window_at > coalesce((select window_at from runs
+         where job = ? and attempt_count + refused_starts > 0 order by window_at desc limit 1), -1)
+       and exists (select 1 from decisions where run_id = runs.id and withdrawn_at is null)`,
+    [job, job],
+  );
+
+/** The undecided breaches of a rolled-back cohort, and the unfinished runs that were excused. */
+export async function unsettledRunsOf(
+  db: Reader,
+  { cohort, startedAt }: Hold,
+  jobs: readonly string[],
+  now: Instant,
+): Promise<Run[]> {
+  if (jobs.length === 0) return [];
+  const ofCohort = ['job in (?) and cohort = ?', jobs, cohort] as const;
+  const undecided = allOf(ofCohort, [`${OPEN} and deadline <= ?`, now]);
+  const excused = allOf(ofCohort, dueAfter(startedAt), [
+    `excuse = 'ROLLED_BACK' and state in ('RUNNING', 'UNCERTAIN', 'FAILED')`,
+  ]);
+  return select(db, runs, anyOf([undecided, excused]), 'deadline, id', LOOKBACK_RUNS);
+}
