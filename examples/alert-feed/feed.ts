@@ -4,6 +4,7 @@ import { events, LedgerRefusedError, type EventType, type LedgerEvent } from '@r
 
 const TYPES: EventType[] = [
   'DECISION_RECORDED',
+  'DECISION_WITHDRAWN',
   'INCIDENT_OPENED',
   'INCIDENT_UPDATED',
   'INCIDENT_ACKNOWLEDGED',
@@ -16,8 +17,8 @@ const TYPES: EventType[] = [
 
 function formatDetail({ type, run, incident, actor, reason }: LedgerEvent): string {
   if (type === 'DECISION_RECORDED' && run?.decision) {
-    const { action, finding, enforced } = run.decision;
-    return `${action}${enforced ? '' : ' (shadow)'}: ${run.id} was ${finding}`;
+    const { action, finding, enforced, explanation } = run.decision;
+    return `${action}${enforced ? '' : ' (shadow)'}: ${run.id} was ${finding}${explanation ? `; ${explanation}` : ''}`;
   }
   if (reason) return `${actor ?? 'the ledger'}: ${JSON.stringify(reason)}`;
   if (!incident) return '';

@@ -1,14 +1,18 @@
 // Three cohorts report on a schedule. One worker is killed, only its cohort is rolled back, and a
-// game server stops serving that cohort.
+// game server stops serving that cohort. Then the other workers are killed too. Their cohorts only
+// freeze, and recover when the workers are back.
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Action, Signal } from '@runledger/sdk';
 import { startProcess, startSandbox } from '../sandbox.ts';
 import { COHORTS, EXPERIMENT, GRACE_MS, JOB, PERIOD_MS } from './rollout.ts';
 
 const WORKER = new URL('worker.js', import.meta.url);
 const GAME_SERVER = new URL('game-server.js', import.meta.url);
 const KILLED_COHORT = 'treatment-b';
-const HEALTHY_WINDOWS = 3;
+const OTHER_COHORTS = COHORTS.filter((cohort) => cohort !== KILLED_COHORT);
+const HEALTHY_WINDOWS = 2;
 
 const formatTime = (instant: number | string): string =>
   new Date(instant).toISOString().slice(11, 19);
@@ -17,13 +21,27 @@ const printRow = (...cells: string[]): void =>
 
 console.log('Starting a ledger, a watchdog, three workers and a game server, each as a process.');
 const { url, admin: ledger, workerKey, readerKey, linkTo } = await startSandbox();
-const settings = { RUNLEDGER_URL: url, RUNLEDGER_KEY: workerKey };
-const workers = new Map(COHORTS.map((name) => [name, startProcess(WORKER, [name], settings)]));
-await Promise.all([...workers.values()].map((worker) => once(worker, 'message')));
+const workers = new Map<string, ChildProcess>();
+
+/** Each worker then waits to be sent its first window. */
+async function startWorkers(cohorts: string[]): Promise<ChildProcess[]> {
+  const settings = { RUNLEDGER_URL: url, RUNLEDGER_KEY: workerKey };
+  const started = cohorts.map((cohort) => {
+    const worker = startProcess(WORKER, [cohort], settings);
+    workers.set(cohort, worker);
+    return worker;
+  });
+  await Promise.all(started.map((worker) => once(worker, 'message')));
+  return started;
+}
+
+const upcomingWindow = (): number => Math.ceil((Date.now() + 1000) / PERIOD_MS) * PERIOD_MS;
+
+await startWorkers(COHORTS);
 
 // From `startsAt` on, the ledger expects a run from every cohort for every window, whether or not
 // its worker reports.
-let window = Math.ceil((Date.now() + 1000) / PERIOD_MS) * PERIOD_MS;
+let window = upcomingWindow();
 await ledger.defineJob({
   name: JOB,
   experiment: EXPERIMENT,
@@ -68,20 +86,39 @@ async function showNextWindow(): Promise<void> {
   window += PERIOD_MS;
 }
 
-/** Follows the live subscription, as a feature-flag service would, until a cohort is rolled back. */
+/** Kills workers between two windows, so that none of them is in the middle of a run. */
+async function killWorkers(cohorts: string[], announcement: string): Promise<void> {
+  while (window - Date.now() < PERIOD_MS / 4) await showNextWindow();
+  for (const cohort of cohorts) workers.get(cohort)?.kill('SIGKILL');
+  console.log(`\n${announcement}\n`);
+}
+
+/** The newest action that was decided for each cohort. */
+const actions = new Map<string, Action>();
+
+/** Follows the live subscription, and prints each decision that changes a cohort's action. */
 async function followDecisions(): Promise<void> {
   for await (const { run, decision } of ledger.overdueRuns({ job: JOB })) {
-    const { action, finding, duringOutage } = decision;
+    const { action, finding, rule, explanation } = decision;
+    if (actions.get(run.cohort) === action) continue;
+    actions.set(run.cohort, action);
     console.log(
-      `\noverdueRuns: ${action} ${run.cohort}. Its ${formatTime(run.window)} run was ${finding} ` +
-        `at the deadline, ${formatTime(run.deadline)}${duringOutage ? ', across an outage' : ''}.\n`,
+      `overdueRuns: ${action} ${run.cohort}. Its ${formatTime(run.window)} run was ${finding}. ` +
+        `Rule ${rule}: ${explanation}.`,
     );
-    if (action === 'ROLLBACK') return;
   }
 }
 
-const feed = { ended: false };
-void followDecisions().then(() => (feed.ended = true));
+const readSignals = (cohorts: string[]): Promise<Signal[]> =>
+  Promise.all(cohorts.map(async (cohort) => (await ledger.gate(EXPERIMENT, cohort)).signal));
+
+async function showGates(): Promise<void> {
+  console.log('\nThe gate, which a deployment asks before it widens a rollout:\n');
+  printRow('cohort', ...COHORTS);
+  printRow('signal', ...(await readSignals(COHORTS)));
+}
+
+void followDecisions();
 
 console.log(
   `Each cohort owes a run every ${PERIOD_MS / 1000} s, with ${GRACE_MS / 1000} s of grace.\n`,
@@ -90,19 +127,28 @@ printRow('window (UTC)', ...COHORTS);
 for (let shown = 0; shown < HEALTHY_WINDOWS; shown++) await showNextWindow();
 await showPlayers();
 
-console.log(`\nKilling the ${KILLED_COHORT} worker. It reports no error: it only falls silent.\n`);
-workers.get(KILLED_COHORT)?.kill('SIGKILL');
-while (!feed.ended) await showNextWindow();
+await killWorkers(
+  [KILLED_COHORT],
+  `Killing the ${KILLED_COHORT} worker. It reports no error: it only falls silent.`,
+);
+while (actions.get(KILLED_COHORT) !== 'ROLLBACK') await showNextWindow();
 
 // The demo does not notify the game server, which learns of the rollback from the ledger.
 while ((await play(KILLED_COHORT)) === KILLED_COHORT) await sleep(100);
 await showPlayers();
 
-console.log('\nThe gate, which a deployment asks before it widens a rollout:\n');
-for (const cohort of COHORTS) {
-  const { signal, reason } = await ledger.gate(EXPERIMENT, cohort);
-  printRow(cohort, signal, reason);
-}
+actions.clear();
+await killWorkers(OTHER_COHORTS, 'Killing the other workers too, as if their scheduler had died.');
+while (!OTHER_COHORTS.every((cohort) => actions.has(cohort))) await sleep(100);
+await showGates();
+
+console.log('\nStarting those two workers again. Nobody resumes anything.\n');
+const restarted = await startWorkers(OTHER_COHORTS);
+window = upcomingWindow();
+for (const worker of restarted) worker.send(window);
+do await showNextWindow();
+while ((await readSignals(OTHER_COHORTS)).some((signal) => signal !== 'ADVANCE'));
+await showGates();
 
 if (process.stdin.isTTY && process.stdout.isTTY) {
   console.log('\nThe ledger stays up, for the link above. Press Enter or Ctrl-C to end it.');

@@ -28,7 +28,7 @@ async function runExample(name: string) {
 }
 
 describe('gaming-rollout', () => {
-  it('shows that only the killed cohort is rolled back and no longer served, and then prints each gate', async () => {
+  it('rolls back the one cohort that dies alone, and only freezes the others when all die', async () => {
     const demo = await runExample('gaming-rollout');
     const { code, stdout, stderr } = await demo.ended;
 
@@ -41,8 +41,12 @@ describe('gaming-rollout', () => {
       ['is served', 'control', 'treatment-a', 'treatment-b'],
       ['Killing'],
       ['is served', 'control', 'treatment-a', 'control'],
+      ['Killing'],
     ]);
-    expect(stdout).toMatch(/control +ADVANCE.*\n +treatment-a +ADVANCE.*\n +treatment-b +ROLLBACK/);
+    expect(stdout.match(/(?<=^ +signal +).*/gm)?.map((line) => line.trim().split(/ +/))).toEqual([
+      ['FREEZE', 'FREEZE', 'ROLLBACK'],
+      ['ADVANCE', 'ADVANCE', 'ROLLBACK'],
+    ]);
     await demo.expectNothingLeft();
   });
 

@@ -41,6 +41,7 @@ export const withDefinitionOptions = (command: Command): Command =>
     .option('--starts-at <time>', 'expect no runs for windows before this time', parseTime)
     .optionsGroup('What happens on a breach:')
     .option('--experiment <name>', 'the rollout whose cohorts a breach freezes or rolls back')
+    .option('--control <cohort>', 'the cohort that the others are compared with (default: control)')
     .option(
       '--mode <mode>',
       'enforce, or shadow to only record decisions',
@@ -49,6 +50,11 @@ export const withDefinitionOptions = (command: Command): Command =>
     .option(
       '--on-breach <action>',
       'the most severe action allowed: alert, freeze or rollback',
+      oneOf(['ALERT', 'FREEZE', 'ROLLBACK']),
+    )
+    .option(
+      '--on-widespread <action>',
+      "the action when a cohort's peers are in trouble too (default: freeze)",
       oneOf(['ALERT', 'FREEZE', 'ROLLBACK']),
     )
     .option(

@@ -3,17 +3,19 @@ import { type Finding, findingOf, hasReportedFailure, type RunFacts } from './br
 import { compareWithPeers, type Peers } from './peers.ts';
 
 /** In the order in which they apply. */
-export type Rule =
-  | 'NO_EXPERIMENT'
-  | 'REMOVED'
-  | 'BEFORE_RESUME'
-  | 'TOLERATED'
-  | 'BEFORE_DEFINITION'
-  | 'CONTROL'
-  | 'UPSTREAM'
-  | 'OUTAGE'
-  | 'WIDESPREAD'
-  | 'ISOLATED';
+export const RULES = [
+  'NO_EXPERIMENT',
+  'REMOVED',
+  'BEFORE_RESUME',
+  'TOLERATED',
+  'BEFORE_DEFINITION',
+  'CONTROL',
+  'UPSTREAM',
+  'OUTAGE',
+  'WIDESPREAD',
+  'ISOLATED',
+] as const;
+export type Rule = (typeof RULES)[number];
 
 /** The settings in the run's version of its job. */
 export interface Settings {

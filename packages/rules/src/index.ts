@@ -15,6 +15,7 @@ export {
   clearsItself,
   decide,
   type Rule,
+  RULES,
   type Ruling,
   type Settings,
 } from './decide.ts';

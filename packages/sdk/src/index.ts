@@ -17,6 +17,7 @@ export type { Gate } from './gate.ts';
 export type {
   Action,
   DecisionFragment as Decision,
+  DecisionRule,
   EventType,
   Finding,
   Health,

@@ -8,6 +8,7 @@ import {
 } from '../generated/graphql.ts';
 import { parseRunId } from '../input/run-id.ts';
 import { isIncomplete } from '../output/attempts.ts';
+import { formatDecision } from '../output/decisions.ts';
 import { formatCounts, formatElapsed, msBetween } from '../output/numbers.ts';
 import { print } from '../output/print.ts';
 import { alignAndIndent, alignColumns } from '../output/table.ts';
@@ -52,6 +53,7 @@ function summaryLines({ run }: RunHistory): string[] {
     `${run.id} is ${run.state} and ${run.health}${why && ` (${why})`}.`,
     ...alignAndIndent([
       ['experiment', run.policy.experiment],
+      ['decision', run.decision && formatDecision(run.decision)],
       ['job version', run.policy.version],
       ['revision', formatRevision(run)],
       ['snapshot', run.snapshot],

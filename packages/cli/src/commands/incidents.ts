@@ -62,11 +62,12 @@ async function show(id: string, options: PrintOptions): Promise<void> {
       STATUS: ({ status }) => status,
       OBSERVED: ({ state }) => state,
       FINDING: ({ finding }) => finding,
-      ACTION: ({ action }) => action,
+      ACTION: ({ action, withdrawalReason }) => action + (withdrawalReason ? ' (withdrawn)' : ''),
+      RULE: ({ rule }) => rule,
       CODE: ({ errorCode }) => errorCode,
       REVISION: ({ revision }) => revision,
-      NOTES: ({ afterSuccess, state }) => {
-        if (!afterSuccess) return null;
+      NOTES: ({ afterSuccess, state, explanation, withdrawalReason }) => {
+        if (!afterSuccess) return withdrawalReason ?? explanation;
         return state === 'SUCCEEDED' ? 'applied twice' : 'a later attempt, after the run succeeded';
       },
     },

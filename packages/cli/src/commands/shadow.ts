@@ -1,7 +1,8 @@
 import { fetchAllPages, request } from '../api.ts';
 import { clientCommand, type PrintOptions } from '../client-command.ts';
-import { ShadowDocument } from '../generated/graphql.ts';
+import { ShadowDocument, type ShadowQuery } from '../generated/graphql.ts';
 import { parseTime } from '../input/time.ts';
+import { pluralise } from '../output/numbers.ts';
 import { print } from '../output/print.ts';
 import { table } from '../output/table.ts';
 import { formatUtc } from '../output/time.ts';
@@ -11,6 +12,14 @@ interface Options extends PrintOptions {
   experiment?: string;
   since?: Date;
 }
+
+type Row = ShadowQuery['page']['edges'][number]['node'];
+
+const formatWithdrawn = ({ withdrawn, withdrawnRollbacks }: Row): string =>
+  `${withdrawn}${withdrawnRollbacks > 0 ? ` (${pluralise(withdrawnRollbacks, 'rollback')})` : ''}`;
+
+const formatRuleCount = ({ rule, count, withdrawn }: Row['byRule'][number]): string =>
+  `${rule ?? 'not recorded'} ${count}${withdrawn > 0 ? ` (${withdrawn} withdrawn)` : ''}`;
 
 export const shadowCommand = clientCommand(
   'shadow',
@@ -30,8 +39,10 @@ export const shadowCommand = clientCommand(
         ALERTS: ({ alerts }) => alerts,
         FREEZES: ({ freezes }) => freezes,
         ROLLBACKS: ({ rollbacks }) => rollbacks,
+        WITHDRAWN: formatWithdrawn,
         'FIRST ROLLBACK': ({ firstRollbackWindow }) => formatUtc(firstRollbackWindow),
         'LAST BREACH': ({ lastWindow }) => formatUtc(lastWindow),
+        RULES: ({ byRule }) => byRule.map(formatRuleCount).join(', '),
       },
       'No decision was made in shadow mode.',
     );

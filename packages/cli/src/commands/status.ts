@@ -35,6 +35,8 @@ const holdTable = (holds: Hold[], emptyMessage: string): string[] =>
       EXPERIMENT: ({ experiment }) => experiment,
       COHORT: ({ cohort }) => cohort,
       SIGNAL: ({ signal }) => signal,
+      RULE: ({ rule }) => rule,
+      ENDS: ({ clearsItself }) => (clearsItself ? 'by itself' : 'on resume'),
       SINCE: ({ since }) => formatUtc(since),
       REASON: ({ reason }) => reason,
     },

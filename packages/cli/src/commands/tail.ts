@@ -5,6 +5,7 @@ import { messageOf } from '../failure.ts';
 import { LatestCursorDocument } from '../generated/graphql.ts';
 import { filterOption, validateSelection } from '../input/selection.ts';
 import { collectNames } from '../input/values.ts';
+import { formatDecision } from '../output/decisions.ts';
 import { formatJsonLine, escapeForTerminal, printNote } from '../output/print.ts';
 import { openOutput, OutputError } from '../output/stream.ts';
 import { formatUtc } from '../output/time.ts';
@@ -25,7 +26,10 @@ function formatEventLine(event: LedgerEvent): string {
     formatUtc(at),
     type.padEnd(TYPE_WIDTH),
     run?.id ?? job ?? (experiment && cohort && `${experiment}/${cohort}`),
-    type === 'DECISION_RECORDED' && run?.decision?.action,
+    // The run is as it is now, so an old event must not show a withdrawal that came after it.
+    type.startsWith('DECISION_') &&
+      run?.decision &&
+      formatDecision({ ...run.decision, withdrawnAt: null }),
     incident && `incident ${incident.id}`,
     actor && `by ${actor}`,
     reason,

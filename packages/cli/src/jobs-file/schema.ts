@@ -30,6 +30,10 @@ const job = section({
   grace: duration.describe('How long after its window a run has to succeed.'),
   cohorts: optional(cohorts, 'Each is expected to run in every window. Default: [default].'),
   experiment: optional(text, 'The rollout whose cohorts its breaches freeze or roll back.'),
+  control: optional(
+    text,
+    'The cohort that the others are compared with. Default: the one named control.',
+  ),
   revision: optional(
     text,
     'The revision being rolled out. If omitted, it keeps its value; null clears it.',
@@ -39,6 +43,10 @@ const job = section({
   onBreach: optional(
     oneOf('action', ['ALERT', 'FREEZE', 'ROLLBACK']),
     'The most severe action allowed. Default: ROLLBACK.',
+  ),
+  onWidespread: optional(
+    oneOf('action', ['ALERT', 'FREEZE', 'ROLLBACK']),
+    "The action when a cohort's peers are in trouble too. Default: FREEZE.",
   ),
   tolerance: optional(
     wholeNumber,

@@ -5,6 +5,7 @@ const DEFAULTS: Record<string, unknown> = {
   lease: '30s',
   mode: 'ENFORCE',
   onBreach: 'ROLLBACK',
+  onWidespread: 'FREEZE',
   tolerance: 0,
   sloTarget: 0.99,
   offset: '0s',

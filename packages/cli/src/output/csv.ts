@@ -60,6 +60,10 @@ const COLUMNS: Record<string, (run: Row) => Cell> = {
   elsewhereAttempts: (run) => countAttempts(run, 'elsewhere'),
   cancelledAttempts: (run) => countAttempts(run, 'cancelled'),
   errorCodeAfterSuccess: (run) => run.failureAfterSuccess?.errorCode,
+  rule: ({ decision }) => decision?.rule,
+  explanation: ({ decision }) => decision?.explanation,
+  withdrawnAt: ({ decision }) => toDate(decision?.withdrawnAt),
+  withdrawalReason: ({ decision }) => decision?.withdrawalReason,
   // A script resumes an export from the last cell of its last row, so this column stays last.
   cursor: ({ cursor }) => cursor,
 };

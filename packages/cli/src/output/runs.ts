@@ -1,5 +1,6 @@
 import type { RunRowFragment as Run } from '../generated/graphql.ts';
 import { runNotes } from './attempts.ts';
+import { formatDecision } from './decisions.ts';
 import { formatCounts, formatElapsed, msBetween } from './numbers.ts';
 import { table } from './table.ts';
 
@@ -13,8 +14,7 @@ export const runTable = (runs: Run[], emptyMessage: string): string[] =>
       'ENDED AFTER': ({ window, finishedAt }) =>
         finishedAt && formatElapsed(msBetween(window, finishedAt)),
       CODE: ({ errorCode, skipCode, excuse }) => errorCode ?? skipCode ?? excuse,
-      DECISION: ({ decision }) =>
-        decision && decision.action + (decision.enforced ? '' : ' (shadow)'),
+      DECISION: ({ decision }) => decision && formatDecision(decision),
       REVISION: ({ revision }) => revision,
       COUNTS: ({ counts }) => formatCounts(counts),
       NOTES: (run) => runNotes(run).join(', ') || null,

@@ -34,7 +34,7 @@ const EVENT_LABELS: Partial<Record<EventType, string>> = {
   RUN_SKIPPED: 'A skip was recorded',
   COHORT_ROLLED_BACK: 'The cohort was rolled back',
   COHORT_FROZEN: 'The cohort was frozen',
-  COHORT_CLEARED: "The cohort's freeze ended",
+  COHORT_CLEARED: 'A hold on the cohort ended',
 };
 
 /** Such an event says nothing about the run, and its attempt has an entry already. */
@@ -61,7 +61,7 @@ function eventEntries({ run, events }: RunHistory): TimelineEntry[] {
 
 function decisionEntries({ decision }: Run): TimelineEntry[] {
   if (!decision) return [];
-  const { observedAt, observedState, finding, action } = decision;
+  const { observedAt, observedState, finding, action, rule, explanation } = decision;
   return [
     ...entryAt(
       observedAt,
@@ -70,11 +70,13 @@ function decisionEntries({ decision }: Run): TimelineEntry[] {
     ...entryAt(
       observedAt,
       `Decision: ${action}`,
+      rule && `rule ${rule} (${explanation})`,
       !decision.enforced && 'in shadow mode, so not enforced',
-      decision.tolerated && "within the job's tolerance",
-      decision.duringOutage && 'with an outage in its window',
+      !explanation && decision.tolerated && "within the job's tolerance",
+      !explanation && decision.duringOutage && 'with an outage in its window',
       `key ${decision.actor}`,
     ),
+    ...entryAt(decision.withdrawnAt, `The decision was withdrawn: ${decision.withdrawalReason}`),
   ];
 }
 

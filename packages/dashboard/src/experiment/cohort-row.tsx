@@ -4,7 +4,9 @@ import { attemptToResolve, ResolveButton } from '../actions/resolve-button.tsx';
 import type { Signal, ActiveHoldFragment } from '../generated/graphql.ts';
 import { SIGNAL } from '../status/appearance.ts';
 import { Badge } from '../status/badge.tsx';
+import { describeRule } from '../text/labels.ts';
 import { Age } from '../ui/time.tsx';
+import { ControlTag } from './control-tag.tsx';
 import { GateReason } from './gate-reason.tsx';
 
 type Hold = Omit<ActiveHoldFragment, 'run'> & Partial<Pick<ActiveHoldFragment, 'run'>>;
@@ -17,11 +19,19 @@ interface Props {
   readonly resumedAt?: string | null;
 }
 
+function describeEnd({ clearsItself, rule }: Hold): string {
+  if (clearsItself) return 'ends with the next run on time';
+  return `stands until it is resumed${rule ? ', or later reports disprove it' : ''}`;
+}
+
 export function CohortRow({ experiment, name, gate, holds = [], resumedAt }: Props): ReactNode {
   const runToResolve = holds.find(({ run }) => run && attemptToResolve(run))?.run;
   return (
     <li>
-      <span className="name">{name}</span>
+      <span className="name">
+        {name}
+        <ControlTag cohort={name} />
+      </span>
       <span>
         <Badge appearance={SIGNAL[gate.signal]} />
       </span>
@@ -32,7 +42,8 @@ export function CohortRow({ experiment, name, gate, holds = [], resumedAt }: Pro
             <GateReason text={hold.reason} />
             <p className="detail">
               {SIGNAL[hold.signal].label} <Age at={hold.since} /> by {hold.actor} ·{' '}
-              {hold.clearsItself ? 'ends with the next run on time' : 'stands until it is resumed'}
+              {hold.rule && `${describeRule(hold.rule)} · `}
+              {describeEnd(hold)}
             </p>
           </div>
         ))}

@@ -5,8 +5,9 @@ import { nodesOf } from '../api/request.ts';
 import { useQuery } from '../api/use-query.ts';
 import { type DecisionRowFragment, DecisionsDocument } from '../generated/graphql.ts';
 import { useCursor } from '../state/use-param.ts';
-import { ACTION } from '../status/appearance.ts';
+import { getDecisionAppearance } from '../status/appearance.ts';
 import { Badge } from '../status/badge.tsx';
+import { DecisionGrounds } from '../status/decision-grounds.tsx';
 import { FINDING_LABELS } from '../text/labels.ts';
 import { runPath } from '../text/paths.ts';
 import { Card } from '../ui/card.tsx';
@@ -29,13 +30,14 @@ const COLUMNS: readonly Column<DecisionRowFragment>[] = [
   { title: 'Observed', cell: ({ finding }) => FINDING_LABELS[finding] },
   {
     title: 'Action',
-    cell: ({ action, enforced }) => (
+    cell: (decision) => (
       <>
-        <Badge appearance={ACTION[action]} />
-        {!enforced && <span className="tag">not enforced</span>}
+        <Badge appearance={getDecisionAppearance(decision)} />
+        {!decision.enforced && <span className="tag">not enforced</span>}
       </>
     ),
   },
+  { title: 'Rule', kind: 'text', cell: DecisionGrounds },
   { title: 'Decided', cell: ({ observedAt }) => <Age at={observedAt} /> },
   { title: 'Actions', kind: 'actions', cell: ({ run }) => <ResolveButton run={run} /> },
 ];

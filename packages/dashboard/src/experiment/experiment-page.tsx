@@ -8,6 +8,7 @@ import { NotFound } from '../ui/not-found.tsx';
 import { Page } from '../ui/page.tsx';
 import { QueryView } from '../ui/query-view.tsx';
 import { Cohorts } from './cohorts.tsx';
+import { ControlContext } from './control-tag.tsx';
 import { Decisions } from './decisions.tsx';
 import { GateReason } from './gate-reason.tsx';
 
@@ -17,7 +18,9 @@ export function ExperimentPage({ name }: { name: string }): ReactNode {
     <QueryView query={query}>
       {({ experiment }) =>
         experiment ? (
-          <Experiment name={experiment.name} />
+          <ControlContext value={experiment.control}>
+            <Experiment name={experiment.name} />
+          </ControlContext>
         ) : (
           <NotFound kind="experiment" name={name} />
         )

@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { ControlTag } from '../experiment/control-tag.tsx';
 import type { AffectedRowFragment } from '../generated/graphql.ts';
-import { ACTION, AFFECTED } from '../status/appearance.ts';
+import { AFFECTED, getDecisionAppearance } from '../status/appearance.ts';
 import { Badge } from '../status/badge.tsx';
+import { DecisionGrounds } from '../status/decision-grounds.tsx';
 import { runPath } from '../text/paths.ts';
 import { type Column, Table } from '../ui/table.tsx';
 import { Time } from '../ui/time.tsx';
@@ -12,7 +14,12 @@ const COLUMNS: readonly Column<AffectedRowFragment>[] = [
   {
     title: 'Cohort',
     kind: 'name',
-    cell: ({ cohort, runId }) => <Link href={runPath(runId)}>{cohort}</Link>,
+    cell: ({ cohort, runId }) => (
+      <>
+        <Link href={runPath(runId)}>{cohort}</Link>
+        <ControlTag cohort={cohort} />
+      </>
+    ),
   },
   { title: 'Status', cell: ({ status }) => <Badge appearance={AFFECTED[status]} /> },
   { title: 'Window', cell: ({ window }) => <Time at={window} /> },
@@ -28,7 +35,8 @@ const COLUMNS: readonly Column<AffectedRowFragment>[] = [
         </span>
       ),
   },
-  { title: 'Action', cell: ({ action }) => <Badge appearance={ACTION[action]} /> },
+  { title: 'Action', cell: (row) => <Badge appearance={getDecisionAppearance(row)} /> },
+  { title: 'Rule', kind: 'text', cell: DecisionGrounds },
 ];
 
 export function AffectedTable({ rows }: { rows: readonly AffectedRowFragment[] }): ReactNode {

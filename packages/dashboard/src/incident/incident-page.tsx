@@ -3,9 +3,10 @@ import { Link } from 'wouter';
 import { AcknowledgeButton } from '../actions/acknowledge-button.tsx';
 import { nodesOf } from '../api/request.ts';
 import { useQuery } from '../api/use-query.ts';
+import { ControlProvider } from '../experiment/control-tag.tsx';
 import { IncidentDocument, type IncidentQuery } from '../generated/graphql.ts';
 import { useCursor } from '../state/use-param.ts';
-import { ACTION, getIncidentAppearance } from '../status/appearance.ts';
+import { getIncidentActionAppearance, getIncidentAppearance } from '../status/appearance.ts';
 import { Badge } from '../status/badge.tsx';
 import { formatNumber } from '../text/numbers.ts';
 import { experimentPath, jobPath } from '../text/paths.ts';
@@ -38,6 +39,7 @@ export function IncidentPage({ id }: { id: string }): ReactNode {
 
 function Incident({ incident }: { incident: NonNullable<IncidentQuery['incident']> }): ReactNode {
   const { id, job, openedAt, resolvedAt, acknowledgement, cohorts, deliveries } = incident;
+  const affected = <AffectedTable rows={nodesOf(cohorts)} />;
   return (
     <Page
       title={`Incident ${id}`}
@@ -45,7 +47,7 @@ function Incident({ incident }: { incident: NonNullable<IncidentQuery['incident'
       badges={
         <>
           <Badge appearance={getIncidentAppearance(incident)} />
-          <Badge appearance={ACTION[incident.action]} />
+          <Badge appearance={getIncidentActionAppearance(incident)} />
         </>
       }
       summary={
@@ -92,7 +94,11 @@ function Incident({ incident }: { incident: NonNullable<IncidentQuery['incident'
         />
       </div>
       <Card title="Affected cohorts" note="Each with its newest run in trouble">
-        <AffectedTable rows={nodesOf(cohorts)} />
+        {job.experiment ? (
+          <ControlProvider experiment={job.experiment}>{affected}</ControlProvider>
+        ) : (
+          affected
+        )}
         <Pager param="cohorts" page={cohorts.pageInfo} />
       </Card>
       <Card title="Deliveries">

@@ -4,7 +4,7 @@ import { nodesOf } from '../api/request.ts';
 import { useQuery } from '../api/use-query.ts';
 import { IncidentsDocument, type ListedIncidentFragment } from '../generated/graphql.ts';
 import { useCursor, useParam } from '../state/use-param.ts';
-import { ACTION, getIncidentAppearance } from '../status/appearance.ts';
+import { getIncidentActionAppearance, getIncidentAppearance } from '../status/appearance.ts';
 import { Badge } from '../status/badge.tsx';
 import { formatNumber } from '../text/numbers.ts';
 import { incidentPath } from '../text/paths.ts';
@@ -36,7 +36,10 @@ const COLUMNS: readonly Column<ListedIncidentFragment>[] = [
   },
   { title: 'Status', cell: (incident) => <Badge appearance={getIncidentAppearance(incident)} /> },
   { title: 'Observed', cell: describeOnlyCohort },
-  { title: 'Action', cell: ({ action }) => <Badge appearance={ACTION[action]} /> },
+  {
+    title: 'Action',
+    cell: (incident) => <Badge appearance={getIncidentActionAppearance(incident)} />,
+  },
   { title: 'Opened', cell: ({ openedAt }) => <Time at={openedAt} /> },
   {
     title: 'Lasted',

@@ -4,8 +4,8 @@ import { AcknowledgeButton } from '../actions/acknowledge-button.tsx';
 import { ResumeButton } from '../actions/cohort-actions.tsx';
 import type { ListedIncidentFragment, OverviewQuery } from '../generated/graphql.ts';
 import { describeOnlyCohort } from '../incident/describe-observation.ts';
-import { ACTION, SIGNAL } from '../status/appearance.ts';
-import { describeAffectedCohorts } from '../text/labels.ts';
+import { getIncidentActionAppearance, SIGNAL } from '../status/appearance.ts';
+import { describeAffectedCohorts, describeRule } from '../text/labels.ts';
 import { cohortPath, incidentPath, runPath } from '../text/paths.ts';
 import { Reason } from '../ui/reason.tsx';
 import { Age } from '../ui/time.tsx';
@@ -32,11 +32,11 @@ export function AttentionLists({ incidents, holds, overdue, failed }: OverviewQu
 }
 
 function IncidentItem({ incident }: { incident: ListedIncidentFragment }): ReactNode {
-  const { id, job, action, openedAt, acknowledgement } = incident;
+  const { id, job, openedAt, acknowledgement } = incident;
   const observation = describeOnlyCohort(incident);
   return (
     <AttentionItem
-      appearance={ACTION[action]}
+      appearance={getIncidentActionAppearance(incident)}
       name={
         <Link href={incidentPath(id)}>
           {job.name} <span className="muted">#{id}</span>
@@ -52,7 +52,7 @@ function IncidentItem({ incident }: { incident: ListedIncidentFragment }): React
 }
 
 function HoldItem({ hold }: { hold: OverviewQuery['holds']['edges'][number]['node'] }): ReactNode {
-  const { experiment, cohort, signal, since, actor, reason, run } = hold;
+  const { experiment, cohort, signal, since, actor, reason, rule, clearsItself, run } = hold;
   return (
     <AttentionItem
       appearance={SIGNAL[signal]}
@@ -63,7 +63,8 @@ function HoldItem({ hold }: { hold: OverviewQuery['holds']['edges'][number]['nod
       }
       action={<ResumeButton experiment={experiment} cohort={cohort} />}
     >
-      <Age at={since} /> by {actor} ·{' '}
+      <Age at={since} /> by {actor} · {rule && `${describeRule(rule)} · `}
+      {clearsItself && 'clears by itself · '}
       {run ? <Link href={runPath(run.id)}>see the breach</Link> : <Reason text={reason} />}
     </AttentionItem>
   );

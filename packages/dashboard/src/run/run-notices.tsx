@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { RunDetailsFragment } from '../generated/graphql.ts';
-import { INCOMPLETE, STATE } from '../status/appearance.ts';
+import { ACTION, INCOMPLETE, STATE } from '../status/appearance.ts';
 import { isIncomplete } from '../status/attempts.ts';
 import { EXCUSE_DESCRIPTIONS } from '../text/labels.ts';
 import { incidentPath, jobIncidentsPath } from '../text/paths.ts';
@@ -49,6 +49,16 @@ function AfterSuccessNotice({ run }: Props): ReactNode {
   );
 }
 
+function WithdrawalNotice({ run: { decision } }: Props): ReactNode {
+  if (!decision?.withdrawnAt) return null;
+  return (
+    <Notice tone="neutral" shape="dash">
+      <strong>The {ACTION[decision.action].label.toLowerCase()} was withdrawn.</strong>{' '}
+      {decision.withdrawalReason}
+    </Notice>
+  );
+}
+
 export function RunNotices({ run }: Props): ReactNode {
   return (
     <>
@@ -63,6 +73,7 @@ export function RunNotices({ run }: Props): ReactNode {
           then resolve this run.
         </Notice>
       )}
+      <WithdrawalNotice run={run} />
       <IncompleteNotice run={run} />
       <AfterSuccessNotice run={run} />
       {run.appliedTwice && (

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { ResolveButton } from '../actions/resolve-button.tsx';
 import { useQuery } from '../api/use-query.ts';
+import { ControlProvider, ControlTag } from '../experiment/control-tag.tsx';
 import { RunDocument, type RunQuery, type RunDetailsFragment } from '../generated/graphql.ts';
 import { HEALTH, STATE } from '../status/appearance.ts';
 import { Badge } from '../status/badge.tsx';
@@ -41,6 +42,11 @@ function Run({ run, data }: { run: RunDetailsFragment; data: RunQuery }): ReactN
         <>
           <Badge appearance={HEALTH[run.health]} />
           <Badge appearance={STATE[run.state]} />
+          {run.policy.experiment && (
+            <ControlProvider experiment={run.policy.experiment}>
+              <ControlTag cohort={run.cohort} />
+            </ControlProvider>
+          )}
         </>
       }
       summary={

@@ -1,8 +1,15 @@
 import { nodesOf } from '../api/request.ts';
 import type { RunQuery, RunDetailsFragment } from '../generated/graphql.ts';
-import { ACTION, DELIVERY, HEALTH, OUTAGE, STATE } from '../status/appearance.ts';
+import {
+  ACTION,
+  DELIVERY,
+  getDecisionAppearance,
+  HEALTH,
+  OUTAGE,
+  STATE,
+} from '../status/appearance.ts';
 import { isUsed } from '../status/attempts.ts';
-import { FINDING_LABELS } from '../text/labels.ts';
+import { describeRule, FINDING_LABELS } from '../text/labels.ts';
 import { pluralise } from '../text/numbers.ts';
 import { formatMs, formatDuration, msBetween } from '../text/time.ts';
 import { buildAttemptEntries } from './attempt-entries.ts';
@@ -10,7 +17,8 @@ import type { TimelineEntry } from './timeline.tsx';
 
 function buildDecisionEntries({ decision }: RunDetailsFragment): TimelineEntry[] {
   if (!decision) return [];
-  const { observedAt: at, finding, observedState, action, enforced } = decision;
+  const { observedAt: at, finding, observedState, action, enforced, explanation } = decision;
+  const { withdrawnAt, withdrawalReason } = decision;
   return [
     {
       at,
@@ -24,12 +32,17 @@ function buildDecisionEntries({ decision }: RunDetailsFragment): TimelineEntry[]
       at,
       label: `Decision: ${ACTION[action].label.toLowerCase()}`,
       details: [
+        describeRule(decision.rule),
+        explanation,
         enforced ? 'enforced' : 'not enforced, in shadow mode',
-        decision.duringOutage && 'during an outage of the ledger',
-        decision.tolerated && 'within the job’s tolerance',
+        !explanation && decision.duringOutage && 'during an outage of the ledger',
+        !explanation && decision.tolerated && 'within the job’s tolerance',
         `under version ${decision.policyVersion}`,
       ],
     },
+    ...(withdrawnAt
+      ? [{ ...getDecisionAppearance(decision), at: withdrawnAt, details: [withdrawalReason] }]
+      : []),
   ];
 }
 

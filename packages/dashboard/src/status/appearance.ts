@@ -72,6 +72,28 @@ export const PAUSED = createAppearance('Paused', 'pause', 'neutral');
 export const SHADOW = createAppearance('Shadow mode', 'eye', 'neutral');
 export const OUTAGE = createAppearance('Ledger outage', 'bolt', 'info');
 
+/** A withdrawn decision keeps its action's name, but not its icon or its colour. */
+export const getDecisionAppearance = (decision: {
+  action: Action;
+  withdrawalReason: string | null;
+}): Appearance =>
+  decision.withdrawalReason === null
+    ? ACTION[decision.action]
+    : createAppearance(`${ACTION[decision.action].label} withdrawn`, 'dash', 'neutral');
+
+/** An incident's harshest action. It shows as withdrawn only if the listed cohorts prove that. */
+export function getIncidentActionAppearance(incident: {
+  action: Action;
+  cohortCount: number;
+  cohorts: { edges: readonly { node: { action: Action; withdrawalReason: string | null } }[] };
+}): Appearance {
+  const { action, cohortCount, cohorts } = incident;
+  const listed = cohorts.edges.map(({ node }) => node);
+  const harshest = listed.filter((each) => each.action === action);
+  const example = harshest.find(({ withdrawalReason }) => withdrawalReason === null) ?? harshest[0];
+  return example && listed.length >= cohortCount ? getDecisionAppearance(example) : ACTION[action];
+}
+
 export const getIncidentAppearance = ({ resolvedAt }: { resolvedAt: string | null }): Appearance =>
   resolvedAt
     ? createAppearance('Resolved', 'check', 'good')

@@ -1,4 +1,4 @@
-import type { Excuse, Finding } from '../generated/graphql.ts';
+import type { DecisionRule, Excuse, Finding } from '../generated/graphql.ts';
 import { formatNumber, pluralise } from './numbers.ts';
 
 export const FINDING_LABELS: Record<Finding, string> = {
@@ -7,6 +7,23 @@ export const FINDING_LABELS: Record<Finding, string> = {
   FAILED: 'Failed',
   FINISHED_LATE: 'Finished late',
 };
+
+export const RULE_LABELS: Record<DecisionRule, string> = {
+  NO_EXPERIMENT: 'No experiment',
+  REMOVED: 'Removed',
+  BEFORE_RESUME: 'Before a resume',
+  TOLERATED: 'Tolerated',
+  BEFORE_DEFINITION: 'Before its definition',
+  CONTROL: 'Control',
+  UPSTREAM: 'Upstream',
+  OUTAGE: 'Outage',
+  WIDESPREAD: 'Widespread',
+  ISOLATED: 'Isolated',
+};
+
+/** As in "rule: widespread". Null if no rule is stored, as for an operator's hold. */
+export const describeRule = (rule: DecisionRule | null): string | null =>
+  rule && `rule: ${RULE_LABELS[rule].toLowerCase()}`;
 
 export const EXCUSE_DESCRIPTIONS: Record<Excuse, string> = {
   SKIPPED: 'It was skipped.',

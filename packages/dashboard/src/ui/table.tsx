@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 export interface Column<Row> {
   readonly title: string;
   readonly cell: (row: Row) => ReactNode;
-  readonly kind?: 'name' | 'numeric' | 'wide' | 'windows' | 'actions';
+  readonly kind?: 'name' | 'numeric' | 'text' | 'wide' | 'windows' | 'actions';
 }
 
 interface Props<Row> {

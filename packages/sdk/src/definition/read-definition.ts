@@ -15,9 +15,22 @@ const hasDefinedField = (fields: object): boolean =>
  * it describes the attempt and not the job.
  */
 export function readJobFields(options: InlineDefinition): Omit<JobInput, 'name' | 'schedule'> {
-  const { grace, experiment, lease, mode, onBreach, tolerance, atLeast, startsAt } = options;
+  const { grace, experiment, control, lease, mode, onBreach, onWidespread } = options;
+  const { tolerance, atLeast, startsAt } = options;
   const cohorts = options.cohorts as string[] | undefined;
-  return { grace, cohorts, experiment, lease, mode, onBreach, tolerance, atLeast, startsAt };
+  return {
+    grace,
+    cohorts,
+    experiment,
+    control,
+    lease,
+    mode,
+    onBreach,
+    onWidespread,
+    tolerance,
+    atLeast,
+    startsAt,
+  };
 }
 
 function readSchedule({ schedule, ...options }: InlineDefinition): ScheduleInput | undefined {

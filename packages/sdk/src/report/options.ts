@@ -31,12 +31,19 @@ export interface InlineDefinition {
   cohorts?: readonly string[] | undefined;
   /** The rollout that the job's breaches act on. The ledger guards every start of such a job. */
   experiment?: string | undefined;
+  /**
+   * The cohort that the experiment's others are compared with. Only an operator can roll it back.
+   * Default: the one named `control`.
+   */
+  control?: string | undefined;
   /** How long an attempt stays live without a renewal. Default: `30s`. */
   lease?: string | undefined;
   /** SHADOW records decisions, but halts nothing and notifies nobody. Default: ENFORCE. */
   mode?: Mode | undefined;
   /** The harshest action that a breach may cause. Default: ROLLBACK. */
   onBreach?: Action | undefined;
+  /** The action when a cohort's peers are in trouble too. Default: FREEZE, which clears by itself. */
+  onWidespread?: Action | undefined;
   /** How many breaches in a row cause only a quiet ALERT. Default: 0. */
   tolerance?: number | undefined;
   /** Minimum counts. A success below them is recorded as FAILED, with the code INCOMPLETE. */

@@ -14,6 +14,9 @@ const aCohort = (fields = {}) => ({
   revision: 'v7',
   errorCode: null,
   action: 'ROLLBACK',
+  rule: null,
+  explanation: null,
+  withdrawalReason: null,
   ...fields,
 });
 
@@ -175,4 +178,52 @@ test('an outage is one notice, with its length and its jobs', () => {
     title: 'The ledger was out for 32m, and lacks runs of 200 jobs',
     lines: expect.arrayContaining(['Jobs: a, b, and 198 more.']),
   });
+});
+
+const WIDESPREAD = { action: 'FREEZE', rule: 'WIDESPREAD', explanation: 'the control missed too' };
+const ISOLATED = { rule: 'ISOLATED', explanation: 'the control was on time' };
+const WITHDRAWN = { ...ISOLATED, withdrawalReason: 'The run proved to have been on time.' };
+
+test('a line gives the rule, what was observed, and why the action was withdrawn', () => {
+  const lineOf = (fields: object) =>
+    incidentMessage('incident.updated', { cohorts: [aCohort(fields)] }).lines[0];
+
+  expect(lineOf(ISOLATED)).toMatch(/action ROLLBACK\. Rule ISOLATED: the control was on time\.$/);
+  expect(lineOf(WITHDRAWN)).toMatch(
+    /action ROLLBACK \(withdrawn\)\. Rule .* Withdrawn: The run proved to have been on time\.$/,
+  );
+  expect(lineOf({ action: 'ALERT', rule: 'NO_EXPERIMENT' })).toMatch(/action ALERT$/);
+});
+
+test.each<[string, string, number, object[], string]>([
+  ['by its deadline (frozen, clears by itself)', 'FREEZE', 1, [WIDESPREAD], 'error'],
+  ['by its deadline (frozen)', 'FREEZE', 1, [{ ...ISOLATED, action: 'FREEZE' }], 'error'],
+  ['by its deadline (rollback withdrawn)', 'ROLLBACK', 1, [WITHDRAWN], 'error'],
+  ['action FREEZE, which clears by itself', 'FREEZE', 201, [WIDESPREAD], 'error'],
+  ['action FREEZE', 'FREEZE', 2, [WIDESPREAD, { ...ISOLATED, action: 'FREEZE' }], 'error'],
+  ['action ROLLBACK', 'ROLLBACK', 201, [WIDESPREAD], 'critical'],
+  ['action ROLLBACK (1 rollback withdrawn)', 'ROLLBACK', 2, [WITHDRAWN, ISOLATED], 'critical'],
+  ['missed a run (2 rollbacks withdrawn)', 'ROLLBACK', 2, [WITHDRAWN, WITHDRAWN], 'error'],
+  ['action ROLLBACK (at least 1 rollback withdrawn)', 'ROLLBACK', 11, [WITHDRAWN], 'critical'],
+])('a title ends in "%s"', (ending, action, cohortCount, listed, severity) => {
+  const cohorts = listed.map((fields) => aCohort(fields));
+  const fields = { action, cohortCount, breachCount: cohortCount, cohorts };
+  const message = incidentMessage('incident.updated', fields);
+
+  expect([message.title.slice(-ending.length), message.severity]).toEqual([ending, severity]);
+});
+
+test('a resolution says that a rollback was withdrawn', () => {
+  expect(incidentMessage('incident.resolved', { cohorts: [aCohort(WITHDRAWN)] }).title).toBe(
+    'Resolved: rewards, after 5m and 1 missed deadline (1 rollback withdrawn)',
+  );
+});
+
+test.each([
+  ['admin', 'loot: b is resumed'],
+  [null, 'loot: b is no longer frozen or rolled back'],
+])('the end of a hold by %s has the title "%s"', (actor, title) => {
+  const cohort = { experiment: 'loot', cohort: 'b', reason: 'Fine.', actor };
+
+  expect(messageOf('cohort.resumed', { cohort })).toMatchObject({ title, phase: 'resolved' });
 });

@@ -53,7 +53,9 @@ function describeCohort(
   baseUrl: string,
 ): MessageContent {
   const { experiment, cohort, reason, actor } = change;
-  const [description, severity] = COHORT_CHANGES[type] ?? ['is resumed', 'info'];
+  // With no actor, nobody resumed it: its freeze cleared, or its hold was withdrawn.
+  const ending = actor === null ? 'is no longer frozen or rolled back' : 'is resumed';
+  const [description, severity] = COHORT_CHANGES[type] ?? [ending, 'info'];
   return {
     thread: `cohort/${experiment}/${cohort}`,
     phase: type === 'cohort.resumed' ? 'resolved' : 'firing',

@@ -2,16 +2,18 @@ import { formatDuration } from '@runledger/duration';
 import type { Message, MessageType } from '../channels/channel.ts';
 import type { Action, IncidentFragment } from '../generated/graphql.ts';
 import type { MessageContent } from './compose-message.ts';
+import {
+  formatCohortSuffix,
+  formatGrounds,
+  formatGroupSuffix,
+  standingAction,
+  summariseWithdrawals,
+} from './describe-action.ts';
 import { type AffectedCohort, describeObservation } from './describe-observation.ts';
 import { formatCount, formatRoundedDuration } from './format.ts';
 
 const MINUTE_MS = 60_000;
 
-const HOLD_TEXT: Record<Action, string | null> = {
-  ALERT: null,
-  FREEZE: 'frozen',
-  ROLLBACK: 'rolled back',
-};
 const SEVERITY: Record<Action, Message['severity']> = {
   ALERT: 'error',
   FREEZE: 'error',
@@ -24,22 +26,18 @@ const TITLE_PREFIX: Partial<Record<MessageType, string>> = {
 
 /** An incident can open before any deadline, so its cohorts have not always missed a run. */
 function formatGroupHeadline(incident: IncidentFragment): string {
-  const { job, cohortCount, breachCount, cohorts, action } = incident;
+  const { job, cohortCount, breachCount, cohorts } = incident;
   const allMissed = breachCount >= cohortCount && cohorts.every(({ finding }) => finding !== null);
   const summary = allMissed ? 'missed a run' : 'had a problem with a run';
-  const suffix = action === 'ALERT' ? '' : `, with the action ${action}`;
-  return `${job}: ${formatCount(cohortCount, 'cohort')} ${summary}${suffix}`;
+  return `${job}: ${formatCount(cohortCount, 'cohort')} ${summary}${formatGroupSuffix(incident)}`;
 }
 
 function formatHeadline(incident: IncidentFragment): string {
-  const { job, cohortCount, cohorts, action } = incident;
+  const { job, cohortCount, cohorts } = incident;
   const [first] = cohorts;
   if (cohortCount > 1 || !first) return formatGroupHeadline(incident);
   const subject = first.cohort === 'default' ? job : `${job}: ${first.cohort}`;
-  const hold = HOLD_TEXT[action];
-  // Only a breach places a hold. Without a finding, the hold is from an earlier breach.
-  const suffix = hold ? ` (${hold}${first.finding ? '' : ' earlier'})` : '';
-  return `${subject} ${describeObservation(first)}${suffix}`;
+  return `${subject} ${describeObservation(first)}${formatCohortSuffix(incident, first)}`;
 }
 
 function formatCohortLine(affected: AffectedCohort & { ageMs: number }): string {
@@ -53,10 +51,10 @@ function formatCohortLine(affected: AffectedCohort & { ageMs: number }): string 
       ? `expected revision ${revision ?? 'none'}`
       : `revision ${revision ?? 'not stated'}`,
     errorCode !== null && `error code ${errorCode}`,
-    `action ${action}`,
+    `action ${action}${affected.withdrawalReason === null ? '' : ' (withdrawn)'}`,
     status !== 'FAILING' && `since ${status.toLowerCase()}`,
   ];
-  return `${cohort} ${describeObservation(affected)}: ${facts.filter(Boolean).join(', ')}`;
+  return `${cohort} ${describeObservation(affected)}: ${facts.filter(Boolean).join(', ')}${formatGrounds(affected)}`;
 }
 
 function timezoneHint({ steadyOffset }: IncidentFragment): string[] {
@@ -85,16 +83,17 @@ export function describeIncident(
   const resolved = type === 'incident.resolved';
   const duration = formatRoundedDuration(Date.parse(at) - Date.parse(openedAt));
   const misses = breachCount > 0 ? ` and ${formatCount(breachCount, 'missed deadline')}` : '';
+  const withdrawals = summariseWithdrawals(incident);
 
   return {
     // A ledger restored from a backup may reuse an id, so the thread also includes the opening
     // time.
     thread: `incident/${id}/${Date.parse(openedAt)}`,
     phase: resolved ? 'resolved' : 'firing',
-    severity: resolved ? 'info' : SEVERITY[incident.action],
+    severity: resolved ? 'info' : SEVERITY[standingAction(incident)],
     labels: { job, incident: id },
     title: resolved
-      ? `Resolved: ${job}, after ${duration}${misses}`
+      ? `Resolved: ${job}, after ${duration}${misses}${withdrawals ? ` (${withdrawals})` : ''}`
       : `${TITLE_PREFIX[type] ?? ''}${formatHeadline(incident)}`,
     lines: [
       ...cohorts.map(formatCohortLine),

@@ -2,13 +2,14 @@ import { parseJobInScope } from '../../domain/access/access.ts';
 import { optional, optionalName } from '../../domain/shared/limits.ts';
 import { type Page, type PageRequest, readPage } from '../../domain/shared/page.ts';
 import {
+  type RuleCount,
   type ShadowFilter,
   type ShadowCounts,
   countShadowDecisions,
 } from '../../store/queries/decisions/count-shadow-decisions.ts';
 import type { CallerContext } from '../ledger.ts';
 
-export type { ShadowCounts };
+export type { RuleCount, ShadowCounts };
 
 /** Counts the actions that shadow mode would have taken, by job and cohort. */
 export function readShadowReport(
