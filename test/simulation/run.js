@@ -9,6 +9,19 @@ import product from '../../package.json' with { type: 'json' };
 const outdir = join(import.meta.dirname, 'dist', String(process.pid));
 process.on('exit', () => rmSync(outdir, { recursive: true, force: true }));
 
+/** Gives the store the simulation's database in place of its own. */
+const replaceDriver = {
+  name: 'replace-driver',
+  /** @param {import('esbuild').PluginBuild} bundler */
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/(connect|migrate|sqlite)\.ts$/ }, ({ importer }) =>
+      importer.endsWith(join('store', 'store.ts'))
+        ? { path: join(import.meta.dirname, 'stand-ins', 'driver.ts') }
+        : undefined,
+    );
+  },
+};
+
 await build({
   absWorkingDir: import.meta.dirname,
   entryPoints: { 'patch-globals': 'world/patch-globals.ts', main: 'main.ts' },
@@ -17,6 +30,7 @@ await build({
   bundle: true,
   splitting: true,
   platform: 'node',
+  plugins: [replaceDriver],
   external: Object.keys(product.dependencies),
 });
 

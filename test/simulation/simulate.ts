@@ -6,22 +6,23 @@ import { History } from './model/history.ts';
 import { startModel } from './model/model.ts';
 import { Reality } from './model/reality/reality.ts';
 import { testPruning } from './pruning.ts';
+import { database as storage } from './world/database.ts';
 import { useScheduler } from './world/patch-globals.ts';
-import { setSqlInterceptor } from './world/sql-interceptor.ts';
 import { World } from './world/world.ts';
 
 const SNAPSHOT_INTERVAL_MS = 3000;
 const RECOVERY_TIMEOUT_MS = 120_000;
 const SEEDS_PER_PRUNING_TEST = 50;
 
-/** Runs one seed on an empty, migrated database. */
-export async function simulate(seed: number, file: string, onTrace?: (line: string) => void) {
+/** Runs one seed. */
+export async function simulate(seed: number, onTrace?: (line: string) => void) {
+  storage.clear();
   const world = new World(seed, onTrace);
-  const database = new DatabaseReader(file);
+  const database = new DatabaseReader(storage);
   const history = new History(world, database);
   const reality = new Reality(world, history);
   const findUnmetCondition = startModel(world, database, history, reality);
-  const actors = createActors(world, history, reality, file);
+  const actors = createActors(world, history, reality);
   const { operator, server } = actors;
   const { sleep } = operator.process;
 
@@ -70,28 +71,24 @@ export async function simulate(seed: number, file: string, onTrace?: (line: stri
     world.recordViolation('Nothing crashes', String((error as Error).stack));
   process.on('unhandledRejection', onCrash);
   useScheduler(world.scheduler);
-  setSqlInterceptor(server);
   await world.scheduler.runUntil(() => isOver || world.violation !== undefined).catch(onCrash);
-  setSqlInterceptor(undefined);
   process.off('unhandledRejection', onCrash);
 
   onTrace?.(JSON.stringify(database.snapshot()));
-  server.closeConnections();
-  database.close();
   const { runs, attempts, decisions, deliveries } = lastSnapshot;
   return {
     violation: world.violation,
     faults: world.faultCounts,
     judgements: world.judgements,
     workerKinds: world.workerKinds,
-    totals: {
+    totals: Object.entries({
       executions: reality.executions.length,
       runs: runs.length,
       attempts: attempts.length,
       decisions: decisions.length,
       rollbacks: history.holds.filter(({ signal }) => signal === 'ROLLBACK').length,
       deliveries: deliveries.length,
-    },
+    }),
   };
 }
 

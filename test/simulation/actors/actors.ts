@@ -10,13 +10,13 @@ import { Watchdog } from './watchdog.ts';
 import { Worker } from './worker.ts';
 
 /** Creates the actors for one simulation, without starting them. */
-export function createActors(world: World, history: History, reality: Reality, file: string) {
+export function createActors(world: World, history: History, reality: Reality) {
   const { jobs, faultPhaseMs, ...names } = randomScenario(world.random);
   const network = new Network(world);
   const receivers = names.channels.map((name) => new Receiver(world, name));
   return {
     ...{ jobs, faultPhaseMs, network, receivers },
-    server: new Server(world, network, file),
+    server: new Server(world, network),
     operator: new Operator(world, network, history, reality, jobs),
     watchdogs: names.watchdogs.map(
       (name) => new Watchdog(world, network, { name, clockSkew: 0 }, receivers),

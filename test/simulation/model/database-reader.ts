@@ -1,4 +1,4 @@
-import Database from 'libsql';
+import type { Database } from '../world/database.ts';
 
 type Row<Texts extends string, Numbers extends string> = Readonly<
   Record<Texts, string> & Record<Numbers, number>
@@ -52,11 +52,8 @@ const ATTEMPT_COLUMNS = `run_id runId, attempt_key key, number, state, recorded_
   finished_at finishedAt, error_code errorCode, revision, counts, resolution is not null isResolved`;
 const JSON_COLUMNS = ['cohorts', 'counts'];
 
-/** Reads the ledger's database through a separate connection, so it sees only committed data. */
+/** Reads the ledger's database with queries of its own, and only between transactions. */
 export class DatabaseReader {
-  private readonly db: Database.Database;
-
-  readonly lastEvent;
   readonly run;
   readonly runsOfJobsWithTolerance;
   readonly successesFrom;
@@ -69,9 +66,7 @@ export class DatabaseReader {
   readonly incidents;
   readonly snapshot;
 
-  constructor(file: string) {
-    this.db = new Database(file);
-    this.lastEvent = this.query<{ seq: number }>('select last_event seq from head');
+  constructor(private readonly db: Database) {
     this.run = this.query<Run>(`select ${RUN_COLUMNS} from runs where id = ?`);
     this.runsOfJobsWithTolerance = this.query<Run>(
       `select ${RUN_COLUMNS} from runs
@@ -127,22 +122,16 @@ export class DatabaseReader {
     });
   }
 
-  close() {
-    this.db.close();
-  }
-
   /** Prepares a query. It fetches all rows as one JSON string, which is several times faster. */
   private query<Result>(sql: string) {
     const fields = this.db
-      .prepare(sql)
-      .columns()
-      .map(
-        ({ name }) => `'${name}', ${JSON_COLUMNS.includes(name) ? `json(${name})` : `"${name}"`}`,
-      );
-    const statement = this.db.prepare(
-      `select json_group_array(json_object(${fields.join()})) rows from (${sql})`,
-    );
-    return (...values: unknown[]): Result[] => JSON.parse((statement.all(values)[0] as any).rows);
+      .columnsOf(sql)
+      .map((name) => `'${name}', ${JSON_COLUMNS.includes(name) ? `json(${name})` : `"${name}"`}`);
+    const asJson = `select json_group_array(json_object(${fields.join()})) rows from (${sql})`;
+    return (...values: unknown[]): Result[] => {
+      if (this.db.inTransaction) throw new Error('The model would read uncommitted data.');
+      return JSON.parse(this.db.query(asJson, values)[0].rows);
+    };
   }
 }
 

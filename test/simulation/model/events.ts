@@ -103,7 +103,7 @@ export interface SimulationEvents {
   receiptReceived: [Report, Receipt];
 
   serverStarted: [];
-  committed: [wallClock: number];
+  committed: [wallClock: number, tables: ReadonlySet<string>];
   changesCommitted: [CommitChanges];
   snapshotTaken: [Snapshot];
   pruned: [before: Snapshot, after: Snapshot];

@@ -28,15 +28,15 @@ export class History {
   pauses: readonly Pause[] = [];
   readonly decisions = new Map<string, Decision>();
 
-  private lastEvent = 0;
+  private lastDecision = 0;
 
   constructor(
     private readonly world: World,
     private readonly database: DatabaseReader,
   ) {
-    world.on('committed', (wallClock) => {
+    world.on('committed', (wallClock, tables) => {
       this.now = Math.max(this.now, wallClock);
-      this.readChanges();
+      this.readChanges(tables);
     });
   }
 
@@ -87,24 +87,23 @@ export class History {
     );
   }
 
-  private readChanges() {
-    const { database, lastEvent, state: before } = this;
-    this.lastEvent = database.lastEvent()[0]?.seq ?? 0;
-    // Versions, holds, pauses and decisions change only with a new event. Runs and outages need none.
-    const hasNewEvents = this.lastEvent !== lastEvent;
-    const versions = hasNewEvents ? database.versionsAfter(before.versions.length) : [];
-    const allVersions = [...before.versions, ...versions];
-    const hasTolerance = allVersions.some(({ tolerance }) => tolerance > 0);
+  private readChanges(tables: ReadonlySet<string>) {
+    const { database, state: before } = this;
+    const versions = tables.has('policies') ? database.versionsAfter(before.versions.length) : [];
+    const allVersions = versions.length > 0 ? [...before.versions, ...versions] : before.versions;
     this.state = {
       versions: allVersions,
-      holds: hasNewEvents ? database.holds() : before.holds,
-      outages: database.outages(),
-      runs: hasTolerance ? database.runsOfJobsWithTolerance() : [],
+      holds: tables.has('holds') ? database.holds() : before.holds,
+      outages: tables.has('outages') ? database.outages() : before.outages,
+      runs:
+        allVersions.some(({ tolerance }) => tolerance > 0) &&
+        (tables.has('runs') || tables.has('policies'))
+          ? database.runsOfJobsWithTolerance()
+          : before.runs,
     };
-    if (!hasNewEvents) return;
-
-    this.pauses = database.pauses();
-    const decisions = database.decisionsAfter(lastEvent);
+    if (tables.has('pauses')) this.pauses = database.pauses();
+    const decisions = tables.has('decisions') ? database.decisionsAfter(this.lastDecision) : [];
+    this.lastDecision = decisions.at(-1)?.seq ?? this.lastDecision;
     this.world.emit('changesCommitted', { versions, decisions, before });
     for (const decision of decisions) this.decisions.set(decision.runId, decision);
   }

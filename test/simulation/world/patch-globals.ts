@@ -43,11 +43,9 @@ replace(globalThis, 'setInterval', (callback, milliseconds) => {
   return handle;
 });
 
-const realImmediate = replace(globalThis, 'setImmediate', (callback, ...args) =>
-  scheduler!.blockedOn
-    ? realImmediate(callback, ...args)
-    : new TimerHandle(currentProcess().after(0, () => callback(...args))),
-);
+replace(globalThis, 'setImmediate', (callback, ...args) => {
+  return new TimerHandle(currentProcess().after(0, () => callback(...args)));
+});
 
 for (const name of ['clearTimeout', 'clearInterval', 'clearImmediate']) {
   const real = replace(globalThis, name, (handle) => {

@@ -3,8 +3,9 @@ import { setImmediate } from 'node:timers';
 import type { SeededRandom } from './seeded-random.ts';
 
 const realImmediate = setImmediate;
-/** Every promise that can settle has settled by the event loop's next turn. */
-const drainMicrotasks = () => new Promise((resolve) => realImmediate(resolve));
+const TIMERS_PER_ITERATION = 200;
+/** No seed needs a tenth of this, so one that gets there is in an endless loop. */
+const MAX_TIMERS = 2_000_000;
 
 /** A simulated host. Its state survives the restart of a process. */
 export interface Machine {
@@ -101,8 +102,6 @@ export class Process {
  */
 export class Scheduler {
   current: Process | undefined;
-  /** Real I/O that the current process is waiting for. The virtual clock stops until it settles. */
-  blockedOn: Promise<unknown> | undefined;
 
   /** Sorted with the latest first. Timers for the same instant fire in the order they were set. */
   private readonly timers: Timer[] = [];
@@ -124,8 +123,37 @@ export class Scheduler {
     return timer;
   }
 
-  async runUntil(isOver: () => boolean) {
-    while (!isOver()) {
+  /**
+   * Node settles every promise that it can between two immediates. So each timer gets an immediate
+   * of its own, and many share one iteration of the real event loop.
+   */
+  runUntil(isOver: () => boolean) {
+    return new Promise<void>((resolve, reject) => {
+      let [queued, fired, hasEnded] = [0, 0, false];
+      const step = () => {
+        queued--;
+        if (hasEnded) return;
+        try {
+          if (++fired > MAX_TIMERS) throw new Error('The simulation does not end.');
+          hasEnded = isOver();
+          if (hasEnded) resolve();
+          else this.fireNextTimer();
+        } catch (error) {
+          hasEnded = true;
+          reject(error as Error);
+        }
+        if (hasEnded) this.current = undefined;
+        else if (queued === 0) queueSteps();
+      };
+      const queueSteps = () => {
+        for (; queued < TIMERS_PER_ITERATION; queued++) realImmediate(step);
+      };
+      queueSteps();
+    });
+  }
+
+  private fireNextTimer() {
+    for (;;) {
       const timer = this.timers.pop()!;
       const { at, owner, callback } = timer;
       if (!callback || !owner.alive) continue;
@@ -135,10 +163,7 @@ export class Scheduler {
       }
       [this.now, this.current] = [at, owner];
       callback();
-      if (this.blockedOn) await this.blockedOn;
-      this.blockedOn = undefined;
-      await drainMicrotasks();
+      return;
     }
-    this.current = undefined;
   }
 }

@@ -81,8 +81,8 @@ export class Reality {
   /** A report with no counts is recognised by its machine, and by the start time that it gives. */
   private reportsAbout({ serial, job, cohort, call, beganAt }: Execution) {
     return this.recordOf(job, cohort).reports.filter(
-      ({ sender, startedAt = NaN, ...report }) =>
-        (report.serial ?? serial) === serial &&
+      ({ sender, startedAt = NaN, serial: named = serial }) =>
+        named === serial &&
         sender.machine === call.process.machine &&
         startedAt >= call.calledAt - ROUNDING_MS &&
         startedAt <= beganAt + ROUNDING_MS,
