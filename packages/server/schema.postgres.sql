@@ -191,7 +191,8 @@ CREATE TABLE public.head (
     tallied_to bigint DEFAULT 0 NOT NULL,
     next_to_tally text,
     pruned_before bigint DEFAULT 0 NOT NULL,
-    last_expired_event bigint DEFAULT 0 NOT NULL
+    last_expired_event bigint DEFAULT 0 NOT NULL,
+    servers json
 );
 
 CREATE TABLE public.holds (
@@ -288,10 +289,17 @@ CREATE TABLE public.notifications (
     cohort json
 );
 
+CREATE TABLE public.outage_scopes (
+    scope text NOT NULL COLLATE pg_catalog."C",
+    pattern text NOT NULL COLLATE pg_catalog."C"
+);
+
 CREATE TABLE public.outages (
     started_at bigint NOT NULL,
     ended_at bigint NOT NULL,
     cause text NOT NULL,
+    jobs json,
+    scope text NOT NULL COLLATE pg_catalog."C",
     CONSTRAINT outages_check CHECK ((ended_at >= started_at))
 );
 
@@ -469,8 +477,11 @@ ALTER TABLE ONLY public.attempts
 ALTER TABLE ONLY public.runs
     ADD CONSTRAINT one_run_for_each_window UNIQUE (job, cohort, window_at);
 
+ALTER TABLE ONLY public.outage_scopes
+    ADD CONSTRAINT outage_scopes_pkey PRIMARY KEY (scope, pattern);
+
 ALTER TABLE ONLY public.outages
-    ADD CONSTRAINT outages_pkey PRIMARY KEY (started_at);
+    ADD CONSTRAINT outages_pkey PRIMARY KEY (started_at, scope);
 
 ALTER TABLE ONLY public.pauses
     ADD CONSTRAINT pauses_pkey PRIMARY KEY (id);
@@ -546,6 +557,8 @@ CREATE INDEX open_runs_by_cohort ON public.runs USING btree (job, cohort, deadli
 CREATE INDEX open_runs_by_deadline ON public.runs USING btree (deadline, id) WHERE ((NOT decided) AND (excuse IS NULL) AND ((state <> 'SUCCEEDED'::text) OR (finished_at > deadline)));
 
 CREATE INDEX outages_by_end ON public.outages USING btree (ended_at);
+
+CREATE INDEX outages_by_scope ON public.outages USING btree (scope, ended_at);
 
 CREATE INDEX pauses_by_end ON public.pauses USING btree (ends_at);
 

@@ -172,7 +172,7 @@ CREATE TABLE head (
     watchdog_seen_at bigint,
     last_event bigint not null,
     revocations integer not null
-  , last_notification bigint not null default 0, sign_outs bigint not null default 0, tallied_to bigint not null default 0, next_to_tally text, pruned_before bigint not null default 0, last_expired_event bigint not null default 0);
+  , last_notification bigint not null default 0, sign_outs bigint not null default 0, tallied_to bigint not null default 0, next_to_tally text, pruned_before bigint not null default 0, last_expired_event bigint not null default 0, servers text);
 
 CREATE TABLE holds (
     id bigint primary key,
@@ -279,13 +279,24 @@ CREATE INDEX notifications_by_age on notifications (at, seq desc);
 
 CREATE INDEX notifications_by_thread on notifications (thread, seq);
 
+CREATE TABLE outage_scopes (
+    scope text not null,
+    pattern text not null,
+    primary key (scope, pattern)
+  );
+
 CREATE TABLE outages (
-    started_at bigint primary key,
+    started_at bigint not null,
     ended_at bigint not null check (ended_at >= started_at),
-    cause text not null
+    cause text not null,
+    jobs text,
+    scope text not null,
+    primary key (started_at, scope)
   );
 
 CREATE INDEX outages_by_end on outages (ended_at);
+
+CREATE INDEX outages_by_scope on outages (scope, ended_at);
 
 CREATE TABLE pauses (
     id bigint primary key,

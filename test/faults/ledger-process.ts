@@ -8,5 +8,5 @@ const ledger = await startLedger({ database, clock: () => now, onWarning: () => 
 ledger.keys.addLocalKey(key, { name: 'admin', role: 'ADMIN', jobs: null });
 const log = pino({ level: 'silent' });
 const { url } = await listen(ledger, { host: '127.0.0.1', port: 0, log });
-await ledger.markReady();
+await ledger.availability.join('the only server');
 process.send!(url);

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { hostname } from 'node:os';
 import type { Logger } from 'pino';
 import { adminKeyFile, readAdminKey, saveAdminKey } from './admin-key-file.ts';
 import { withErrorSerializer } from './describe-error.ts';
@@ -57,9 +58,8 @@ export async function startServer(settings: Settings, logger: Logger): Promise<R
     const keyFile = await setUpAdminKey(ledger, settings, log);
     const listener = await listen(ledger, { host, port, log });
     shutdownSteps.push(() => listener.close());
-    await ledger.markReady();
-    // Shutdown runs in reverse order, so the loops stop first. A heartbeat from a server that no
-    // longer accepts requests would hide an outage.
+    // Only one server at a time can have an SQLite file, whatever its port.
+    await ledger.availability.join(ledger.isShared ? `${hostname()} ${listener.url}` : 'sqlite');
     shutdownSteps.push(startLoops(ledger, log, settings.retention));
 
     const { url } = listener;

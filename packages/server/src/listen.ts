@@ -79,6 +79,7 @@ export async function listen(
   return {
     url: `http://${urlHost}:${boundPort}`,
     async close() {
+      ledger.availability.leave();
       const closed = once(server.close(), 'close');
       const closeIdleTimer = setInterval(closeIdleConnections, 25);
       const forceCloseTimer = setTimeout(() => server.closeAllConnections(), DRAIN_TIMEOUT_MS);

@@ -36,7 +36,7 @@ export async function openTestLedger(database: Database, clock = { now: Date.par
     });
     ledger.keys.addLocalKey(ADMIN_KEY, { name: 'admin', role: 'ADMIN', jobs: null });
     const listener = await listen(ledger, { host: '127.0.0.1', port: 0, log });
-    await ledger.markReady();
+    await ledger.availability.join(listener.url);
     let stopped: Promise<void> | undefined;
     const stop = () => (stopped ??= listener.close().then(() => ledger.close()));
     afterTest(stop);
@@ -49,7 +49,8 @@ export async function openTestLedger(database: Database, clock = { now: Date.par
   const moveClockTo = (time: string) =>
     server.ledger.write((tx) => {
       clock.now = Date.parse(at(time));
-      tx.updateHead({ heartbeatAt: clock.now });
+      const servers = tx.head.servers!.map((each) => ({ ...each, availableUntil: clock.now }));
+      tx.updateHead({ heartbeatAt: clock.now, servers });
       return Promise.resolve();
     });
 

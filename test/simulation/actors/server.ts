@@ -86,13 +86,12 @@ export class Server {
     world.emit('serverStarted');
     const database = databaseOption({
       shared: false,
-      isOnlyServer: () => true,
       commit: (proceed) => this.commit(process, proceed),
     });
     const ledger = await startLedger({ database, onWarning: ignore });
     for (const role of ROLES)
       ledger.keys.addLocalKey(connectionOptions(role).key, { name: role, role, jobs: null });
-    await ledger.markReady();
+    await ledger.availability.join(this.machine.name);
     startLoops(ledger, log as unknown as Logger, this.retention);
     this.network.endpoint = { process, handle: createHandler(ledger, onError) };
   }

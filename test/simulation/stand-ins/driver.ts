@@ -14,7 +14,6 @@ import { CachedQueryBuilder, platform } from './query-builder.ts';
 export interface Connection {
   /** Whether other servers use the database too, as they can on PostgreSQL. */
   readonly shared: boolean;
-  isOnlyServer(): boolean;
   /** Calls `proceed` to commit. If it throws first, the transaction is rolled back. */
   commit(proceed: () => ReadonlySet<string>): void;
 }
@@ -43,7 +42,6 @@ export const sqlite = (connection: Connection): SimulatedDialect => ({
   bulk: BULK,
   connection,
   shared: connection.shared,
-  isOnlyServer: () => Promise.resolve(connection.isOnlyServer()),
   close: () => undefined,
 });
 

@@ -26,7 +26,7 @@ async function fetchRunHistory(id: string): Promise<RunHistory> {
   const [events, outages, deliveries] = await Promise.all([
     fetchAllPages((after) => request(AuditDocument, { filter: { runId: run.id }, after })),
     fetchAllPages(
-      (after) => request(OutagesDocument, { after }),
+      (after) => request(OutagesDocument, { job: run.job.name, after }),
       ({ startedAt, endedAt }) => startedAt < run.deadline && endedAt > run.opensAt,
     ),
     fetchAllPages(

@@ -134,7 +134,7 @@ export type EventType =
   | 'CHANNEL_REMOVED'
   /** A delivery failed permanently. `reason` names it and gives its last error. */
   | 'DELIVERY_FAILED'
-  /** An outage of the ledger ended. */
+  /** An outage of the ledger was recorded. It may still be going on. */
   | 'OUTAGE_RECORDED'
   /** An API key was created. `reason` names the key. */
   | 'KEY_CREATED'

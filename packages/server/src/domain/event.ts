@@ -26,7 +26,7 @@ export const EVENT_TYPES = {
   CHANNEL_REGISTERED: 'A watchdog registered a new channel. `reason` names the channel.',
   CHANNEL_REMOVED: 'An operator removed a channel. `reason` names the channel.',
   DELIVERY_FAILED: 'A delivery failed permanently. `reason` names it and gives its last error.',
-  OUTAGE_RECORDED: 'An outage of the ledger ended.',
+  OUTAGE_RECORDED: 'An outage of the ledger was recorded. It may still be going on.',
   KEY_CREATED: 'An API key was created. `reason` names the key.',
   KEY_REVOKED: 'An API key was revoked. `reason` names the key.',
 } as const;

@@ -1,5 +1,4 @@
 import type { Caller } from '../domain/access/access.ts';
-import { OUTAGE_THRESHOLD_MS } from '../domain/outages/outage.ts';
 import type { Instant } from '../domain/shared/instant.ts';
 import type { Store } from '../store/store.ts';
 import type { Head } from '../store/tables/index.ts';
@@ -8,7 +7,7 @@ import type { Transaction } from '../store/unit-of-work/transaction.ts';
 import { Admission } from './access/admission.ts';
 import { Authenticator } from './access/authenticator.ts';
 import { Feed } from './events/feed.ts';
-import type { OverloadTracker } from './outages/overload-tracker.ts';
+import type { Availability } from './outages/availability.ts';
 
 /** The first argument of every use case: the ledger and the authenticated caller. */
 export interface CallerContext {
@@ -32,24 +31,15 @@ export class Ledger {
   /** Use `startLedger`, which also opens the store. */
   constructor(
     private readonly store: Store,
-    private readonly overload: OverloadTracker,
+    readonly availability: Availability,
   ) {
     this.db = store.db;
     this.feed = new Feed(store);
     this.keys = new Authenticator(store);
     this.admission = new Admission({
       waitingWrites: () => store.waitingWrites,
-      onReportRefused: () => overload.onReportRefused(store.now()),
+      onReportRefused: (jobs) => availability.onRefused('OVERLOADED', jobs),
     });
-    // A nearly full disk may accept a heartbeat but not a report, so a disk error counts as an
-    // outage.
-    store.on('diskError', () => overload.onReportRefused(store.now()));
-    store.on('commit', () => overload.onCommit());
-  }
-
-  /** Ends the outage that restarting the only server causes. Call it once requests can arrive. */
-  markReady(): Promise<void> {
-    return this.store.startServing();
   }
 
   /** A random id, which is the same on every server of this ledger. */
@@ -83,15 +73,6 @@ export class Ledger {
     return this.now() - this.store.committedAt;
   }
 
-  /**
-   * Records an outage because this server stalled while a report was waiting. With a shared
-   * database, another server's heartbeat would otherwise hide the stall.
-   */
-  recordStall(): void {
-    if (this.isShared)
-      this.overload.markUnavailable({ startedAt: this.store.committedAt, endedAt: this.now() });
-  }
-
   get waitingWrites(): number {
     return this.store.waitingWrites;
   }
@@ -108,18 +89,7 @@ export class Ledger {
       <Value>(step: WriteStep<Value>) =>
       (tx: Transaction) =>
         step(tx, Math.min(queuedAt, tx.now));
-    return this.store.write({ apply: bind(apply), prefetch: prefetch && bind(prefetch) });
-  }
-
-  /**
-   * Like `write`, for a report. If it fails and nothing has been committed for longer than the
-   * outage threshold, it records a stall.
-   */
-  writeReport<Result>(apply: WriteStep<Result>, prefetch: WriteStep<unknown>): Promise<Result> {
-    return this.write(apply, prefetch).catch((error: unknown) => {
-      if (this.msSinceLastCommit() > OUTAGE_THRESHOLD_MS) this.recordStall();
-      throw error;
-    });
+    return this.store.write({ apply: bind(apply), prefetch: prefetch && bind(prefetch), queuedAt });
   }
 
   /** Like `write`, but goes to the front of the queue. It must not depend on any queued write. */
@@ -144,6 +114,7 @@ export class Ledger {
   }
 
   async close(): Promise<void> {
+    this.availability.leave();
     this.feed.end();
     await this.store.close();
   }

@@ -1,9 +1,8 @@
 import { describeStandstill } from '../domain/status/standstill.ts';
 import { type Database, Store, type StoreOptions } from '../store/store.ts';
 import { Ledger } from './ledger.ts';
+import { Availability } from './outages/availability.ts';
 import { handleRestore } from './outages/handle-restore.ts';
-import { OverloadTracker } from './outages/overload-tracker.ts';
-import { recordHeartbeat } from './outages/record-outage.ts';
 import { rereadSchedules } from './planning/plan-windows.ts';
 
 export type { Database };
@@ -22,17 +21,16 @@ function warnWhenTimeStops(store: Store, warn: (message: string) => void): void 
 
 /** Opens and migrates the database, and records any outage since it was last open. */
 export async function startLedger(options: LedgerOptions): Promise<Ledger> {
-  const overload = new OverloadTracker();
   const store = await Store.open({
     ...options,
-    async onBegin(tx, restartOrRestore) {
-      if (restartOrRestore === 'restore') await handleRestore(tx);
-      await recordHeartbeat(tx, restartOrRestore !== null);
-      await overload.onBegin(tx);
+    async onBegin(tx, isRestored): Promise<void> {
+      if (isRestored) await handleRestore(tx);
+      await availability.onBegin(tx);
     },
   });
+  const availability = new Availability(store);
   warnWhenTimeStops(store, options.onWarning);
-  const ledger = new Ledger(store, overload);
+  const ledger = new Ledger(store, availability);
   try {
     await ledger.heartbeat();
     await rereadSchedules(ledger);

@@ -3,7 +3,6 @@ import { DEFAULT_RETENTION_MS } from '../domain/retention.ts';
 import { announceIncidents } from '../ledger/incidents/announce-incidents.ts';
 import { sendReminders } from '../ledger/incidents/send-reminders.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { probeQueueLatency } from '../ledger/outages/probe-queue-latency.ts';
 import { planWindows } from '../ledger/planning/plan-windows.ts';
 import { writeBacklogUnlessBusy } from '../ledger/planning/write-backlog.ts';
 import { prune } from '../ledger/retention/prune.ts';
@@ -21,7 +20,7 @@ function createLoops(ledger: Ledger, retention: number): Loop[] {
     if (await isDue(task)) await work(ledger);
   };
   return [
-    { name: 'heartbeat', intervalMs: 400, run: () => probeQueueLatency(ledger) },
+    { name: 'heartbeat', intervalMs: 400, run: () => ledger.heartbeat() },
     { name: 'planner', intervalMs: 250, run: whenDue('windows', planWindows) },
     { name: 'backlog', intervalMs: 1000, run: whenDue('backlog', writeBacklogUnlessBusy) },
     { name: 'leases', intervalMs: 500, run: whenDue('leases', expireLeases) },

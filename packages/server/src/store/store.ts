@@ -6,7 +6,6 @@ import type { Statement } from './dialects/bulk-sql.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { postgres } from './dialects/postgres.ts';
 import { sqlite } from './dialects/sqlite.ts';
-import { type Discontinuity, DiscontinuityDetector } from './discontinuity-detector.ts';
 import { diskErrorRefusal } from './disk-error.ts';
 import { migrate } from './migrations/migrate.ts';
 import { type Head, head } from './tables/index.ts';
@@ -24,8 +23,8 @@ export interface StoreOptions {
   readonly database: Database;
   /** Replaces the database's own clock. */
   readonly clock?: () => Instant;
-  /** Runs first in every transaction. */
-  readonly onBegin: (tx: Transaction, discontinuity: Discontinuity) => Promise<void>;
+  /** Runs first in every transaction, and is told if an earlier copy has replaced the database. */
+  readonly onBegin: (tx: Transaction, isRestored: boolean) => Promise<void>;
   readonly onWarning: (message: string) => void;
   /** Called with each statement that is sent to the database. */
   readonly onStatement?: (statement: Statement) => void;
@@ -70,7 +69,6 @@ export class Store extends EventEmitter<StoreEvents> {
   private readonly drain = new Drain();
   private readonly jobVersions = newJobVersionCache();
   private readonly clock: () => Instant;
-  private readonly discontinuityDetector: DiscontinuityDetector;
   private latestHead: Head;
   private lastDiskWarningAt = -Infinity;
 
@@ -81,13 +79,13 @@ export class Store extends EventEmitter<StoreEvents> {
   ) {
     super();
     this.setMaxListeners(0);
-    this.discontinuityDetector = new DiscontinuityDetector(dialect);
     const statements = new Statements(fork(orm), dialect.bulk);
     this.db = new DrainedReader(this.drain, statements, this.jobVersions);
     this.clock = options.clock ?? (() => dialect.now());
     this.latestHead = {
       id: randomBytes(6).toString('base64url'),
       heartbeatAt: null,
+      servers: null,
       watchdogSeenAt: null,
       lastEvent: 0,
       lastNotification: 0,
@@ -144,6 +142,10 @@ export class Store extends EventEmitter<StoreEvents> {
     return this.queue.length;
   }
 
+  get oldestWriteQueuedAt(): Instant | undefined {
+    return this.queue.oldestQueuedAt;
+  }
+
   write<Result>(command: Command<Result>): Promise<Result> {
     return this.drain.track(() => this.queue.submit(command));
   }
@@ -157,12 +159,6 @@ export class Store extends EventEmitter<StoreEvents> {
     const stored = await this.db.get(head, {});
     if (stored && stored.lastEvent > this.latestHead.lastEvent) this.setHead(stored);
     return stored ?? this.latestHead;
-  }
-
-  startServing(): Promise<void> {
-    return this.discontinuityDetector.startServing(() =>
-      this.write({ apply: () => Promise.resolve() }),
-    );
   }
 
   async close(): Promise<void> {
@@ -196,10 +192,8 @@ export class Store extends EventEmitter<StoreEvents> {
       const tx = new Transaction(statements, this.jobVersions, this.clock(), stored);
       const rewound = stored.lastEvent < this.latestHead.lastEvent;
       if (rewound) this.jobVersions.clear();
-      await this.options.onBegin(
-        tx,
-        rewound ? 'restore' : await this.discontinuityDetector.detect(em, stored),
-      );
+      const isCopy = (rewound || this.committedAt === 0) && (await this.dialect.markAsLive(em));
+      await this.options.onBegin(tx, rewound || (isCopy && stored.lastEvent > 0));
       await work(tx);
       return { committed: tx.head, rewound };
     });

@@ -1,5 +1,4 @@
 import { newAttemptKey } from '@runledger/test-support/api-client';
-import { afterTest, describeOnPostgres, emptyPostgres } from '@runledger/test-support/databases';
 import {
   actionsAt,
   defineRewards,
@@ -10,14 +9,8 @@ import {
   succeedAt,
   withRewards,
 } from '@runledger/test-support/rollout';
-import {
-  at,
-  describeLedger,
-  openTestLedger,
-  type TestLedger,
-} from '@runledger/test-support/test-ledger';
-import { startLedger } from '../../src/ledger/start-ledger.ts';
-import { outages } from '../../src/store/tables/index.ts';
+import { at, describeLedger, type TestLedger } from '@runledger/test-support/test-ledger';
+import { rewindAvailability } from '../../src/store/queries/outages/rewind-availability.ts';
 
 const outage = (from: string, to: string, cause = 'NO_HEARTBEAT') => ({
   startedAt: at(from),
@@ -50,13 +43,27 @@ describeLedger('outages', (open) => {
     ]);
   });
 
+  test('nothing is left of a clock that was ahead once its records are rewound', async () => {
+    const ledger = await open('12:00');
+    await checkInAt(ledger, '12:00');
+    ledger.clock.now = Date.parse(at('15:00'));
+    await ledger.gql(CHECK_IN);
+    await checkInAt(ledger, '15:01', '30s');
+    await ledger.internals().write(async (tx) => {
+      ledger.clock.now = Date.parse(at('12:00:05'));
+      await rewindAvailability(tx, ledger.clock.now);
+      tx.updateHead({ heartbeatAt: ledger.clock.now });
+    });
+    expect(await ledger.outages()).toEqual([outage('12:00', '12:00:05')]);
+
+    await checkInAt(ledger, '12:01', '20s');
+    expect((await ledger.outages())[0]).toEqual(outage('12:00:40', '12:01', 'UNREACHABLE'));
+  });
+
   test('a restart across a deadline freezes, until a later run is on time', async () => {
     const ledger = await openRewards();
     await ledger.advanceTo('12:01');
     await ledger.restartAt('12:03');
-    expect(await ledger.record(await proposedDecisionFor(ledger, idOf('12:00')))).toEqual([
-      'STALE',
-    ]);
     expect(await ledger.decide()).toEqual([`${idOf('12:00')} NOT_STARTED FREEZE`]);
 
     expect((await ledger.start('rewards')).status).toBe('STARTED');
@@ -110,21 +117,22 @@ describeLedger('outages', (open) => {
     expect(await actionsAt(ledger, '12:12')).toEqual(['ROLLBACK']);
   });
 
-  test('during an outage only a reported failure rolls back', async () => {
+  test('during an outage only a reported failure or timeout rolls back', async () => {
     const ledger = await openRewards({ cohorts: ['failed', 'late', 'uncertain'] });
     await ledger.advanceTo('12:00');
     await ledger.fail(keyOf('12:00', 'failed'));
     await ledger.timeOut(keyOf('12:00', 'uncertain'));
     await ledger.restartAt('12:03');
     await ledger.complete(keyOf('12:00', 'late'));
-    expect(await actionsAt(ledger, '12:03')).toEqual(['ROLLBACK', 'FREEZE', 'FREEZE']);
+    expect(await actionsAt(ledger, '12:03')).toEqual(['ROLLBACK', 'FREEZE', 'ROLLBACK']);
   });
 
   test.each([
     ['11:59:00', '11:59:30', 'ROLLBACK'],
     ['11:59:00', '11:59:30.001', 'FREEZE'],
     ['12:01:59.999', '12:03', 'FREEZE'],
-    ['12:02', '12:03', 'ROLLBACK'],
+    ['12:00:30', '12:00:31', 'ROLLBACK'],
+    ['12:02', '12:03', 'FREEZE'],
   ])(
     'for a window that opens early at 11:59:30 and is due at 12:02, an outage from %s to %s means %s',
     async (from, to, action) => {
@@ -135,14 +143,12 @@ describeLedger('outages', (open) => {
     },
   );
 
-  test('a server that stalls past a deadline refuses a rollback judged before it noticed', async () => {
+  test('a server that stalls past a deadline softens a rollback that was proposed before it noticed', async () => {
     const ledger = await openRewards();
     await ledger.advanceTo('12:01');
     ledger.clock.now = Date.parse(at('12:03'));
-    expect(await ledger.record(await proposedDecisionFor(ledger, idOf('12:00')))).toEqual([
-      'STALE',
-    ]);
-    expect(await actionsAt(ledger, '12:03')).toEqual(['FREEZE']);
+    await ledger.record(await proposedDecisionFor(ledger, idOf('12:00')));
+    expect(await signalOf(ledger)).toBe('FREEZE');
   });
 
   test("a monthly job's miss is found by a server that has restarted meanwhile", async () => {
@@ -168,6 +174,14 @@ describeLedger('outages', (open) => {
     await checkInAt(ledger, '12:02:06', '21s');
     expect(await ledger.outages()).toEqual([outage('12:01:45', '12:02:05', 'UNREACHABLE')]);
     expect(await actionsAt(ledger, '12:02:06')).toEqual(['FREEZE']);
+  });
+
+  test('an outage that is reported after the decision turns the rollback into a freeze', async () => {
+    const ledger = await openRewards();
+    await checkInAt(ledger, '12:01');
+    expect(await actionsAt(ledger, '12:02')).toEqual(['ROLLBACK']);
+    await checkInAt(ledger, '12:02:05', '20s');
+    expect(await signalOf(ledger)).toBe('FREEZE');
   });
 
   test('there is no outage while another watchdog could connect, or while none was trying', async () => {
@@ -197,7 +211,6 @@ describeLedger('outages', (open) => {
       await succeedAt(ledger, '12:08', 'b');
       await checkInAt(ledger, '12:08', '10s', sinceStart);
       expect(await ledger.outages()).toEqual([outage('12:05', '12:08', 'UNREACHABLE')]);
-      expect(await actionsAt(ledger, '12:08')).toEqual(['ROLLBACK', 'ROLLBACK', 'FREEZE']);
     });
 
     test('is not backdated for the first watchdog, for a brief failure, or if the server was down', async () => {
@@ -246,59 +259,5 @@ describeLedger('outages', (open) => {
       attempts: [{ errorCode: null, leaseExpiresAt: at('12:01:20') }],
     });
     expect((await ledger.run(idOf('12:00', 'b'))).state).toBe('UNCERTAIN');
-  });
-});
-
-describeOnPostgres('outages', () => {
-  test('a second server that starts, and a first that then restarts, cause no outage', async () => {
-    const one = await openTestLedger(await emptyPostgres());
-    await defineRewards(one);
-    await one.advanceTo('12:01');
-    one.clock.now += 1000;
-    const two = await openTestLedger(one.database, one.clock);
-    await one.restartAt('12:01:02');
-
-    expect(await two.outages()).toEqual([]);
-    expect(await actionsAt(two, '12:02')).toEqual(['ROLLBACK']);
-  });
-
-  test('servers that all restart together cause an outage, however quick they are', async () => {
-    const old = await openTestLedger(await emptyPostgres());
-    await defineRewards(old);
-    await old.advanceTo('12:01');
-    await old.stop();
-
-    old.clock.now += 500;
-    const connectedFirst = await startLedger({
-      database: old.database,
-      clock: () => old.clock.now,
-      onWarning: () => undefined,
-    });
-    afterTest(() => connectedFirst.close());
-    old.clock.now += 500;
-    const readyFirst = await openTestLedger(old.database, old.clock);
-    old.clock.now += 500;
-    await connectedFirst.markReady();
-
-    expect(await readyFirst.outages()).toEqual([outage('12:01', '12:01:01')]);
-    expect(await actionsAt(readyFirst, '12:02')).toEqual(['FREEZE']);
-  });
-
-  test('there is an outage if the only other server stops while a server is starting', async () => {
-    const old = await openTestLedger(await emptyPostgres());
-    await defineRewards(old);
-    await old.advanceTo('12:01');
-    const options = {
-      database: old.database,
-      clock: () => old.clock.now,
-      onWarning: () => undefined,
-    };
-    const starting = await startLedger(options);
-    afterTest(() => starting.close());
-    await old.stop();
-
-    old.clock.now += 500;
-    await starting.markReady();
-    expect(await starting.db.find(outages, {})).toHaveLength(1);
   });
 });

@@ -5,8 +5,8 @@ import { codeOf, numbered, openOnSqlite } from '@runledger/test-support/api-help
 import { afterTest } from '@runledger/test-support/databases';
 import { enqueue, stallWrites } from '@runledger/test-support/store-probes';
 import { at, describeLedger, type TestLedger } from '@runledger/test-support/test-ledger';
+import type { Caller } from '../../src/domain/access/access.ts';
 import { MAX_WAITING_WRITES } from '../../src/domain/shared/limits.ts';
-import { probeQueueLatency } from '../../src/ledger/outages/probe-queue-latency.ts';
 
 const BATCH =
   'mutation ($reports: [ReportInput!]!) { reportRuns(reports: $reports) { run { health } } }';
@@ -41,14 +41,20 @@ function fillQueue(ledger: TestLedger, spare: number) {
   return Promise.all(Array.from({ length }, () => inside.heartbeat()));
 }
 
-/** Uses up a role's memory budget. Returns a function that releases the permits. */
-function fillBudget(ledger: TestLedger, role: any) {
+/** Uses up the memory budgets of some keys. Returns a function that releases the permits. */
+function fillBudgets(ledger: TestLedger, ...keys: Caller[]) {
   const permits: { release(): unknown }[] = [];
-  expect(() => {
-    for (;;) permits.push(ledger.internals().admission.admit({ name: 'crowd', role, jobs: null }));
-  }).toThrow('too many requests');
+  for (const key of keys) {
+    expect(() => {
+      for (;;) permits.push(ledger.internals().admission.admit(key));
+    }).toThrow('too many requests');
+  }
   return () => permits.forEach((permit) => permit.release());
 }
+
+/** Uses up the budget that all the keys of a role share. */
+const fillBudget = (ledger: TestLedger, role: Caller['role']) =>
+  fillBudgets(ledger, ...numbered(3).map((name) => ({ name, role, jobs: null })));
 
 const statusOf = async (answer: Promise<Response>) => {
   const { status, headers } = await answer;
@@ -76,8 +82,8 @@ describeLedger('an overloaded ledger', (open) => {
         watchdog.record(rollbackOf('a'), rollbackOf('b')),
       );
       await Promise.all([release(), backlog, queued.answer]);
-      expect(await decided.answer).toEqual(['NOT_DUE', 'STALE']);
-      expect(await ledger.decide()).toEqual([`rewards/b/${at('12:00')} NOT_STARTED FREEZE`]);
+      expect(await decided.answer).toEqual(['NOT_DUE', 'RECORDED']);
+      expect((await ledger.run(rollbackOf('b').runId)).decision.action).toBe('FREEZE');
       expect(await ledger.outages()).toMatchObject([{ cause: 'OVERLOADED' }]);
 
       const times = { sentAt: at('12:01:00.300'), finishedAt: at('12:00:59.800') };
@@ -105,9 +111,9 @@ describe('an overloaded ledger', () => {
     const { ledger } = await nearDeadline(await openOnSqlite());
     const moved = ledger.moveClockTo('12:01:02');
     const backlog = fillQueue(ledger, 5000);
-    await Promise.all([moved, backlog, probeQueueLatency(ledger.internals())]);
+    await Promise.all([moved, backlog]);
     expect(await ledger.outages()).toEqual([
-      { startedAt: at('12:00:59.500'), endedAt: at('12:01:02'), cause: 'OVERLOADED' },
+      { startedAt: at('12:00:59.500'), endedAt: at('12:01:03'), cause: 'OVERLOADED' },
     ]);
   });
 
@@ -162,7 +168,7 @@ describe('an overloaded ledger', () => {
     expect(await statusOf(worker.post('{ now }'))).toEqual([503, '1']);
     expect(await statusOf(get(`/ping/${pinger.key}/rewards?cohort=a`))).toEqual([503, '1']);
     expect(await codeOf(watchdog.gql('mutation { checkIn }'))).toBe('OK');
-    expect(await (await get('/metrics')).text()).toContain('runledger_overload_refusals_total 8');
+    expect(await (await get('/metrics')).text()).toContain('runledger_overload_refusals_total 14');
   });
 
   test('releases every permit, however a request ends', async () => {

@@ -60,7 +60,7 @@ describeLedger('a ledger that is restored from a backup', (open) => {
 
     const restored = await restoreAt('12:13');
     expect(await restored.outages()).toMatchObject([
-      { startedAt: at('12:04'), endedAt: at('12:13') },
+      { startedAt: at('12:04'), endedAt: at('12:13'), cause: 'RESTORED' },
     ]);
     expect(await actionsAt(restored, '12:13')).toEqual(['FREEZE', 'FREEZE']);
     await succeedAt(restored, '12:15');
@@ -96,6 +96,22 @@ describeLedger('a ledger that is restored from a backup', (open) => {
     await restored.fail(keyOf('12:10'));
     await restored.restartAt('12:11');
     expect((await restored.run(idOf('12:10'))).state).toBe('FAILED');
+  });
+
+  test('protects a run whose worker had reported a timeout, but adds nothing to a silent one', async () => {
+    const ledger = await openRewards({ cohorts: ['lapsed', 'timed-out'] });
+    await ledger.advanceTo('12:00');
+    await ledger.start(keyOf('12:00', 'lapsed'));
+    await ledger.timeOut(keyOf('12:00', 'timed-out'));
+    await ledger.advanceTo('12:01');
+
+    const once = await (await takeBackup(ledger))('12:01:30');
+    const twice = await (await takeBackup(once))('12:03');
+    expect(await twice.run(idOf('12:00', 'timed-out'))).toMatchObject({
+      attempts: [{ errorCode: 'TIMEOUT' }, { errorCode: 'LOST_IN_RESTORE' }],
+    });
+    expect((await twice.run(idOf('12:00', 'lapsed'))).attempts).toHaveLength(1);
+    expect(await actionsAt(twice, '12:03')).toEqual(['FREEZE', 'FREEZE']);
   });
 
   test('accepts cursors from before the backup, and refuses lost ones even after new events pass them', async () => {

@@ -103,7 +103,7 @@ describeLedger('retention', (open) => {
       ...{ runs: 2, attempts: 2, events: 3, decisions: 0, holds: 1, pauses: 0, silences: 0 },
       ...{ incidents: 0, affected_cohorts: 0, notifications: 0, deliveries: 0, backlogs: 0 },
       ...{ head: 1, jobs: 1, policies: 2, members: 1, channels: 1, pruned_windows: 1 },
-      ...{ outages: 0, gaps: 0, api_keys: 0, sign_ins: 0 },
+      ...{ outages: 0, outage_scopes: 0, gaps: 0, api_keys: 0, sign_ins: 0 },
     });
     expect(await ledger.run(idOf(1))).toBeNull();
     expect(await slo(ledger, `from: "${day(1.1)}", to: "${day(1.2)}"`)).toMatchObject({

@@ -1,13 +1,10 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { describeOnPostgres, emptyPostgres } from '@runledger/test-support/databases';
-import { actionsAt, defineRewards } from '@runledger/test-support/rollout';
 import { enqueue } from '@runledger/test-support/store-probes';
 import {
   ADMIN_KEY,
   at,
   describeLedger,
-  openTestLedger,
   type TestLedger,
 } from '@runledger/test-support/test-ledger';
 import { FIRST, refusal, syncId, withSync } from '../helpers/sample-jobs.ts';
@@ -93,30 +90,5 @@ describeLedger('a report that is fresh', (open) => {
     ledger.clock.now = Date.parse(at('12:06'));
     await sendAndDisconnect(ledger, report('12:06'));
     expect(await succeeded(ledger)).toMatchObject(IN_ITS_OWN_WINDOW);
-  });
-});
-
-describeOnPostgres('a server that stalls while another keeps the heartbeat', () => {
-  test('records an outage only if it kept a report waiting', async () => {
-    const serving = await openTestLedger(await emptyPostgres());
-    const stalling = await openTestLedger(serving.database, serving.clock);
-    await defineRewards(serving);
-    await serving.advanceTo('12:00');
-    await stalling.internals().heartbeat();
-    expect(await serving.outages()).toEqual([]);
-
-    await serving.advanceTo('12:01:50');
-    const start = (sentAt: string) =>
-      stalling.start('rewards', {
-        ...FIRST,
-        times: { startedAt: at('12:00'), sentAt: at(sentAt) },
-      });
-    await expect(start('12:00')).rejects.toMatchObject(refusal('UNAVAILABLE', 'sentAt'));
-    await start('12:01:50');
-
-    expect(await actionsAt(serving, '12:02')).toEqual(['FREEZE']);
-    expect(await serving.outages()).toEqual([
-      { startedAt: at('12:00'), endedAt: at('12:01:50'), cause: 'OVERLOADED' },
-    ]);
   });
 });

@@ -73,7 +73,11 @@ describeLedger('the database', (open) => {
       [attempts, nextAttempt, { number: 0, state: 'SCHEDULED' }],
       [decisions, otherDecision, { finding: 'OTHER', action: 'OTHER' }],
       [holds, otherHold, { signal: 'WAIT' }],
-      [outages, { startedAt: 2, endedAt: 2, cause: 'UNREACHABLE' }, { endedAt: 1 }],
+      [
+        outages,
+        { startedAt: 2, endedAt: 2, cause: 'UNREACHABLE', jobs: null, scope: '*' },
+        { endedAt: 1 },
+      ],
     ];
     const put = (table: any, row: object) =>
       ledger.internals().write((tx) => {

@@ -96,7 +96,8 @@ describeLedger('group commit', (open) => {
     const faults: Record<number, (tx: Transaction) => unknown> = {
       2: () => Promise.reject(new Error('A bug.')),
       4: () => Promise.reject(new Refusal('CONFLICT', 'Refused after a write.')),
-      5: (tx) => tx.put(outages, { startedAt: 2, endedAt: 1, cause: 'UNREACHABLE' }),
+      5: (tx) =>
+        tx.put(outages, { startedAt: 2, endedAt: 1, cause: 'UNREACHABLE', jobs: null, scope: '*' }),
       8: (tx) => tx.sql('select * from nowhere').catch(() => 'swallowed'),
     };
     const results = await Promise.allSettled(

@@ -1,14 +1,16 @@
+import { hasReportedFailure } from '@runledger/rules';
 import { statusOf } from '../runs/attempt.ts';
 import { type Evidence, nextAttempt, withAttempt } from '../runs/evidence.ts';
 import { hasRoomToStart } from '../runs/start.ts';
 import type { Instant } from '../shared/instant.ts';
 
 /**
- * A run that had failed when the backup was taken may have been retried successfully afterwards.
- * This adds an UNCERTAIN attempt in place of any lost ones, so the failure causes no rollback.
+ * A run whose worker had reported a failure or a timeout when the backup was taken may have
+ * succeeded afterwards. This adds an UNCERTAIN attempt in place of any lost ones, so that the run
+ * counts as silent, and the restore's outage explains it.
  */
 export function markUncertainAfterRestore(evidence: Evidence, key: string, now: Instant): Evidence {
-  if (!hasRoomToStart(evidence.run)) return evidence;
+  if (!hasReportedFailure(evidence.run) || !hasRoomToStart(evidence.run)) return evidence;
   const guarded = evidence.attempts.some((attempt) => attempt.guarded);
   return withAttempt(
     evidence,

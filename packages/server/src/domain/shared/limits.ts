@@ -13,6 +13,11 @@ export const DEFAULT_PAGE_SIZE = 100;
 export const MAX_BODY_BYTES = 1024 * 1024;
 export const MAX_SUBSCRIPTIONS = 2000;
 export const MAX_WAITING_WRITES = 10_000;
+/**
+ * No key can fill the write queue with its batches. A key that is limited to some jobs gets less,
+ * so that it cannot delay the other jobs' reports for long enough to cause an outage.
+ */
+export const maxBatchedReports = (isLimited: boolean): number => (isLimited ? 2000 : 8000);
 
 const INVALID_IN_NAME = /[^\p{L}\p{M}\p{Nd}_.:-]/u;
 const INVALID_IN_CODE = /[^\w.-]/u;

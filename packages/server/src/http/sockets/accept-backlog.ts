@@ -19,7 +19,9 @@ export function monitorAcceptBacklog(server: EventEmitter, ledger: Ledger): void
     await setImmediate(); // Finish the iteration that accepted the first connection.
     for (let seen = -1; seen !== accepted;) {
       seen = accepted;
-      if (performance.now() - since > OUTAGE_THRESHOLD_MS) ledger.admission.onAcceptBacklog();
+      if (performance.now() - since > OUTAGE_THRESHOLD_MS) {
+        ledger.availability.onRefused('OVERLOADED', null);
+      }
       await setImmediate();
     }
     watching = false;

@@ -1,41 +1,53 @@
-import type { Caller } from '../../domain/access/access.ts';
-import { MAX_SUBSCRIPTIONS, MAX_WAITING_WRITES } from '../../domain/shared/limits.ts';
+import type { ApiKey, Caller, Scope } from '../../domain/access/access.ts';
+import {
+  maxBatchedReports,
+  MAX_SUBSCRIPTIONS,
+  MAX_WAITING_WRITES,
+} from '../../domain/shared/limits.ts';
 import { Refusal } from '../../domain/shared/refusal.ts';
 
 /** All sizes in this file are estimates of memory use, in bytes. */
-const BUDGET_BYTES = 64 * 2 ** 20;
+const KEY_BUDGET_BYTES = 64 * 2 ** 20;
+const ROLE_BUDGET_BYTES = 3 * KEY_BUDGET_BYTES;
+const SUBSCRIPTIONS_BUDGET_BYTES = 64 * 2 ** 20;
 const REQUEST_BASE_BYTES = 16 * 2 ** 10;
 
 interface MemoryBudget {
-  free: number;
+  readonly limit: number;
+  used: number;
   permits: number;
-  readonly createRefusal: () => Refusal;
 }
 
-/** A request's share of a memory budget, held from authentication until its work is done. */
+const newBudget = (limit: number): MemoryBudget => ({ limit, used: 0, permits: 0 });
+
+/** A request's share of some memory budgets, held from authentication until its work is done. */
 export class Permit {
   private size = 0;
 
   constructor(
-    private readonly budget: MemoryBudget,
+    private readonly budgets: readonly MemoryBudget[],
     size: number,
+    private readonly createRefusal: (exceeded: MemoryBudget) => Refusal,
   ) {
     this.grow(size);
-    budget.permits++;
+    for (const budget of budgets) budget.permits++;
   }
 
-  /** Reserves `size` more bytes, or refuses the request if the budget has fewer left. */
+  /** Reserves `size` more bytes, or refuses the request if a budget has fewer left. */
   grow(size: number): void {
-    if (size > this.budget.free) throw this.budget.createRefusal();
-    this.budget.free -= size;
+    const exceeded = this.budgets.find(({ used, limit }) => used + size > limit);
+    if (exceeded) throw this.createRefusal(exceeded);
+    for (const budget of this.budgets) budget.used += size;
     this.size += size;
   }
 
   /** Frees the reserved bytes, and returns how many there were. It is safe to call twice. */
   release(): number {
     const { size } = this;
-    if (size > 0) this.budget.permits--;
-    this.budget.free += size;
+    for (const budget of this.budgets) {
+      if (size > 0) budget.permits--;
+      budget.used -= size;
+    }
     this.size = 0;
     return size;
   }
@@ -43,49 +55,40 @@ export class Permit {
 
 export interface AdmissionHooks {
   readonly waitingWrites: () => number;
-  /** Called for each refused request that may have been a report. */
-  readonly onReportRefused: () => void;
+  /** Called for each refused request that may have been a report, with the jobs of its key. */
+  readonly onReportRefused: (jobs: Scope) => void;
 }
 
 /**
- * Refuses requests before the server runs out of memory or falls far behind. Each role has its own
- * memory budget, and so do subscriptions. Readers therefore cannot crowd out reports, and reports
- * cannot crowd out the watchdog.
+ * Refuses requests before the server runs out of memory or falls far behind. Each key has its own
+ * limits, so one key cannot crowd out another. Each role has a memory budget for all of its keys,
+ * so readers cannot crowd out reports, and reports cannot crowd out the watchdog.
  */
 export class Admission {
   refusals = 0;
 
-  private readonly budgets = new Map<Caller['role'], MemoryBudget>();
-  private readonly subscriptions: MemoryBudget = {
-    free: BUDGET_BYTES,
-    permits: 0,
-    createRefusal: () => this.refuse('too little memory for another subscription of this size'),
-  };
+  private readonly keys = new Map<string, MemoryBudget & { batchedReports: number }>();
+  private readonly roles = new Map<Caller['role'], MemoryBudget>();
+  private readonly subscriptions = newBudget(SUBSCRIPTIONS_BUDGET_BYTES);
 
   constructor(private readonly hooks: AdmissionHooks) {}
 
-  /** The permits and bytes in use, summed over all budgets. */
+  /** The permits and bytes in use, in total. */
   get usage(): { permits: number; bytes: number } {
-    const budgets = [...this.budgets.values(), this.subscriptions];
+    const budgets = [...this.roles.values(), this.subscriptions];
     return {
       permits: budgets.reduce((sum, { permits }) => sum + permits, 0),
-      bytes: budgets.reduce((sum, { free }) => sum + BUDGET_BYTES - free, 0),
+      bytes: budgets.reduce((sum, { used }) => sum + used, 0),
     };
   }
 
-  admit({ role }: Caller): Permit {
-    let budget = this.budgets.get(role);
-    if (!budget) {
-      const mayReport = role !== 'READER' && role !== 'WATCHDOG';
-      const problem = `too many requests from ${role} keys in progress`;
-      budget = {
-        free: BUDGET_BYTES,
-        permits: 0,
-        createRefusal: () => this.refuse(problem, mayReport),
-      };
-      this.budgets.set(role, budget);
-    }
-    return new Permit(budget, REQUEST_BASE_BYTES);
+  admit(caller: Caller): Permit {
+    const role = this.roles.get(caller.role) ?? newBudget(ROLE_BUDGET_BYTES);
+    this.roles.set(caller.role, role);
+    return new Permit([this.loadOf(caller), role], REQUEST_BASE_BYTES, (exceeded) => {
+      const from = exceeded === role ? `${caller.role} keys` : 'this key';
+      return this.refuse(`too many requests from ${from} in progress`, caller);
+    });
   }
 
   /**
@@ -105,30 +108,48 @@ export class Admission {
     if (this.subscriptions.permits >= MAX_SUBSCRIPTIONS) {
       throw this.refuse(`reached its limit of ${MAX_SUBSCRIPTIONS} subscriptions`);
     }
-    return new Permit(this.subscriptions, request.release());
+    return new Permit([this.subscriptions], request.release(), () =>
+      this.refuse('too little memory for another subscription of this size'),
+    );
   }
 
   /**
-   * Refuses a batch that would overfill the write queue. Every other request queues one write at a
-   * time, so the memory budgets already limit those.
+   * Runs a batch of reports, unless it would overfill the write queue or its key's share. Every
+   * other request queues one write at a time, so the memory budgets already limit those.
    */
-  admitBatch(count: number): void {
+  async withBatch<Result>(
+    caller: Caller,
+    count: number,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    const [load, limit] = [this.loadOf(caller), maxBatchedReports(caller.jobs !== null)];
+    if (load.batchedReports + count > limit) {
+      throw this.refuse(`too many reports from this key waiting: the limit is ${limit}`, caller);
+    }
     if (this.hooks.waitingWrites() + count > MAX_WAITING_WRITES) {
-      throw this.refuse(`too many writes waiting: the limit is ${MAX_WAITING_WRITES}`, true);
+      throw this.refuse(`too many writes waiting: the limit is ${MAX_WAITING_WRITES}`, caller);
+    }
+    load.batchedReports += count;
+    try {
+      return await work();
+    } finally {
+      load.batchedReports -= count;
     }
   }
 
-  /**
-   * Called when connections are waiting to be accepted. The ledger cannot see their reports, so
-   * this counts as refusing them.
-   */
-  onAcceptBacklog(): void {
-    this.hooks.onReportRefused();
+  /** A key that only this server knows has no id, but its name is unique. */
+  private loadOf(key: Caller & Partial<ApiKey>): MemoryBudget & { batchedReports: number } {
+    const id = key.id ?? `${key.role} ${key.name}`;
+    const load = this.keys.get(id) ?? { ...newBudget(KEY_BUDGET_BYTES), batchedReports: 0 };
+    this.keys.set(id, load);
+    return load;
   }
 
-  private refuse(problem: string, mayBeReport = false): Refusal {
+  private refuse(problem: string, caller?: Caller): Refusal {
     this.refusals++;
-    if (mayBeReport) this.hooks.onReportRefused();
+    if (caller && caller.role !== 'READER' && caller.role !== 'WATCHDOG') {
+      this.hooks.onReportRefused(caller.jobs);
+    }
     return new Refusal('UNAVAILABLE', `This server has ${problem}. Try again shortly.`);
   }
 }

@@ -11,11 +11,12 @@ import {
   clearAwaitsOutageNotice,
   lastOutageNotice,
 } from '../../store/queries/incidents/outage-notices.ts';
-import { incidents, outages } from '../../store/tables/index.ts';
+import { incidents } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import type { Ledger } from '../ledger.ts';
 import { allChannels, enqueueNotification } from '../outbox/outbox.ts';
+import { outagesByJob } from '../shared/outages-by-job.ts';
 import { reviewIncidents } from './review-incidents.ts';
 
 const INCIDENTS_PER_TRANSACTION = 500;
@@ -67,10 +68,10 @@ async function announceOutage(tx: Transaction): Promise<void> {
         (outageAt ?? 0) >= notifiedThrough && isRoutedTo(channel, 'ledger.outage', job),
     );
     const jobs = [...new Set(unannounced.map(({ job }) => job))].sort();
-    const at = unannounced.at(-1)?.outageAt;
-    if (at == null || jobs[0] === undefined) continue;
-    const [outage] = await tx.find(outages, { startedAt: { $lte: at }, endedAt: { $gte: at } });
-    if (!outage) continue;
+    const { job, outageAt: at } = unannounced.at(-1) ?? {};
+    if (at == null || job === undefined || jobs[0] === undefined) continue;
+    const [outage] = (await outagesByJob(tx, at))(job);
+    if (!outage || outage.startedAt > at) continue;
 
     const { startedAt, endedAt } = outage;
     const summary = {

@@ -14,8 +14,8 @@ export interface CheckIn {
 }
 
 /**
- * Records that a watchdog reached the ledger. If it reports an interruption, the part in which no
- * other watchdog reached the ledger either is an outage, because workers were probably cut off too.
+ * Advances the watchdogs' watermark, and stores any gap in it as a silence. A silence is an outage
+ * only where a watchdog says that it was trying, because workers were then probably cut off too.
  *
  * The write goes to the front of the queue, so that a long queue cannot delay a watchdog.
  */
@@ -43,6 +43,7 @@ export function checkIn(
           : startedAt,
         endedAt,
         cause: 'UNREACHABLE',
+        jobs: null,
       });
     }
     return tx.now;
@@ -61,7 +62,7 @@ async function estimateInterruptionStart(
 ): Promise<Instant> {
   const coveringNoticedAt = { startedAt: { $lte: noticedAt }, endedAt: { $gte: noticedAt } };
   const isExplained = (await tx.find(outages, coveringNoticedAt)).some(
-    ({ cause }) => cause !== 'UNREACHABLE',
+    ({ cause, jobs }) => cause !== 'UNREACHABLE' && jobs === null,
   );
   if (isExplained || watchdogSeenAt === 0) return noticedAt;
   return Math.max(watchdogSeenAt, await lastReportTime(tx, noticedAt));

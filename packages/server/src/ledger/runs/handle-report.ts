@@ -143,5 +143,5 @@ export function handleReport<Result>(
     return handle(await prepare(tx, receivedAt), tx);
   };
 
-  return withNameSuggestions(context, ledger.writeReport(apply, prepare));
+  return withNameSuggestions(context, ledger.write(apply, prepare));
 }

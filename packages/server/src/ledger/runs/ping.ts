@@ -64,7 +64,7 @@ function recordPing(
   const prepare = (tx: Transaction, at: Instant, key = ownKey): ReturnType<typeof prepareReport> =>
     prepareReport(tx, caller, { target, key, isSuccess: signal.kind === 'SUCCESS' }, at);
 
-  return ledger.writeReport(async (tx, at) => {
+  return ledger.write(async (tx, at) => {
     let report = await prepare(tx, at);
     const startKey =
       isFinish && rid === null && (await findUnfinishedStartKey(tx, target, report.evidence, at));

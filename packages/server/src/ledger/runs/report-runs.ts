@@ -62,6 +62,7 @@ export function reportRuns(
 ): Promise<ReportResult[]> {
   requireRole(context.caller, 'WORKER');
   parseCount('The number of reports', reports.length, 0, MAX_PAGE_SIZE);
-  context.ledger.admission.admitBatch(reports.length);
-  return Promise.all(reports.map((report) => dispatch(context, report).catch(toErrorResult)));
+  return context.ledger.admission.withBatch(context.caller, reports.length, () =>
+    Promise.all(reports.map((report) => dispatch(context, report).catch(toErrorResult))),
+  );
 }

@@ -17,7 +17,6 @@ export function isStale(
 ): Promise<boolean> | undefined {
   if (!times || Math.abs(ledger.now() - times.sentAt) <= OUTAGE_THRESHOLD_MS) return undefined;
   if (ledger.msSinceLastCommit() <= OUTAGE_THRESHOLD_MS) return hasClientDisconnected?.();
-  ledger.recordStall();
   return Promise.resolve(true);
 }
 

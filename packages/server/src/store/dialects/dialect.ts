@@ -16,10 +16,6 @@ export interface Dialect {
   lock(em: SqlEntityManager): Promise<void>;
   /** The ledger's clock. It is accurate only after `lock` has been called. */
   now(): Instant;
-  /** Shows other servers that this one accepts requests, from the next call of `lock` onwards. */
-  markServing(): void;
-  /** Whether no other server is accepting requests on this database. */
-  isOnlyServer(em: SqlEntityManager): Promise<boolean>;
   /**
    * Marks the database as the live ledger. Resolves to true if it was not marked yet, as with a
    * restored backup.

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { PostgreSqlDriver } from '@mikro-orm/postgresql';
 import { POSTGRES_DDL } from '../migrations/ddl.ts';
 import type { Dialect } from './dialect.ts';
@@ -7,14 +6,10 @@ import { PostgresSockets } from './postgres-sockets.ts';
 
 /** "runl" in ASCII. Advisory locks are scoped to one database. */
 const WRITE_LOCK_ID = 0x72756e6c;
-/**
- * A server that accepts requests starts its write connection's `application_name` with this, so
- * that other servers can detect it.
- */
-const SERVING_NAME_PREFIX = 'runledger-serving-';
 
 /**
- * Takes the write lock, and configures the connection:
+ * Takes the write lock, and configures the transaction. Nothing outlasts it, because a connection
+ * pooler may give the next transaction another session.
  * - A server that stalls inside a transaction is disconnected, so that the others can write.
  * - Only TCP can detect a server that vanishes in the middle of a statement, and with the default
  *   keep-alive settings that takes two hours.
@@ -22,9 +17,9 @@ const SERVING_NAME_PREFIX = 'runledger-serving-';
  */
 const LOCK_SQL = `
   select set_config('idle_in_transaction_session_timeout', '5s', true),
-    set_config('tcp_keepalives_idle', '5', false),
-    set_config('tcp_keepalives_interval', '5', false),
-    set_config('tcp_user_timeout', '15000', false),
+    set_config('tcp_keepalives_idle', '5', true),
+    set_config('tcp_keepalives_interval', '5', true),
+    set_config('tcp_user_timeout', '15000', true),
     case when current_setting('synchronous_commit') = 'off'
       then set_config('synchronous_commit', 'on', true) end,
     pg_advisory_xact_lock(${WRITE_LOCK_ID})`;
@@ -39,10 +34,6 @@ const IDENTITY_SQL = `
   from pg_control_system()`;
 
 export function postgres(url: string): Dialect {
-  const id = randomUUID();
-  let applicationName = `runledger-${id}`;
-  const address = new URL(url);
-  address.searchParams.set('application_name', applicationName);
   const sockets = new PostgresSockets();
   let clockOffset = performance.timeOrigin;
 
@@ -55,7 +46,8 @@ export function postgres(url: string): Dialect {
         // MikroORM drops a URL's parameters, including `sslmode`, so the URL is passed straight to
         // pg.
         connection: {
-          connectionString: address.href,
+          connectionString: url,
+          application_name: 'runledger',
           connectionTimeoutMillis: 5000,
           query_timeout: 30_000,
           keepAlive: true,
@@ -73,9 +65,8 @@ export function postgres(url: string): Dialect {
       await em.execute(LOCK_SQL);
       const sentAt = performance.now();
       const { clock } = await em.execute<{ clock: number }>(
-        `select extract(epoch from clock_timestamp())::float8 * 1000 as clock,
-           set_config('application_name', ?, false)`,
-        [applicationName],
+        'select extract(epoch from clock_timestamp())::float8 * 1000 as clock',
+        [],
         'get',
       );
       // The database read its clock at some time between the request and the response. Adjusting
@@ -85,17 +76,6 @@ export function postgres(url: string): Dialect {
     },
     now: () => Math.floor(performance.now() + clockOffset),
 
-    markServing() {
-      applicationName = `${SERVING_NAME_PREFIX}${id}`;
-    },
-    async isOnlyServer(em) {
-      const others = await em.execute(
-        `select 1 from pg_stat_activity
-         where datname = current_database() and application_name like ? and application_name <> ?`,
-        [`${SERVING_NAME_PREFIX}%`, applicationName],
-      );
-      return others.length === 0;
-    },
     async markAsLive(em) {
       const { noted, actual } = await em.execute<{ noted: string | null; actual: string }>(
         IDENTITY_SQL,

@@ -51,8 +51,6 @@ export function sqlite(file: string): Dialect {
     shared: false,
     lock: () => Promise.resolve(), // Every transaction begins IMMEDIATE.
     now: () => Date.now(),
-    markServing: () => undefined,
-    isOnlyServer: () => Promise.resolve(true),
     async markAsLive(em) {
       const isBackupSql = `select 1 from pragma_user_version where user_version = ${BACKUP_MARKER}`;
       if ((await em.execute(isBackupSql)).length === 0) return false;

@@ -1,5 +1,14 @@
 import { affectedCohorts, channels, deliveries, incidents, notifications } from './alerts.ts';
-import { apiKeys, events, head, outages, prunedWindows, signIns, silences } from './ledger.ts';
+import {
+  apiKeys,
+  events,
+  head,
+  outages,
+  outageScopes,
+  prunedWindows,
+  signIns,
+  silences,
+} from './ledger.ts';
 import {
   attempts,
   backlogs,
@@ -22,6 +31,6 @@ export type { Table };
 /** In write order: each table comes after the tables that it refers to. */
 export const TABLES = [
   ...[head, jobs, jobVersions, members, runs, attempts, decisions, holds],
-  ...[outages, silences, backlogs, gaps, apiKeys, signIns, events, prunedWindows],
+  ...[outages, outageScopes, silences, backlogs, gaps, apiKeys, signIns, events, prunedWindows],
   ...[pauses, incidents, affectedCohorts, channels, notifications, deliveries],
 ] as readonly Table<object>[];

@@ -1,7 +1,7 @@
 import type { ApiKey } from '../../domain/access/access.ts';
 import type { SignIn } from '../../domain/access/sign-in.ts';
 import type { LedgerEvent } from '../../domain/event.ts';
-import type { Outage, Interval } from '../../domain/outages/outage.ts';
+import type { Interval, Outage, ServerWatermark } from '../../domain/outages/outage.ts';
 import type { PrunedWindows } from '../../domain/retention.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { flag, json, number, table, text } from './table.ts';
@@ -14,6 +14,8 @@ export interface Head {
   /** Random, so that a cursor from another ledger is recognised. */
   readonly id: string;
   readonly heartbeatAt: Instant | null;
+  /** The servers that accept requests. Null until the first one does. */
+  readonly servers: readonly ServerWatermark[] | null;
   readonly watchdogSeenAt: Instant | null;
   readonly lastEvent: number;
   readonly lastNotification: number;
@@ -42,6 +44,7 @@ export interface Head {
 export const head = table<Head>('head', ['id'], {
   id: text,
   heartbeatAt: number,
+  servers: json,
   watchdogSeenAt: number,
   lastEvent: number,
   lastNotification: number,
@@ -66,11 +69,24 @@ export const events = table<LedgerEvent>('events', ['seq'], {
   reason: text,
 });
 
-export const outages = table<Outage>('outages', ['startedAt'], {
+/** The scope of an outage of the whole ledger. Any other scope is a hash of the outage's `jobs`. */
+export const EVERY_JOB = '*';
+
+export const outages = table<Outage & { scope: string }>('outages', ['startedAt', 'scope'], {
   startedAt: number,
   endedAt: number,
   cause: text,
+  jobs: json,
+  scope: text,
 });
+
+/** The job patterns of each scope as rows, so that SQL can match a job against them. */
+export const outageScopes = table<{ scope: string; pattern: string }>(
+  'outage_scopes',
+  ['scope', 'pattern'],
+  // An upsert needs a column to update.
+  { scope: text, pattern: { ...text, fixed: false } },
+);
 
 /**
  * Intervals in which no watchdog checked in. One becomes an outage if a watchdog was trying to

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Instant } from '../../domain/shared/instant.ts';
 import { Refusal } from '../../domain/shared/refusal.ts';
 import type { Transaction } from './transaction.ts';
 
@@ -15,6 +16,7 @@ export interface Command<Result> {
    * any other.
    */
   readonly urgent?: boolean;
+  readonly queuedAt?: Instant;
 }
 
 interface QueuedCommand extends Command<unknown> {
@@ -48,11 +50,21 @@ export class GroupCommit {
     return this.waiting.length + this.urgent.length;
   }
 
+  get oldestQueuedAt(): Instant | undefined {
+    return this.waiting.find(({ queuedAt }) => queuedAt !== undefined)?.queuedAt;
+  }
+
   submit<Result>(command: Command<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
-      const { prefetch, apply } = command;
+      const { prefetch, apply, queuedAt } = command;
       const queue = command.urgent ? this.urgent : this.waiting;
-      queue.push({ prefetch, apply, resolve: resolve as QueuedCommand['resolve'], reject });
+      queue.push({
+        prefetch,
+        apply,
+        queuedAt,
+        resolve: resolve as QueuedCommand['resolve'],
+        reject,
+      });
       if (!this.isDraining) void this.drain();
     });
   }

@@ -4,5 +4,9 @@ import { runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { OPEN } from '../shared/conditions.ts';
 
-export const failedRunsDueAfter = (db: Reader, time: Instant): Promise<Run[]> =>
-  db.rows(runs, `select * from runs where ${OPEN} and deadline > ? and state = 'FAILED'`, [time]);
+export const failedOrUncertainRuns = (db: Reader, dueAfter: Instant): Promise<Run[]> =>
+  db.rows(
+    runs,
+    `select * from runs where ${OPEN} and deadline > ? and state in ('FAILED', 'UNCERTAIN')`,
+    [dueAfter],
+  );

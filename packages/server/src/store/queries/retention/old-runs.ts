@@ -3,7 +3,7 @@ import { MAX_TOLERANCE } from '../../../domain/shared/limits.ts';
 import { ROLLUP_SPANS } from '../../../domain/slo/rollup.ts';
 import type { Head } from '../../tables/index.ts';
 import type { Transaction } from '../../unit-of-work/transaction.ts';
-import { allOf, BREACH_IF_DUE, IN_AN_OUTAGE, ON_TIME, OPEN } from '../shared/conditions.ts';
+import { allOf, BREACH_IF_DUE, isExplained, ON_TIME, OPEN } from '../shared/conditions.ts';
 
 // `old` is the candidate run. In a subquery, an unqualified column belongs to the subquery's table.
 const SAME_COHORT = 'job = old.job and cohort = old.cohort';
@@ -44,7 +44,7 @@ const AMONG_LOST_WINDOWS = ['gaps', 'backlogs']
 function affectsCurrentState(horizon: Instant): string {
   const later = `${SAME_COHORT} and window_at > old.window_at and window_at < ${horizon}`;
   const nextCountedRuns = `(select state, finished_at, deadline from runs where ${later}
-    and (${ON_TIME} or ${BREACH_IF_DUE} and (state = 'FAILED' or not ${IN_AN_OUTAGE}))
+    and (${ON_TIME} or ${BREACH_IF_DUE} and not ${isExplained('runs')})
     order by window_at limit ${MAX_TOLERANCE}) later`;
   return `case
     when exists (select 1 from runs

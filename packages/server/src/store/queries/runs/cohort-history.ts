@@ -2,7 +2,13 @@ import type { Series } from '../../../domain/decisions/peers.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
 import { MAX_TOLERANCE } from '../../../domain/shared/limits.ts';
 import { groupBy, type Reader } from '../../unit-of-work/reader.ts';
-import { BREACH_IF_DUE, NOT_ON_TIME, ON_TIME, RECOVERED } from '../shared/conditions.ts';
+import {
+  BREACH_IF_DUE,
+  isExplained,
+  NOT_ON_TIME,
+  ON_TIME,
+  RECOVERED,
+} from '../shared/conditions.ts';
 
 // In a subquery, an unqualified column belongs to the subquery's table.
 const SAME_COHORT = 'job = r.job and cohort = r.cohort';
@@ -89,14 +95,6 @@ export async function breachSeries(
   return series;
 }
 
-/**
- * Whether the breach `earlier` may not be its worker's fault. Its decision says so. If it has none
- * yet, any outage while it was open is enough.
- */
-const EARLIER_IS_EXPLAINED = `(earlier.state <> 'FAILED' and coalesce(
-  (select during_outage or withdrawal is not null from decisions where run_id = earlier.id),
-  exists (select 1 from outages where started_at < earlier.deadline and ended_at > earlier.opens_at)))`;
-
 export interface StreakQuery extends SeriesQuery {
   readonly limit: number;
   readonly duringOutage: boolean;
@@ -129,7 +127,7 @@ export async function earlierBreaches(
            and window_at > coalesce((
              select window_at from runs where ${SAME_COHORT} and window_at < r.window_at and ${ON_TIME}
              order by window_at desc limit 1), -1)
-           and ${group[0].duringOutage ? 'true' : `not ${EARLIER_IS_EXPLAINED}`}
+           and ${group[0].duringOutage ? 'true' : `not ${isExplained('earlier')}`}
          limit ?) streak) as breaches
        from runs r where id in (?)`,
       [group[0].since, now, group[0].limit, group.map(({ runId }) => runId)],

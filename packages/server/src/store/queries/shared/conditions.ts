@@ -79,11 +79,22 @@ export const dueAfter = (at: Instant): Condition => [
 ];
 
 /**
- * Whether an outage overlaps a row of `runs`. Outages are disjoint, so it is enough to check the
- * first one that ends after the run opens.
+ * Whether an outage of its job overlaps a row of `runs`. The outages of one scope are disjoint, so
+ * it is enough to check the first one that ends after the run opens.
  */
-export const IN_AN_OUTAGE = `coalesce((select started_at from outages
-  where ended_at > runs.opens_at order by ended_at limit 1) < runs.deadline, false)`;
+const inAnOutage = (run: string): string => `exists (select 1 from outage_scopes
+  where pattern in (${run}.job, substr(${run}.job, 1, length(pattern) - 1) || '*')
+    and (select started_at from outages where scope = outage_scopes.scope
+      and ended_at > ${run}.opens_at order by ended_at limit 1) < ${run}.deadline)`;
+export const IN_AN_OUTAGE = inAnOutage('runs');
+
+/**
+ * Whether a breach may not be its worker's fault. Its decision says so. If it has none yet, any
+ * outage while it was open is enough.
+ */
+export const isExplained = (run: string): string => `(${run}.state <> 'FAILED' and coalesce(
+  (select during_outage or withdrawal is not null from decisions where run_id = ${run}.id),
+  ${inAnOutage(run)}))`;
 
 /** The SQL equivalent of `domain/runs/health.ts`. */
 export function hasHealth(health: Health, now: Instant): Condition {

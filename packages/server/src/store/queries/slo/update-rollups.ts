@@ -2,7 +2,7 @@
 // not set aside. Such a run is never open, so its contribution depends only on its row and on the
 // outages. Before either of those changes, the run is subtracted from the rollups and set aside.
 // Once it has settled, it is added back.
-import type { Interval } from '../../../domain/outages/outage.ts';
+import type { Outage } from '../../../domain/outages/outage.ts';
 import { RUN_STATES, type Run } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
 import { ROLLUP_SPANS, TEN_MINUTES_MS } from '../../../domain/slo/rollup.ts';
@@ -15,6 +15,7 @@ import {
   DECIDED_BREACH,
   dueAfter,
   IN_AN_OUTAGE,
+  inScope,
   OPEN,
 } from '../shared/conditions.ts';
 import { runCountColumns, ROLLUP_COLUMNS } from './run-count-columns.ts';
@@ -157,11 +158,12 @@ export const addBackToRollups = (tx: Transaction, ids: readonly string[]): Promi
  */
 export async function setAsideRunsInOutage(
   tx: Transaction,
-  { startedAt, endedAt }: Interval,
+  { startedAt, endedAt, jobs }: Outage,
 ): Promise<void> {
   const affected = allOf(
     [`${DECIDED_BREACH} and state in (?)`, RUN_STATES.filter((state) => state !== 'FAILED')],
     dueAfter(startedAt),
+    inScope('job', jobs),
     [`opens_at < ? and not ${IN_AN_OUTAGE}`, endedAt],
     inRollups(tx.head),
   );
