@@ -98,3 +98,15 @@ test('preview needs no ledger, and marks the window that a clock change makes op
     ],
   });
 });
+
+test('control and onWidespread are applied, exported, and reset when they are left out', async () => {
+  const base = 'name: compared, grace: 5m, experiment: compared, cohorts: [x, y]';
+  await cli(['apply', jobsFile(`${base}, control: x, onWidespread: alert`)]);
+  expect((await cli('jobs export --match compared')).stdout).toMatch(
+    /control: x\n +onWidespread: ALERT\n/,
+  );
+
+  const { stdout } = await cli(['apply', jobsFile(base)]);
+  expect(stdout).toContain('control: x -> none');
+  expect(stdout).toContain('onWidespread: ALERT -> FREEZE');
+});

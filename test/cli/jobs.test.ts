@@ -36,6 +36,17 @@ describe('define', () => {
     expect((await cli('define soft --grace 300s')).stdout).toContain('version 3 (unchanged)');
   });
 
+  it('sets, shows and clears the control and the action for widespread trouble', async () => {
+    const job = 'define compared --grace 5m --experiment compared --cohorts x,y';
+    expect(await json(`${job} --control x --on-widespread rollback`)).toMatchObject({
+      control: 'x',
+      onWidespread: 'ROLLBACK',
+    });
+    expect((await cli('define compared --clear control,on-widespread')).stdout).toMatch(
+      /control +none \(was x\)[^]*on-widespread +freeze \(was rollback\)/,
+    );
+  });
+
   it.each([
     ['', 'at least one option'],
     [' --mode off', 'Choose from enforce, shadow'],

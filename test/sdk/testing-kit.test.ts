@@ -248,3 +248,17 @@ test('the kit refuses an operation or a scenario that it does not know', async (
   await expect(sdkAt(MOCK).job('backup')).rejects.toMatchObject({ code: 'NOT_MOCKED' });
   expect(() => mock.given('down' as any)).toThrow('There is no scenario "down"');
 });
+
+test('an inline control and onWidespread reach the mock and a real ledger alike', async () => {
+  const settings = { control: 'a', onWidespread: 'ALERT' } as const;
+  const job = `job-${randomUUID()}`;
+  const options = { job, experiment: job, every: '1h', grace: '2h', cohorts: ['a', 'b'] };
+  for (const url of [MOCK, server.url]) {
+    await sdkAt(url).report({ ...options, ...settings, cohort: 'a' }, () => undefined);
+  }
+
+  expect(mock.definitions).toMatchObject([settings]);
+  expect(await server.admin.gql(`{ job(name: "${job}") { control onWidespread } }`)).toEqual({
+    job: settings,
+  });
+});

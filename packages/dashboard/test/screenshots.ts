@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { button, describeInChromium, openBrowser, openLedger, PHONE, visit } from './browser.ts';
 import { openBusyLedger, pagesOf } from './busy-ledger.ts';
+import { openDecidedLedger } from './decided-ledger.ts';
 import { openEvidenceLedger, runOf } from './evidence-ledger.ts';
 
 const IMAGES = join(import.meta.dirname, '../../../docs/images');
@@ -23,6 +24,7 @@ describeInChromium('screenshots', () => {
     const folder = process.env.SCREENSHOTS;
     if (!folder) return;
     const [empty, evidence] = [await openLedger(), await openEvidenceLedger()];
+    const decided = await openDecidedLedger();
     for (const [view, options] of Object.entries(VIEWS)) {
       const save = (from: typeof page, name: string, fullPage = true) =>
         from.screenshot({ path: join(folder, `${name}-${view}.png`), fullPage });
@@ -48,6 +50,12 @@ describeInChromium('screenshots', () => {
       ]) {
         await visit(runs, `/runs/${runOf(job)}`);
         await save(runs, `run-${job}`);
+      }
+
+      const decisions = await openBrowser(decided.ledger, options);
+      for (const [name, path] of Object.entries(decided.pages)) {
+        await visit(decisions, path);
+        await save(decisions, `decided-${name}`);
       }
 
       const fresh = await openBrowser(empty, options);
