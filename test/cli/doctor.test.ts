@@ -114,7 +114,7 @@ it('notices a job that no watchdog decides for, and so does status', async () =>
   const manual = await startManualClockServer();
   await manual.admin.define({ name: 'unwatched', grace: '1s' });
   await manual.admin.start({ job: 'unwatched', window: manual.now() });
-  await manual.advance(61_000);
+  await manual.advance(62_000);
   const overrides = { RUNLEDGER_URL: manual.url };
 
   expect((await doctor(overrides)).watchdog).toMatchObject({

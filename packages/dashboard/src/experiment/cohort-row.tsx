@@ -4,7 +4,6 @@ import { attemptToResolve, ResolveButton } from '../actions/resolve-button.tsx';
 import type { Signal, ActiveHoldFragment } from '../generated/graphql.ts';
 import { SIGNAL } from '../status/appearance.ts';
 import { Badge } from '../status/badge.tsx';
-import { describeRule } from '../text/labels.ts';
 import { Age } from '../ui/time.tsx';
 import { ControlTag } from './control-tag.tsx';
 import { GateReason } from './gate-reason.tsx';
@@ -42,7 +41,6 @@ export function CohortRow({ experiment, name, gate, holds = [], resumedAt }: Pro
             <GateReason text={hold.reason} />
             <p className="detail">
               {SIGNAL[hold.signal].label} <Age at={hold.since} /> by {hold.actor} ·{' '}
-              {hold.rule && `${describeRule(hold.rule)} · `}
               {describeEnd(hold)}
             </p>
           </div>
