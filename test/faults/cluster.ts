@@ -8,11 +8,14 @@ import { until } from '@runledger/test-support/until';
 
 const idOfPostgres = (flag: string) => Number(execFileSync('id', [flag, 'postgres']));
 
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export const unprivilegedUser = () =>
+  process.getuid?.() === 0 && { uid: idOfPostgres('-u'), gid: idOfPostgres('-g') };
+
 /** Starts a private PostgreSQL that the test may stop. The URL connects as an unprivileged user. */
 export async function startCluster(settings: Record<string, string>) {
   const folder = temporaryFolder();
-  // PostgreSQL refuses to run as root.
-  const owner = process.getuid?.() === 0 && { uid: idOfPostgres('-u'), gid: idOfPostgres('-g') };
+  const owner = unprivilegedUser();
   if (owner) chownSync(folder, owner.uid, owner.gid);
   const options = { cwd: folder, env: POSTGRES_ENV, ...owner };
   execFileSync('initdb', ['-D', 'db', '-U', 'admin', '-A', 'trust', '-E', 'UTF8', '-N'], options);

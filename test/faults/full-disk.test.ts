@@ -108,7 +108,7 @@ describeOnPostgres('a disk with room for a heartbeat but not for a report', () =
     const database = await emptyPostgres();
     const ledger = await openTestLedger(database);
     await defineRewards(ledger);
-    await ledger.advanceTo('12:01');
+    await ledger.advanceTo('12:01:50');
 
     await queryPostgres(database.url, FAIL_ATTEMPT_INSERTS);
     await expect(ledger.complete(keyOf('12:00'))).rejects.toMatchObject(FULL);
@@ -116,6 +116,7 @@ describeOnPostgres('a disk with room for a heartbeat but not for a report', () =
     await ledger.internals().heartbeat();
     await queryPostgres(database.url, 'drop function no_room cascade');
 
+    expect(await ledger.outages()).toMatchObject([{ cause: 'DISK_ERROR' }]);
     expect(await actionsAt(ledger, '12:02')).toEqual(['FREEZE']);
     expect(await ledger.complete(keyOf('12:00'))).toMatchObject({ state: 'SUCCEEDED' });
     expect(JSON.stringify(ledger.logged)).toContain('disk is full');

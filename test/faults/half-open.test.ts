@@ -4,7 +4,7 @@ import { newAttemptKey } from '@runledger/test-support/api-client';
 import { openOnSqlite } from '@runledger/test-support/api-helpers';
 import { describeOnPostgres, emptyPostgres } from '@runledger/test-support/databases';
 import { startProxy } from '@runledger/test-support/proxy';
-import { actionsAt, defineRewards } from '@runledger/test-support/rollout';
+import { defineRewards } from '@runledger/test-support/rollout';
 import { startServer } from '@runledger/test-support/runledger';
 import { stallWrites } from '@runledger/test-support/store-probes';
 import { at, openTestLedger } from '@runledger/test-support/test-ledger';
@@ -93,7 +93,7 @@ describe('a half-open connection to the server', () => {
 });
 
 describeOnPostgres('one of two servers that is cut off from the database', () => {
-  it('records an outage when it reconnects, if it refused a report', async () => {
+  it('records an outage when it reconnects', async () => {
     const serving = await openTestLedger(await emptyPostgres());
     const { url } = serving.database as { url: string };
     const proxy = await startProxy(url);
@@ -104,7 +104,7 @@ describeOnPostgres('one of two servers that is cut off from the database', () =>
     await cutOff.internals().heartbeat();
 
     proxy.cut();
-    await serving.advanceTo('12:01');
+    serving.clock.now += 3000;
     await expect(cutOff.start('rewards')).rejects.toMatchObject({ code: 'UNAVAILABLE' });
     proxy.forwardTo(url);
     await until(() =>
@@ -117,7 +117,9 @@ describeOnPostgres('one of two servers that is cut off from the database', () =>
         ),
     );
 
-    expect(await actionsAt(serving, '12:02')).toEqual(['FREEZE']);
+    expect(await serving.outages()).toMatchObject([
+      { startedAt: at('12:00'), cause: 'NO_HEARTBEAT' },
+    ]);
   });
 });
 

@@ -1,5 +1,6 @@
 import { createLedger } from '@runledger/sdk';
 import { describeOnPostgres, emptyPostgres } from '@runledger/test-support/databases';
+import { freePort } from '@runledger/test-support/free-port';
 import { startProxy } from '@runledger/test-support/proxy';
 import { ADMIN_KEY, settingsFor, startServer } from '@runledger/test-support/runledger';
 import { until } from '@runledger/test-support/until';
@@ -10,10 +11,15 @@ import { startSubscriber } from './subscriber.ts';
 
 describeOnPostgres('two servers under load', () => {
   it(
-    'are killed and restarted in turn, with no report lost, no gap in a feed and no outage',
+    'are killed and restarted in turn, with no report lost, no gap in a feed and no outage from a clean stop',
     async () => {
       const settings = await settingsFor(emptyPostgres);
-      let [older, newer] = await Promise.all([startServer(settings), startServer(settings)]);
+      const startOn = (port: number | string) =>
+        startServer({ ...settings, RUNLEDGER_PORT: String(port) });
+      let [older, newer] = await Promise.all([
+        startOn(await freePort()),
+        startOn(await freePort()),
+      ]);
       const balancer = await startProxy(older.url);
       const ledger = createLedger({
         url: balancer.url,
@@ -37,15 +43,14 @@ describeOnPostgres('two servers under load', () => {
 
         // The load pauses, so that only the survivor's own heartbeat prevents an outage.
         load.urls.clear();
-        [older, newer] = [newer, await startServer(settings)];
+        [older, newer] = [newer, await startOn(new URL(older.url).port)];
         load.urls.add(older.url).add(newer.url);
       }
 
       await load.expectAllStoredIn(newer.admin);
       await subscriber.expectNoGap(newer.admin);
-      // A stall of the machine causes a real outage, which is longer than the threshold. An outage
-      // caused by a restart would be shorter: from the survivor's last heartbeat to the new
-      // server's first.
+      // A stall of the machine, or a killed server that is slow to return, is a real outage, which is
+      // longer than the threshold. One that a restart caused would be shorter.
       const lengths = (await readAll(newer.admin, 'outages', 'startedAt endedAt')).map(
         ({ startedAt, endedAt }) => Date.parse(endedAt) - Date.parse(startedAt),
       );

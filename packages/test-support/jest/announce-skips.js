@@ -10,4 +10,7 @@ export default function announceSkips() {
   if (spawnSync('redis-server', ['--version']).error) {
     console.warn('\nThe BullMQ tests are skipped, because redis-server is not installed.\n');
   }
+  if (['pgbouncer', '/usr/sbin/pgbouncer'].every((path) => spawnSync(path, ['--version']).error)) {
+    console.warn('\nThe connection pooler test is skipped, because pgbouncer is not installed.\n');
+  }
 }

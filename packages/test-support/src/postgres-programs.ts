@@ -5,10 +5,12 @@ import { delimiter } from 'node:path';
 const DEBIAN = '/usr/lib/postgresql';
 const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => +b - +a) : [];
 
-/** Debian keeps the server's programs off the PATH. */
+/** Debian keeps the server's programs and PgBouncer off the PATH. */
 export const POSTGRES_ENV = {
   ...process.env,
-  PATH: [process.env.PATH, ...versions.map((each) => `${DEBIAN}/${each}/bin`)].join(delimiter),
+  PATH: [process.env.PATH, ...versions.map((each) => `${DEBIAN}/${each}/bin`), '/usr/sbin'].join(
+    delimiter,
+  ),
 };
 
 /** Dumps a database as plain SQL that any client can run, without comments or psql commands. */

@@ -94,6 +94,20 @@ describeOnPostgres('one of two servers that stops writing', () => {
     expect(await serving.decide()).toEqual([`${idOf('12:00')} NOT_STARTED FREEZE`]);
   });
 
+  test.each([
+    ['writes again', 'ROLLBACK'],
+    ['is an outage', 'FREEZE'],
+  ])('just before a deadline holds up the decision until it %s', async (_, action) => {
+    const serving = await openOne('12:01:59');
+    const silent = await addSilentServer(serving);
+    await serveAloneUntil(serving, '12:02:01');
+    expect(await serving.due()).toMatchObject({ runs: [], nextDeadline: at('12:02:01.200') });
+
+    if (action === 'ROLLBACK') await silent.heartbeat();
+    await serveAloneUntil(serving, '12:02:01.001');
+    expect(await serving.decide()).toEqual([`${idOf('12:00')} NOT_STARTED ${action}`]);
+  });
+
   test('keeps leases from lapsing, because their renewals may be waiting there', async () => {
     const serving = await openOne('12:00');
     await serving.start(keyOf('12:00'));

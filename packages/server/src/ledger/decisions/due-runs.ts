@@ -17,6 +17,9 @@ import type { CallerContext } from '../ledger.ts';
 import { planWindows } from '../planning/plan-windows.ts';
 import { writeBacklog } from '../planning/write-backlog.ts';
 
+/** How soon to ask again for a breach that is waiting for another server's heartbeat. */
+const RECHECK_MS = 200;
+
 export interface DueRuns {
   readonly now: Instant;
   readonly nextDeadline: Instant | null;
@@ -57,19 +60,19 @@ export async function dueRuns(
   for (let hasPlanned = false; ; hasPlanned = true) {
     const now = ledger.now();
     const unwrittenDeadline = await firstUnwrittenDeadline(db, caller.jobs);
-    const runs = await undecidedBreaches(db, caller.jobs, now, size);
+    const dueBy = ledger.availability.knownUntil(now);
+    const runs = await undecidedBreaches(db, caller.jobs, dueBy, size);
 
     const hasUnwrittenWindow = unwrittenDeadline !== null && unwrittenDeadline <= now;
     if (!hasUnwrittenWindow || runs.length >= (hasPlanned ? 1 : size)) {
-      const nextDeadline = earliest(
-        unwrittenDeadline,
-        await nextDecisionTime(db, caller.jobs, now),
-      );
+      const next = await nextDecisionTime(db, caller.jobs, dueBy);
+      const isWaiting = next !== null && next <= now;
+      const nextDeadline = earliest(unwrittenDeadline, isWaiting ? now + RECHECK_MS : next);
       const isFull = runs.length === size;
       return {
         now,
         nextDeadline,
-        runs: isFull ? await sharePage(db, caller.jobs, runs, now) : runs,
+        runs: isFull ? await sharePage(db, caller.jobs, runs, dueBy) : runs,
       };
     }
     await planWindows(ledger);

@@ -7,7 +7,8 @@
 //
 // 1. A watermark over two seconds old is a gap, whichever server finds it. A stalled server cannot
 //    be told from a killed one, so the gap lasts until the server writes again, is replaced at its
-//    address, or expires. One that wakes after that records the whole gap itself.
+//    address, or expires. One that wakes after that records the whole gap itself. A breach is
+//    not due until the other servers' watermarks have passed its deadline or become gaps.
 // 2. A server that stops cleanly leaves the list. Any time with no available server on the list is
 //    a gap, however short.
 // 3. A commit is no evidence for the reports that the server was delaying or refusing at the time.
@@ -26,6 +27,7 @@ import {
 } from '../../domain/outages/outage.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import type { Store } from '../../store/store.ts';
+import type { Head } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { recordOutage } from './record-outage.ts';
 
@@ -70,13 +72,19 @@ export class Availability {
     if (this.address === undefined) return;
     this.address = undefined;
     const apply = (tx: Transaction): Promise<void> =>
-      Promise.resolve(tx.updateHead({ servers: this.otherServers(tx) }));
+      Promise.resolve(tx.updateHead({ servers: this.otherServers(tx.head) }));
     this.store.write({ apply, urgent: true }).catch(() => undefined);
   }
 
   /** The outage starts before now, because a report sent in time may be read after its deadline. */
   onRefused(cause: OutageCause, jobs: Scope): void {
     this.markOngoing(cause, jobs, this.store.now() - OUTAGE_THRESHOLD_MS);
+  }
+
+  /** Up to when every other server is known to have been available, or in an outage. */
+  knownUntil(now: Instant): Instant {
+    const watermarks = this.otherServers(this.store.head).map((each) => each.availableUntil);
+    return Math.min(now, ...watermarks.filter((time) => now - time <= OUTAGE_THRESHOLD_MS));
   }
 
   async onBegin(tx: Transaction): Promise<void> {
@@ -91,7 +99,7 @@ export class Availability {
     const own =
       head.servers.find((server) => server.id === id) ??
       (address === undefined ? undefined : { id, address, availableUntil: store.committedAt });
-    const others = this.otherServers(tx);
+    const others = this.otherServers(head);
     const servers: ServerWatermark[] = own ? [{ ...own, availableUntil: now }] : [];
 
     if (own && isOld(own.availableUntil)) await recordGap(tx, own.availableUntil);
@@ -119,8 +127,8 @@ export class Availability {
     }
   }
 
-  private otherServers(tx: Transaction): ServerWatermark[] {
-    return tx.head.servers?.filter(({ id }) => id !== this.id) ?? [];
+  private otherServers({ servers }: Head): ServerWatermark[] {
+    return servers?.filter(({ id }) => id !== this.id) ?? [];
   }
 
   /** Records that no server has been available since the time given, or an earlier watermark. */
