@@ -1,5 +1,5 @@
 import { type Action, softerOf } from './action.ts';
-import { type Finding, findingOf, hasReportedFailure, type RunFacts } from './breach.ts';
+import { type Finding, findingOf, type RunFacts } from './breach.ts';
 import { compareWithPeers, type Peers } from './peers.ts';
 
 /** In the order in which they apply. */
@@ -67,7 +67,7 @@ function firstMatch(run: RunFacts, settings: Settings, circumstances: Circumstan
     return ['BEFORE_DEFINITION', 'ALERT', explanation];
   }
   if (circumstances.isControl) return ['CONTROL', 'FREEZE', 'this is the control cohort'];
-  if (circumstances.duringOutage && !hasReportedFailure(run)) {
+  if (circumstances.duringOutage && findingOf(run) !== 'FAILED') {
     return ['OUTAGE', 'FREEZE', 'it was due during an outage of the ledger'];
   }
   const { isWidespread, explanation } = compareWithPeers(run, circumstances.peers);

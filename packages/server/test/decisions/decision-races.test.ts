@@ -61,7 +61,7 @@ describeLedger('a completion racing a decision', (open) => {
     expect(await ledger.decide()).toEqual([`${idOf('12:00')} FINISHED_LATE ROLLBACK`]);
   });
 
-  test('a completion that comes after the decision is recorded, and the decision stands', async () => {
+  test('a completion that comes after the decision is recorded, and ends the rollback', async () => {
     const ledger = await openRewards();
     await ledger.advanceTo('12:02:01');
     const proposal = await proposedDecisionFor(ledger, idOf('12:00'));
@@ -78,7 +78,7 @@ describeLedger('a completion racing a decision', (open) => {
       decision: { finding: 'NOT_STARTED', action: 'ROLLBACK' },
     });
     expect(await ledger.decide()).toEqual([]);
-    expect(await signalOf(ledger)).toBe('ROLLBACK');
+    expect(await signalOf(ledger)).toBe('ADVANCE');
   });
 });
 
@@ -88,7 +88,7 @@ describeOnPostgres('two servers', () => {
   async function openTwo() {
     const one = await openTestLedger(await emptyPostgres());
     const two = await openTestLedger(one.database, one.clock);
-    await defineRewards(one, { cohorts });
+    await defineRewards(one, { cohorts, onWidespread: 'ROLLBACK' });
     await one.advanceTo('12:02');
     const proposals = await Promise.all(
       cohorts.map((cohort) => proposedDecisionFor(one, idOf('12:00', cohort))),
@@ -106,7 +106,7 @@ describeOnPostgres('two servers', () => {
       ]);
       const { health, decision } = await decider.run(idOf('12:00', cohort));
       expect([
-        ['ON_TIME', 'RECORDED', 'ROLLBACK', 'ROLLBACK'],
+        ['ON_TIME', 'RECORDED', 'ROLLBACK', 'ADVANCE'],
         ['ON_TIME', 'NOT_DUE', undefined, 'ADVANCE'],
       ]).toContainEqual([health, status, decision?.action, await signalOf(reporter, cohort)]);
     }

@@ -46,6 +46,7 @@ describeLedger('decisions', (open) => {
     await ledger.complete(keyOf('12:00', 'punctual'));
     await ledger.advanceTo('12:02:00.001');
     await ledger.complete(keyOf('12:00', 'late'));
+    await ledger.advanceTo('12:02:15');
 
     expect(await ledger.decide()).toEqual([
       `${idOf('12:00', 'failed')} FAILED ROLLBACK`,
@@ -64,14 +65,21 @@ describeLedger('decisions', (open) => {
       await ledger.advanceTo(time);
       await ledger.start('rewards', { plain: true });
     }
-    for (const action of ['FREEZE', 'ROLLBACK']) {
-      const harsh = await proposedDecisionFor(ledger, idOf('12:00'), {
-        finding: 'UNFINISHED',
-        action,
-      });
-      expect(await ledger.record(harsh)).toEqual(['STALE']);
-    }
+    await ledger.advanceTo('12:10:15');
     expect(await ledger.decide()).toEqual([`${idOf('12:00')} UNFINISHED ALERT`]);
+  });
+
+  test("the softer of the proposed action and the ledger's own applies, with the ledger's finding", async () => {
+    const ledger = await openRewards({ cohorts: ['a', 'b'] });
+    await ledger.advanceTo('12:02');
+    const harsher = await proposedDecisionFor(ledger, idOf('12:00'), { finding: 'FAILED' });
+    const softer = await proposedDecisionFor(ledger, idOf('12:00', 'b'), { action: 'ALERT' });
+
+    expect(await ledger.record(harsher, softer)).toEqual(['RECORDED', 'RECORDED']);
+    expect((await ledger.runs()).map(({ decision }) => decision)).toMatchObject([
+      { finding: 'NOT_STARTED', action: 'FREEZE' },
+      { finding: 'NOT_STARTED', action: 'ALERT' },
+    ]);
   });
 
   test('DUPLICATE comes before NOT_DUE, and NOT_DUE before STALE', async () => {
@@ -141,9 +149,9 @@ describeLedger('decisions', (open) => {
     await ledger.advanceTo('12:02');
     await ledger.define({ name: 'rewards', cohorts: ['a'] });
     expect(await ledger.record(await proposedDecisionFor(ledger, idOf('12:00', 'b')))).toEqual([
-      'STALE',
+      'RECORDED',
     ]);
-    expect(await actionsAt(ledger, '12:02')).toEqual(['ROLLBACK', 'ALERT']);
+    expect((await ledger.run(idOf('12:00', 'b'))).decision.action).toBe('ALERT');
   });
 
   test('decisions are listed newest first, filtered and in pages', async () => {
@@ -170,7 +178,7 @@ describeLedger('decisions', (open) => {
     expect(await ids({ filter: { experiment: 'loot' } })).toEqual([b, a]);
     expect(await ids({ filter: { job: 'rewards', cohort: 'a' } })).toEqual([a]);
     expect(await ids({ filter: { enforced: false } })).toEqual([shadow]);
-    expect(await ids({ filter: { action: ['ALERT', 'FREEZE'] } })).toEqual([solo]);
+    expect(await ids({ filter: { action: ['ALERT', 'ROLLBACK'] } })).toEqual([solo, shadow]);
     const { pageInfo } = await page({ first: 3 });
     expect(pageInfo.hasNextPage).toBe(true);
     expect(await ids({ after: pageInfo.endCursor })).toEqual([a]);

@@ -15,9 +15,9 @@ describeLedger('settings that soften the response to a breach', (open) => {
     const ledger = await openRewards({ onBreach: 'FREEZE' });
     await ledger.advanceTo('12:02');
     expect(await ledger.record(await proposedDecisionFor(ledger, idOf('12:00')))).toEqual([
-      'STALE',
+      'RECORDED',
     ]);
-    expect(await actionsAt(ledger, '12:02')).toEqual(['FREEZE']);
+    expect((await ledger.run(idOf('12:00'))).decision.action).toBe('FREEZE');
 
     await succeedAt(ledger, '12:05');
     expect(await signalOf(ledger)).toBe('FREEZE');
@@ -35,9 +35,10 @@ describeLedger('settings that soften the response to a breach', (open) => {
     const ledger = await openRewards({ tolerance: 2 });
     await ledger.advanceTo('12:02');
     expect(await ledger.record(await proposedDecisionFor(ledger, idOf('12:00')))).toEqual([
-      'STALE',
+      'RECORDED',
     ]);
-    expect(await actionsAt(ledger, '12:07')).toEqual(['ALERT', 'ALERT']);
+    expect((await ledger.run(idOf('12:00'))).decision.action).toBe('ALERT');
+    expect(await actionsAt(ledger, '12:07')).toEqual(['ALERT']);
     await succeedAt(ledger, '12:10');
 
     expect(await actionsAt(ledger, '12:27')).toEqual(['ALERT', 'ALERT', 'ROLLBACK']);
@@ -102,6 +103,11 @@ describeLedger('settings that soften the response to a breach', (open) => {
       for (const change of [
         { grace: '3m' },
         { onBreach: 'FREEZE' },
+        { onWidespread: 'ALERT' },
+        { control: 'a' },
+        { schedule: { every: '3650d' } },
+        { schedule: { cron: '*/10 * * * *' } },
+        { schedule: { within: '6m' } },
         { tolerance: 1 },
         { mode: 'SHADOW' },
         { experiment: 'other' },
@@ -114,7 +120,8 @@ describeLedger('settings that soften the response to a breach', (open) => {
         });
         await expect(ledger.define(input)).rejects.toMatchObject({ code: 'BAD_USER_INPUT' });
       }
-      expect((await worker.define({ name: 'rewards', grace: '1m' })).version).toBe(2);
+      const tightened = { name: 'rewards', grace: '1m', schedule: { cron: '2-59/5 * * * *' } };
+      expect((await worker.define(tightened)).version).toBe(2);
       const loosened = { name: 'rewards', grace: '3m', reason: 'The export has grown.' };
       expect((await ledger.define(loosened)).version).toBe(3);
 

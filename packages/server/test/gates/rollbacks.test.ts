@@ -75,8 +75,8 @@ describeLedger('rollbacks and resumes', (open) => {
     await ledger.record(await proposedDecisionFor(ledger, idOf('12:00')));
     await ledger.resume('loot', 'a');
 
-    expect(await ledger.record(second)).toEqual(['STALE']);
-    expect(await ledger.decide()).toEqual([`${idOf('12:05')} NOT_STARTED ALERT`]);
+    expect(await ledger.record(second)).toEqual(['RECORDED']);
+    expect((await ledger.run(idOf('12:05'))).decision.action).toBe('ALERT');
     expect(await signalOf(ledger)).toBe('WAIT');
   });
 

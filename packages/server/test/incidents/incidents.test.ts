@@ -119,7 +119,7 @@ describeLedger('incidents', (open) => {
       await ledger.advanceTo(time);
       await ledger.start('sync', { plain: true });
     }
-    expect(await ledger.decide()).toEqual([`${syncId('12:00')} UNFINISHED ALERT`]);
+    expect(await watchUntil(ledger, '12:10:15')).toEqual([`${syncId('12:00')} UNFINISHED ALERT`]);
     await ledger.advanceTo('12:15');
     await ledger.start('sync', { plain: true });
 
@@ -185,7 +185,7 @@ describeLedger('incidents', (open) => {
     const ledger = await withJob(defineRewards);
     await ledger.advanceTo('12:00');
     await ledger.start('rewards', FIRST);
-    await watchUntil(ledger, '12:02');
+    await watchUntil(ledger, '12:02:15');
     await ledger.complete(keyOf('12:00'), FIRST);
     await ledger.advanceTo('12:03');
     expect(await messageTypes(ledger)).toEqual([OPENED]);

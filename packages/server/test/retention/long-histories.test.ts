@@ -1,9 +1,9 @@
 // Two ledgers receive the same weeks of requests. One rolls up and prunes. The other, the reference,
 // keeps everything. Their answers must match, except for a request that names a pruned run.
 // RUNLEDGER_TEST_SEEDS=100-199 tries other seeds, with longer histories.
+import { decide } from '@runledger/rules';
 import { openOnSqlite } from '@runledger/test-support/api-helpers';
 import { describeLedger, type TestLedger } from '@runledger/test-support/test-ledger';
-import { harshestAction } from '../../src/domain/decisions/decision.ts';
 import { overlaps } from '../../src/domain/outages/outage.ts';
 import { runPrunedError } from '../../src/domain/retention.ts';
 import { healthOf } from '../../src/domain/runs/health.ts';
@@ -16,7 +16,6 @@ import { dueRuns } from '../../src/ledger/decisions/due-runs.ts';
 import { recordDecisions } from '../../src/ledger/decisions/record-decisions.ts';
 import { holdCohort, resumeCohort } from '../../src/ledger/gates/cohort-commands.ts';
 import { cohortGates } from '../../src/ledger/gates/read-gate.ts';
-import { loadDecisionContexts } from '../../src/ledger/incidents/decision-context.ts';
 import { defineJob } from '../../src/ledger/jobs/define-job.ts';
 import { pauseJobs } from '../../src/ledger/jobs/pause-jobs.ts';
 import type { CallerContext } from '../../src/ledger/ledger.ts';
@@ -24,6 +23,7 @@ import { checkIn } from '../../src/ledger/outages/check-in.ts';
 import { completeRun, failRun, timeOutRun } from '../../src/ledger/runs/end-run.ts';
 import { expectRun } from '../../src/ledger/runs/expect-run.ts';
 import { ping } from '../../src/ledger/runs/ping.ts';
+import { readDecisionContexts } from '../../src/ledger/runs/read-runs.ts';
 import { resolveRun } from '../../src/ledger/runs/resolve-run.ts';
 import { skipRun } from '../../src/ledger/runs/skip-run.ts';
 import { startRun } from '../../src/ledger/runs/start-run.ts';
@@ -43,7 +43,6 @@ const JOBS = {
   manual: { grace: 3 * HOUR, tolerance: 1 },
 };
 const NAMES = Object.keys(JOBS);
-const FINDINGS: any = { SCHEDULED: 'NOT_STARTED', FAILED: 'FAILED', SUCCEEDED: 'FINISHED_LATE' };
 
 type Send = (context: CallerContext) => Promise<unknown>;
 type Outcome = { result: unknown } | ReturnType<typeof refusal>;
@@ -156,10 +155,10 @@ async function checkResolve(ledgers: Ledgers, key: RunKey, committed: boolean) {
 /** Decides the due runs as a watchdog would. Resolves to the decisions and what they were based on. */
 const decideDueRuns: Send = async (context) => {
   const { runs } = await dueRuns(context, 1000);
-  const contexts = await loadDecisionContexts(context.ledger.db, runs, context.ledger.now());
+  const contexts = await readDecisionContexts(context, runs);
   const proposals = runs.map((run, index) => ({
-    ...{ runId: run.id, runVersion: run.version, finding: FINDINGS[run.state] ?? 'UNFINISHED' },
-    action: harshestAction(run, contexts[index]!),
+    ...{ runId: run.id, runVersion: run.version },
+    ...decide(run, contexts[index]!.jobVersion, contexts[index]!),
   }));
   await recordDecisions(context, proposals);
   return [

@@ -1,5 +1,11 @@
 // Turns the runs of other cohorts and jobs into the counts that the rules compare a breach with.
-import { MAX_REPORT_WAIT_MS, type Peers, type Standing, standingOf } from '@runledger/rules';
+import {
+  MAX_REPORT_WAIT_MS,
+  type Peers,
+  type Progress,
+  type Standing,
+  standingOf,
+} from '@runledger/rules';
 import type { Member } from '../jobs/job.ts';
 import type { WithinVersion } from '../planning/due-times.ts';
 import type { Run } from '../runs/run.ts';
@@ -12,32 +18,29 @@ export interface Series {
   readonly firstWindow: Instant;
 }
 
-/** Some cohorts of one job that stand alike. */
-export interface PeerGroup {
-  readonly standing: Standing;
-  readonly isControl: boolean;
-  readonly count: number;
-}
-
 export type CohortPeers = Omit<Peers, 'firstBreach' | 'silentJobs'>;
 
-export function countPeers(groups: Iterable<PeerGroup>): CohortPeers {
-  const counts = { ON_TIME: 0, NOT_STARTED: 0, NO_OUTCOME: 0, FAILED: 0 };
-  let controlOnTime = null;
-  for (const { standing, isControl, count } of groups) {
-    counts[standing] += count;
-    if (isControl) controlOnTime = standing === 'ON_TIME';
+export class PeerCounter implements CohortPeers {
+  controlOnTime: boolean | null = null;
+  cohorts = 0;
+  silent = 0;
+  notStarted = 0;
+
+  add(standing: Standing, isControl: boolean, count = 1): void {
+    if (isControl) this.controlOnTime = standing === 'ON_TIME';
+    this.cohorts += count;
+    if (standing === 'NOT_STARTED' || standing === 'NO_OUTCOME') this.silent += count;
+    if (standing === 'NOT_STARTED') this.notStarted += count;
   }
-  const silent = counts.NOT_STARTED + counts.NO_OUTCOME;
-  const cohorts = silent + counts.ON_TIME + counts.FAILED;
-  return { controlOnTime, cohorts, silent, notStarted: counts.NOT_STARTED };
 }
 
-/** A cohort of a `within` job that is not rolled back. */
-export interface WithinPeer {
-  readonly member: Member;
-  /** Its recent runs that are required and have not been on time, newest first. */
-  readonly unmet: readonly Run[];
+/** Cohorts of a `within` job that stand alike. */
+export interface WithinPeers extends Pick<Member, 'succeededAt' | 'addedAt'> {
+  /** Null if there may be several. */
+  readonly cohort: string | null;
+  readonly count: number;
+  /** Their newest run that is required and has not been on time, if it is recent. */
+  readonly unmet: (Progress & { readonly window: Instant }) | null;
 }
 
 /**
@@ -49,11 +52,9 @@ export function withinStanding(
   { schedule, grace }: WithinVersion,
   run: Run,
   { lastOnTime, firstWindow }: Series,
-  { member, unmet }: WithinPeer,
+  { succeededAt, addedAt, unmet }: WithinPeers,
 ): Standing | undefined {
-  if (member.cohort === run.cohort) return standingOf(run);
-  const own = unmet.find(({ window }) => window > run.opensAt && window <= run.deadline);
-  const { succeededAt, addedAt } = member;
+  const own = unmet && unmet.window > run.opensAt && unmet.window <= run.deadline ? unmet : null;
   if ((succeededAt ?? 0) >= firstWindow) {
     return own && own.deadline <= run.deadline ? standingOf(own) : 'ON_TIME';
   }
@@ -63,24 +64,15 @@ export function withinStanding(
   return own ? standingOf(own) : 'NOT_STARTED';
 }
 
-export interface Silence {
-  /** When the run was last heard of by its deadline, or else its window. */
-  readonly since: Instant;
-  /** When any worker was last heard by the run's deadline. */
-  readonly workerHeardAt: Instant;
-}
-
 /**
- * Whether another job's silent run fell due while no worker was heard. Before its own deadline it
- * counts only if nobody at all was heard during this run's silence, and it has had time to start.
+ * Whether another job's silent run shares a breach's trouble. Before its own deadline it does so only
+ * if no worker at all was heard during the breach's silence, and it has had time to start.
  */
-export function fellDueInSilence(
+export const fellDueInSilence = (
   other: Pick<Run, 'window' | 'deadline'>,
-  { since, workerHeardAt }: Silence,
+  breach: Run,
+  isNobodyHeard: boolean,
   now: Instant,
-): boolean {
-  if (other.deadline <= Math.max(since, workerHeardAt)) return false;
-  return (
-    other.deadline <= now || (workerHeardAt <= since && other.window + MAX_REPORT_WAIT_MS <= now)
-  );
-}
+): boolean =>
+  other.window <= breach.deadline &&
+  (other.deadline <= now || (isNobodyHeard && other.window + MAX_REPORT_WAIT_MS <= now));

@@ -39,7 +39,7 @@ async function sharePage(db: Reader, scope: Scope, oldest: Run[], now: Instant):
   const ids = await dueRunIdsOf(db, waiting, now, Math.floor(room / waiting.length));
   const others = (await Promise.all(ids.map((id) => db.all(runsTable, { id })))).flat();
   const kept = oldest.slice(0, oldest.length - others.length);
-  return [...kept, ...others].sort((a, b) => a.deadline - b.deadline);
+  return [...kept, ...others].sort((a, b) => a.deadline - b.deadline || (a.id < b.id ? -1 : 1));
 }
 
 /**

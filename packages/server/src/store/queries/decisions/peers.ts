@@ -1,27 +1,38 @@
-import { isSilent, type Progress, type RunState } from '@runledger/rules';
+import type { Progress, RunState } from '@runledger/rules';
+import type { WithinPeers } from '../../../domain/decisions/peers.ts';
+import type { JobVersion } from '../../../domain/jobs/job.ts';
 import type { Run } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
-import { runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
-import { BREACH_IF_DUE, DECIDED_BREACH, ON_TIME, OPEN } from '../shared/conditions.ts';
-
-/** More than enough to find a few other jobs, even if one of them has many cohorts. */
-const MAX_SILENT_WINDOWS = 100;
+import { BREACH_IF_DUE, ON_TIME } from '../shared/conditions.ts';
 
 const instantOf = (value: unknown): Instant | null => (value === null ? null : Number(value));
+
+/** Runs that agree in these have the same standing, which their earliest times then also have. */
+const SAME_STANDING = 'state, error_code, started_at > deadline, finished_at > deadline';
+const PROGRESS_COLUMNS = `state, error_code as code, count(*) as count,
+  min(started_at) as started, min(finished_at) as finished, min(deadline) as due`;
+
+type ProgressRow = { state: RunState; code: string | null } & Record<string, unknown>;
+
+const progressOf = ({ state, code, started, finished, due }: ProgressRow): Progress => ({
+  state,
+  errorCode: code,
+  startedAt: instantOf(started),
+  finishedAt: instantOf(finished),
+  deadline: Number(due),
+});
 
 /**
  * Whether the cohort of the run `peer` was in trouble at the window `at`, and has not been on time
  * since. In a subquery, an unqualified column belongs to the subquery's table.
  */
-function wasInTrouble(at: Instant | null): string {
-  if (at === null) return 'false';
-  const sameCohort = 'from runs where job = peer.job and cohort = peer.cohort';
-  return `(coalesce((select ${BREACH_IF_DUE} ${sameCohort} and window_at <= ${at}
-      and window_at < peer.window_at order by window_at desc limit 1), false)
-    and not exists (select 1 ${sameCohort}
-      and window_at > ${at} and window_at < peer.window_at and ${ON_TIME}))`;
-}
+const wasInTrouble = (at: Instant | null): string =>
+  at === null
+    ? 'false'
+    : `coalesce((select ${BREACH_IF_DUE} from runs
+        where job = peer.job and cohort = peer.cohort and window_at < peer.window_at
+          and (window_at <= ${at} or ${ON_TIME}) order by window_at desc limit 1), false)`;
 
 /** Counts the required runs of a window, in groups whose runs have the same standing. */
 export async function countWindowPeers(
@@ -30,78 +41,59 @@ export async function countWindowPeers(
   lastOnTime: Instant | null,
   control: string,
 ): Promise<(Progress & { isControl: boolean; count: number })[]> {
-  const rows = await db.sql<{ state: RunState; code: string | null } & Record<string, unknown>>(
-    `select cohort = ? as is_control, state, error_code as code, count(*) as count,
-       min(started_at) as started, min(finished_at) as finished, min(deadline) as due
+  const rows = await db.sql<ProgressRow>(
+    `select cohort = ? as is_control, ${PROGRESS_COLUMNS}
      from runs peer where job = ? and window_at = ?
        and case when ${ON_TIME} then true else excuse is null and not ${wasInTrouble(lastOnTime)} end
-     group by 1, 2, 3, started_at > deadline, finished_at > deadline`,
+     group by 1, ${SAME_STANDING}`,
     [control, job, window],
   );
   return rows.map((row) => ({
+    ...progressOf(row),
     isControl: Boolean(row.is_control),
     count: Number(row.count),
-    state: row.state,
-    errorCode: row.code,
-    startedAt: instantOf(row.started),
-    finishedAt: instantOf(row.finished),
-    deadline: Number(row.due),
   }));
 }
 
-/** A job's required runs with a window in (after, through] that were not on time, newest first. */
-export const unmetRuns = (
+/**
+ * Reads the cohorts of a `within` job that are not rolled back. The control and the breaching
+ * cohorts get a row each. The others share one if they stand alike and their times are in the same
+ * second, so that a job with thousands of cohorts does not return thousands of rows.
+ */
+export async function countWithinPeers(
   db: Reader,
-  job: string,
-  after: Instant,
-  through: Instant,
-): Promise<Run[]> =>
-  db.rows(
-    runs,
-    `select * from runs where job = ? and window_at > ? and window_at <= ? and ${BREACH_IF_DUE}
-     order by window_at desc`,
-    [job, after, through],
+  { job, experiment }: JobVersion,
+  breaches: readonly Run[],
+  control: string,
+): Promise<WithinPeers[]> {
+  const after = Math.min(...breaches.map(({ opensAt }) => opensAt));
+  const through = Math.max(...breaches.map(({ deadline }) => deadline));
+  // A window function pairs each member with its newest run. A join's plan would depend on
+  // statistics, which never cover the newest windows.
+  const rows = await db.sql<ProgressRow & { name: string | null }>(
+    `select case when cohort in (?) then cohort end as name, ${PROGRESS_COLUMNS},
+       min(window_at) as opened, min(succeeded) as succeeded, min(added) as added
+     from (
+       select *, max(succeeded_at) over member as succeeded, max(added_at) over member as added,
+         row_number() over (member order by window_at desc nulls last) as place
+       from (
+         select cohort, succeeded_at, added_at, null as state, null as error_code,
+           null as window_at, null as deadline, null as started_at, null as finished_at
+         from members where job = ? and removed_at is null and cohort not in (select cohort
+           from holds where experiment = ? and signal = 'ROLLBACK' and ended_at is null)
+         union all
+         select cohort, null, null, state, error_code, window_at, deadline, started_at, finished_at
+         from runs where job = ? and window_at > ? and window_at <= ? and ${BREACH_IF_DUE}
+       ) facts window member as (partition by cohort)
+     ) ranked where place = 1 and added is not null
+     group by 1, ${SAME_STANDING}, window_at / 1000, succeeded / 1000, added / 1000`,
+    [[control, ...breaches.map(({ cohort }) => cohort)], job, experiment, job, after, through],
   );
-
-/** The windows of other jobs that opened while this run was open, and have a silent run. */
-export async function silentRunsOfOtherJobs(
-  db: Reader,
-  { job, opensAt, deadline }: Run,
-  lastOnTime: Instant | null,
-): Promise<Pick<Run, 'job' | 'window' | 'deadline'>[]> {
-  const select = (indexed: string): string =>
-    `select job, window_at, deadline, state, error_code from runs peer
-     where ${indexed} and state in ('SCHEDULED', 'RUNNING', 'UNCERTAIN') and job <> ?
-       and window_at >= ${opensAt} and window_at <= ${deadline} and not ${wasInTrouble(lastOnTime)}`;
-  const rows = await db.sql<
-    { job: string; state: RunState; error_code: string | null } & Record<string, unknown>
-  >(
-    `${select(`${OPEN} and deadline > ${opensAt}`)} union ${select(DECIDED_BREACH)}
-     order by window_at desc limit ${MAX_SILENT_WINDOWS}`,
-    [job, job],
-  );
-  return rows
-    .filter(({ state, error_code: errorCode }) => isSilent({ state, errorCode }))
-    .map((row) => ({
-      job: row.job,
-      window: Number(row.window_at),
-      deadline: Number(row.deadline),
-    }));
-}
-
-/** Each type is queried separately, so that its last event is read from the end of the index. */
-const REPORT_EVENT_TYPES = ['RUN_STARTED', 'RUN_SUCCEEDED', 'RUN_FAILED', 'RUN_SKIPPED'];
-
-/** When the last report or lease renewal at or before `time` arrived, or 0 if there is none. */
-export async function lastWorkerHeardAt(db: Reader, time: Instant): Promise<Instant> {
-  const sources = [
-    ...REPORT_EVENT_TYPES.map(
-      (type) => `at from events where type = '${type}' and at <= ${time} order by seq desc limit 1`,
-    ),
-    `max(renewed_at) from attempts
-     where state = 'RUNNING' and lease_expires_at is not null and renewed_at <= ${time}`,
-  ];
-  const columns = sources.map((source, index) => `(select ${source}) as source${index}`);
-  const [row = {}] = await db.sql<Record<string, unknown>>(`select ${columns.join()}`);
-  return Math.max(...Object.values(row).map(Number));
+  return rows.map((row) => ({
+    cohort: row.name,
+    count: Number(row.count),
+    succeededAt: instantOf(row.succeeded),
+    addedAt: Number(row.added),
+    unmet: row.opened === null ? null : { ...progressOf(row), window: Number(row.opened) },
+  }));
 }

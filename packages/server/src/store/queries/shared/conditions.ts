@@ -93,7 +93,8 @@ export const IN_AN_OUTAGE = inAnOutage('runs');
  * outage while it was open is enough.
  */
 export const isExplained = (run: string): string => `(${run}.state <> 'FAILED' and coalesce(
-  (select during_outage or withdrawal is not null from decisions where run_id = ${run}.id),
+  (select during_outage or coalesce(withdrawal <> 'TOLERATED', false)
+    from decisions where run_id = ${run}.id),
   ${inAnOutage(run)}))`;
 
 /** The SQL equivalent of `domain/runs/health.ts`. */

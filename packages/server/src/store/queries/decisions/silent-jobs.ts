@@ -1,0 +1,59 @@
+import { isSilent, type RunState } from '@runledger/rules';
+import type { Instant } from '../../../domain/shared/instant.ts';
+import type { Reader } from '../../unit-of-work/reader.ts';
+import { DECIDED_BREACH, OPEN } from '../shared/conditions.ts';
+
+/** The rules need only a few. The rest allow for jobs that turn out to be no peers. */
+const MAX_JOBS = 100;
+
+export interface SilentJob {
+  readonly job: string;
+  /** One of its silent runs, and the earliest window and deadline among them. */
+  readonly runId: string;
+  readonly window: Instant;
+  readonly deadline: Instant;
+}
+
+/** The jobs that have a required, silent run in the range, earliest deadline first. */
+export async function silentJobs(
+  db: Reader,
+  range: Record<'firstWindow' | 'lastWindow' | 'dueAfter' | 'dueBy', Instant>,
+): Promise<SilentJob[]> {
+  const select = (indexed: string): string =>
+    `select id, job, window_at, deadline, state, error_code from runs
+     where ${indexed} and state in ('SCHEDULED', 'RUNNING', 'UNCERTAIN')
+       and window_at between ${range.firstWindow} and ${range.lastWindow}
+       and deadline > ${range.dueAfter} and deadline <= ${range.dueBy}`;
+  const rows = await db.sql<
+    { id: string; job: string; state: RunState; code: string | null } & Record<string, unknown>
+  >(
+    `select job, state, error_code as code, min(id) as id, min(window_at) as opened, min(deadline) as due
+     from (${select(OPEN)} union all ${select(DECIDED_BREACH)}) unmet
+     group by job, state, error_code order by due, job limit ${MAX_JOBS}`,
+  );
+  return rows
+    .filter(({ state, code }) => isSilent({ state, errorCode: code }))
+    .map(({ job, id, opened, due }) => ({
+      job,
+      runId: id,
+      window: Number(opened),
+      deadline: Number(due),
+    }));
+}
+
+/** Each type is queried separately, so that its last event is read from the end of the index. */
+const REPORT_EVENT_TYPES = ['RUN_STARTED', 'RUN_SUCCEEDED', 'RUN_FAILED', 'RUN_SKIPPED'];
+
+/** When the last report or lease renewal at or before `time` arrived, or 0 if there is none. */
+export async function lastWorkerHeardAt(db: Reader, time: Instant): Promise<Instant> {
+  const sources = [
+    ...REPORT_EVENT_TYPES.map(
+      (type) => `at from events where type = '${type}' and at <= ${time} order by seq desc limit 1`,
+    ),
+    `max(renewed_at) from attempts
+     where state = 'RUNNING' and lease_expires_at is not null and renewed_at <= ${time}`,
+  ];
+  const columns = sources.map((source, index) => `(select ${source}) as source${index}`);
+  const [row = {}] = await db.sql<Record<string, unknown>>(`select ${columns.join()}`);
+  return Math.max(...Object.values(row).map(Number));
+}
