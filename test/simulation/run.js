@@ -30,6 +30,11 @@ await build({
   bundle: true,
   splitting: true,
   platform: 'node',
+  // These packages export their builds, which may be older than their source.
+  alias: {
+    '@runledger/sdk': '../../packages/sdk/src/index.ts',
+    '@runledger/watchdog': '../../packages/watchdog/src/index.ts',
+  },
   plugins: [replaceDriver],
   external: Object.keys(product.dependencies),
 });

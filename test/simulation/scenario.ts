@@ -10,8 +10,16 @@ export interface JobPlan {
   readonly client: ReportCall['client'];
   /** The machine that runs the job, or is its leader. */
   readonly machine: string;
+  /** Every machine, that one first. */
+  readonly machines: readonly string[];
   /** What the other machines do in each window. */
-  readonly others: 'nothing' | 'run it by mistake' | 'run it too' | 'skip' | 'skip as elsewhere';
+  readonly others:
+    | 'nothing'
+    | 'run their share'
+    | 'run it by mistake'
+    | 'run it too'
+    | 'skip'
+    | 'skip as elsewhere';
   /** What the new release changes: the job's revision, or the cohorts of its inline definition. */
   readonly deploy: 'nothing' | 'revision' | 'cohorts';
   readonly guarded: boolean;
@@ -30,7 +38,19 @@ export interface JobPlan {
 
 /** The cohort that the new release adds to an inline definition. */
 export const NEW_COHORT = 'new';
-const COHORTS = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i', 'j', 'k', 'l'];
+/** Only a grace of over 15 s has a part in which a short outage shields no cohort. */
+export const LONG_GRACE = { periodMs: 8000, graceMs: 20_000 };
+
+/**
+ * What a seed is for. `everything` mixes all kinds of worker and fault. The others have fewer, so
+ * that the ledger is mostly healthy and its decisions can be judged closely.
+ */
+type Focus = 'everything' | 'late reports' | 'dead work' | 'small jobs' | 'long grace';
+
+/** How the first cohort of every job becomes the control, if it does. */
+type Control = 'none' | 'named' | 'by default';
+
+const TREATMENTS = ['b', 'c', 'd', 'e', 'f', 'g', 'h', 'i', 'j', 'k', 'l'];
 
 // Seconds stand for the minutes of a real job, so that windows, leases and faults overlap often.
 const randomSchedule = (random: SeededRandom, hasFixedWindows: boolean) => {
@@ -42,11 +62,10 @@ const randomSchedule = (random: SeededRandom, hasFixedWindows: boolean) => {
 };
 const randomGrace = (random: SeededRandom) => random.pick(['1s', '1500ms', '3s', '5s']);
 /** Most jobs have few cohorts, because a seed's cost grows with them. */
-const randomCohorts = (random: SeededRandom, client: JobPlan['client']) =>
-  COHORTS.slice(
-    0,
-    random.between(2, client.startsWith('report') ? random.pick([4, 4, COHORTS.length]) : 3),
-  );
+function randomCohorts(random: SeededRandom, client: JobPlan['client'], first: string) {
+  const most = client.startsWith('report') ? random.pick([3, 3, 3, 3, 5, TREATMENTS.length]) : 2;
+  return [first, ...TREATMENTS.slice(0, random.between(1, most))];
+}
 const randomLease = (random: SeededRandom) => random.pick(['1s', '2s', '4s']);
 
 export const randomChange = (
@@ -57,14 +76,20 @@ export const randomChange = (
     { grace: randomGrace(random) },
     { grace: randomGrace(random) },
     { schedule: randomSchedule(random, !definition.schedule?.within) },
-    { cohorts: randomCohorts(random, client) },
+    { cohorts: randomCohorts(random, client, definition.cohorts![0]!) },
     { lease: randomLease(random) },
     { tolerance: random.between(0, 2) },
     { onBreach: random.pick(['ALERT', 'FREEZE', 'ROLLBACK'] as const) },
+    { onWidespread: random.pick(['ALERT', 'FREEZE', 'ROLLBACK'] as const) },
     { mode: random.pick(['SHADOW', 'ENFORCE'] as const) },
   ]);
 
-function randomJob(random: SeededRandom, index: number, machines: readonly string[]): JobPlan {
+function randomJob(
+  random: SeededRandom,
+  index: number,
+  workers: readonly string[],
+  control: Control,
+): JobPlan {
   const { pick, chance } = random;
   const name = `job-${index}`;
   const client = pick<JobPlan['client']>([
@@ -95,12 +120,16 @@ function randomJob(random: SeededRandom, index: number, machines: readonly strin
     ...(client !== 'ping' ? ([skips, guarded ? 'run it too' : skips] as const) : []),
   ]);
   const hasFixedWindows = chance(0.75);
-  const cohorts = randomCohorts(random, client);
+  const cohorts = randomCohorts(random, client, control === 'by default' ? 'control' : 'a');
+  const machine = pick(workers);
   return {
     ...{ name, client, others, deploy, guarded },
     definition: {
       ...{ name, cohorts },
       experiment: client === 'ping' ? null : experiment,
+      // Only one job names the control, which then applies to its whole experiment.
+      control: index === 0 && control === 'named' ? 'a' : null,
+      onWidespread: pick(['FREEZE', 'FREEZE', 'FREEZE', 'FREEZE', 'ALERT', 'ROLLBACK'] as const),
       schedule: randomSchedule(random, hasFixedWindows),
       grace: randomGrace(random),
       lease: randomLease(random),
@@ -109,7 +138,8 @@ function randomJob(random: SeededRandom, index: number, machines: readonly strin
       // The old release of some jobs states no revision.
       revision: deploy === 'revision' && chance(0.5) ? 'v1' : null,
     },
-    machine: pick(machines),
+    machine,
+    machines: [machine, ...workers.filter((each) => each !== machine)],
     namesWindow: hasFixedWindows && chance(0.6),
     recovery: pick(['verify', 'idempotent', 'none', 'none'] as const),
     retries: usesSdk ? pick([0, 0, 2]) : 0,
@@ -120,23 +150,91 @@ function randomJob(random: SeededRandom, index: number, machines: readonly strin
   };
 }
 
+/** Turns a job into one of an experiment, whose work seldom goes wrong by itself. */
+function inRollout(random: SeededRandom, job: JobPlan, focus: Focus): JobPlan {
+  const { pick, between, chance } = random;
+  const { definition } = job;
+  const isVaried = focus === 'late reports' || focus === 'dead work';
+  const clients = ['report', 'report', 'report', 'exec', 'ping'] as const;
+  const client = pick(isVaried ? [...clients, 'reportCohorts' as const] : clients);
+  const treatments = TREATMENTS.slice(
+    0,
+    client === 'report' || focus === 'dead work'
+      ? pick(focus === 'dead work' ? [1, 2, 3, 4] : [1, 2])
+      : between(1, 2),
+  );
+  const cohorts = [definition.cohorts![0]!, ...treatments];
+  const hasFixedWindows = client === 'ping' || !isVaried || chance(0.8);
+  const timing: Record<string, Partial<JobInput>> = {
+    'small jobs': { schedule: { every: '3s' }, grace: '1s', cohorts: ['a'] },
+    'long grace': {
+      schedule: { every: `${LONG_GRACE.periodMs}ms` },
+      grace: `${LONG_GRACE.graceMs}ms`,
+      tolerance: 0,
+    },
+  };
+  return {
+    ...job,
+    ...{ client, blocks: false, retries: 0, silentCohort: null },
+    deploy: isVaried && client === 'report' && chance(0.15) ? 'cohorts' : 'nothing',
+    definition: {
+      ...definition,
+      ...{ cohorts, experiment: 'loot', revision: null, tolerance: pick([0, 0, 0, 1]) },
+      schedule: randomSchedule(random, hasFixedWindows),
+      atLeast: client === 'ping' ? null : definition.atLeast,
+      ...timing[focus],
+    },
+    others:
+      client !== 'reportCohorts' && chance(focus === 'late reports' ? 0.9 : 0.5)
+        ? 'run their share'
+        : 'nothing',
+    guarded: client !== 'ping',
+    namesWindow: client === 'ping' || (hasFixedWindows && job.namesWindow),
+    flakiness: isVaried ? pick([0, 0, 0, 0.15, 0.5]) : 0,
+  };
+}
+
 const names = (kind: string, count: number) =>
   Array.from({ length: count }, (_, index) => `${kind}-${index}`);
 
+const times = <Item>(count: number, item: Item) => Array<Item>(count).fill(item);
+
 export function randomScenario(random: SeededRandom) {
-  const workers = names('worker', random.between(2, 3));
+  const { pick, between, chance } = random;
+  const focus = pick<Focus>([
+    ...times(7, 'everything' as const),
+    ...times(5, 'late reports' as const),
+    ...times(5, 'dead work' as const),
+    ...times(1, 'small jobs' as const),
+    ...times(2, 'long grace' as const),
+  ]);
+  const isMixed = focus === 'everything';
+  const workers = names('worker', between(2, 3));
+  const control = pick<Control>(
+    focus === 'small jobs' ? ['none'] : ['none', 'named', 'by default'],
+  );
+  const jobCount = {
+    everything: pick([2, 2, 3, 4]),
+    'late reports': pick([1, 2, 2]),
+    'dead work': pick([1, 1, 2]),
+    'small jobs': 4,
+    'long grace': 1,
+  };
   return {
+    focus,
+    servers: names('server', pick([1, 1, 2])),
     // Some clocks are fast from the start, by more than a tenth of any job's period.
     workers: workers.map((name) => ({
       name,
-      clockSkew: random.chance(0.2) ? random.between(450, 900) : 0,
+      clockSkew: isMixed && chance(0.2) ? between(450, 900) : 0,
     })),
-    watchdogs: names('watchdog', random.pick([1, 1, 2])),
-    channels: names('channel', random.pick([1, 1, 2])),
-    jobs: Array.from({ length: random.between(2, 4) }, (_, index) =>
-      randomJob(random, index, workers),
-    ),
+    watchdogs: names('watchdog', pick([1, 1, 2])),
+    channels: names('channel', isMixed ? pick([1, 1, 2]) : 1),
+    jobs: Array.from({ length: jobCount[focus] }, (_, index) => {
+      const job = randomJob(random, index, workers, control);
+      return isMixed ? job : inRollout(random, job, focus);
+    }),
     /** How long faults are injected for. */
-    faultPhaseMs: random.pick([9000, 9000, 12_000, 12_000, 15_000, 24_000]),
+    faultPhaseMs: pick([9000, 9000, 12_000, 12_000, 15_000, isMixed ? 24_000 : 15_000]),
   };
 }

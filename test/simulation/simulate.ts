@@ -1,6 +1,6 @@
 import { createActors, type Actors } from './actors/actors.ts';
 import { deploy } from './deploy.ts';
-import { injectFaults, stopFaults } from './faults.ts';
+import { injectFaults, stopFaults } from './faults/inject.ts';
 import { DatabaseReader } from './model/database-reader.ts';
 import { History } from './model/history.ts';
 import { startModel } from './model/model.ts';
@@ -21,9 +21,9 @@ export async function simulate(seed: number, onTrace?: (line: string) => void) {
   const database = new DatabaseReader(storage);
   const history = new History(world, database);
   const reality = new Reality(world, history);
-  const findUnmetCondition = startModel(world, database, history, reality);
+  const model = startModel(world, database, history, reality);
   const actors = createActors(world, history, reality);
-  const { operator, server } = actors;
+  const { operator, servers } = actors;
   const { sleep } = operator.process;
 
   let lastSnapshot = database.snapshot();
@@ -37,17 +37,21 @@ export async function simulate(seed: number, onTrace?: (line: string) => void) {
     for (const giveUpAt = world.now + RECOVERY_TIMEOUT_MS; ;) {
       await sleep(1500);
       const snapshot = takeSnapshot();
-      const unmet = findUnmetCondition(snapshot) ?? (await findClosedGate(actors));
+      const unsettled = model.findUnmet('without a resume', snapshot);
+      const unmet =
+        unsettled ?? model.findUnmet('in the end', snapshot) ?? (await findClosedGate(actors));
       if (!unmet) return;
       if (world.now > giveUpAt) world.recordViolation(unmet.invariant, unmet.evidence);
       world.trace(() => `awaits ${unmet.invariant}`);
-      operator.resumeAndResolve(snapshot);
+      operator.resolveRuns(snapshot);
+      // An earlier resume would hide a hold that the ledger should have ended.
+      if (!unsettled) operator.resumeWhatCannotClear();
     }
   }
 
   let isOver = false;
   operator.process.run(async () => {
-    server.start();
+    servers.start();
     for (const watchdog of actors.watchdogs) watchdog.start();
     await sleep(20);
     await operator.defineJobs();
@@ -57,13 +61,14 @@ export async function simulate(seed: number, onTrace?: (line: string) => void) {
     const deployed = deploy(world, actors);
 
     const snapshotTimer = setInterval(takeSnapshot, SNAPSHOT_INTERVAL_MS);
-    await injectFaults(world, actors, database);
+    await injectFaults(world, actors, database, history);
     clearInterval(snapshotTimer);
     stopFaults(world, actors);
     await deployed;
     await awaitRecovery();
     operator.stopReadingGates();
-    if (seed % SEEDS_PER_PRUNING_TEST === 0) await testPruning(world, actors, database);
+    if (seed % SEEDS_PER_PRUNING_TEST === 0 && actors.focus !== 'long grace')
+      await testPruning(world, actors, database, history);
     isOver = true;
   });
 
@@ -82,11 +87,11 @@ export async function simulate(seed: number, onTrace?: (line: string) => void) {
     judgements: world.judgements,
     workerKinds: world.workerKinds,
     totals: Object.entries({
+      ...Object.fromEntries(world.totals),
       executions: reality.executions.length,
       runs: runs.length,
       attempts: attempts.length,
       decisions: decisions.length,
-      rollbacks: history.holds.filter(({ signal }) => signal === 'ROLLBACK').length,
       deliveries: deliveries.length,
     }),
   };

@@ -5,24 +5,30 @@ import { Network } from '../world/network.ts';
 import type { World } from '../world/world.ts';
 import { Operator } from './operator.ts';
 import { Receiver } from './receiver.ts';
-import { Server } from './server.ts';
+import { AffectedWork } from './affected-work.ts';
+import { Servers } from './servers.ts';
 import { Watchdog } from './watchdog.ts';
 import { Worker } from './worker.ts';
 
 /** Creates the actors for one simulation, without starting them. */
 export function createActors(world: World, history: History, reality: Reality) {
-  const { jobs, faultPhaseMs, ...names } = randomScenario(world.random);
+  const { focus, jobs, faultPhaseMs, ...names } = randomScenario(world.random);
   const network = new Network(world);
+  /** The schedulers do not start dead work. Failing work starts, and fails. */
+  const [deadWork, failingWork] = [new AffectedWork(world), new AffectedWork(world)];
   const receivers = names.channels.map((name) => new Receiver(world, name));
   return {
-    ...{ jobs, faultPhaseMs, network, receivers },
-    server: new Server(world, network),
+    ...{ focus, jobs, faultPhaseMs, network, receivers, deadWork, failingWork },
+    /** Only the faults use it, so a seed has the same faults whatever the product does. */
+    faultRandom: world.random.fork(),
+    servers: new Servers(world, network, names.servers),
     operator: new Operator(world, network, history, reality, jobs),
     watchdogs: names.watchdogs.map(
       (name) => new Watchdog(world, network, { name, clockSkew: 0 }, receivers),
     ),
     workers: names.workers.map(
-      (machine) => new Worker({ world, network, history, reality }, machine, jobs),
+      (machine) =>
+        new Worker({ world, network, history, reality, deadWork, failingWork }, machine, jobs),
     ),
   };
 }

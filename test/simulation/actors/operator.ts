@@ -1,6 +1,6 @@
 import { createLedger, type Ledger } from '@runledger/sdk';
 import type { Run, Snapshot } from '../model/database-reader.ts';
-import type { History } from '../model/history.ts';
+import { clearsItself, type History } from '../model/history.ts';
 import type { Reality } from '../model/reality/reality.ts';
 import { randomChange, type JobPlan } from '../scenario.ts';
 import type { Network } from '../world/network.ts';
@@ -129,13 +129,29 @@ export class Operator {
     );
   }
 
-  /** Resumes held cohorts, and resolves uncertain runs by checking the workers' data store. */
-  resumeAndResolve({ runs, attempts }: Snapshot, probability = 1) {
-    const { random } = this.process;
+  /** Resumes some of the held cohorts, whatever holds them. */
+  resumeAtRandom(probability: number) {
     for (const { experiment, cohort, endedAt } of this.history.holds)
-      if (endedAt === null && random.chance(probability))
+      if (endedAt === null && this.process.random.chance(probability))
         this.sendCohortCommand('resumeCohort', experiment, cohort);
+  }
 
+  /** A resume ends all of a cohort's holds, so it waits for any freeze that can clear by itself. */
+  resumeWhatCannotClear() {
+    const active = this.history.holds.filter(({ endedAt }) => endedAt === null);
+    for (const hold of active) {
+      const { experiment, cohort, signal } = hold;
+      const isClearing = active.some(
+        (each) => each.experiment === experiment && each.cohort === cohort && clearsItself(each),
+      );
+      if (signal === 'ROLLBACK' || !isClearing)
+        this.sendCohortCommand('resumeCohort', experiment, cohort);
+    }
+  }
+
+  /** Resolves uncertain runs by checking the workers' data store. */
+  resolveRuns({ runs, attempts }: Snapshot, probability = 1) {
+    const { random } = this.process;
     for (const { id, job, cohort, window, state } of runs) {
       if (state !== 'UNCERTAIN' || !random.chance(probability)) continue;
       const commit = this.reality.lookUpCommit(job, cohort, window);

@@ -3,11 +3,13 @@ import type { ReportCall } from '../model/events.ts';
 import type { Reality } from '../model/reality/reality.ts';
 import type { JobPlan } from '../scenario.ts';
 import type { World } from '../world/world.ts';
+import type { AffectedWork } from './affected-work.ts';
 
 /** What a machine's scheduler has been asked to run, in one window. */
 export interface Task {
   readonly world: World;
   readonly reality: Reality;
+  readonly failingWork: AffectedWork;
   readonly plan: JobPlan;
   readonly call: ReportCall;
   /** Undefined for `reportCohorts`, which runs every cohort. */

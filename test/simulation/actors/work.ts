@@ -1,6 +1,7 @@
 import type { Execution, Outcome } from '../model/events.ts';
 import { countsOf } from '../model/reality/counts.ts';
 import { TENANT_DATA } from '../model/tenant-data.ts';
+import { NEW_COHORT } from '../scenario.ts';
 import type { Task } from './task.ts';
 
 export const WORK_TIMEOUT_MS = 2500;
@@ -15,6 +16,15 @@ function possibleFaults({ call, plan }: Task): WorkFault[] {
   if (call.client.startsWith('report')) faults.push('loses its connection');
   if (plan.definition.atLeast) faults.push('falls short', 'falls short');
   return faults;
+}
+
+function pickFault(task: Task, { job, cohort }: Execution) {
+  const { random } = task.call.process;
+  if (task.failingWork.includes(job, cohort)) return 'fails';
+  // A new cohort's first window opened just before its worker defined it.
+  const isFirst = cohort === NEW_COHORT && task.reality.executionsOf(job, cohort).length === 0;
+  if (isFirst && random.chance(0.5)) return 'fails';
+  return random.chance(task.plan.flakiness) ? random.pick(possibleFaults(task)) : undefined;
 }
 
 const tenantError = (code: string) =>
@@ -49,8 +59,7 @@ export class Work {
       window: call.guarded ? Date.parse(given.window!) : task.window?.getTime(),
     };
 
-    const isFaulty = !isFollower && !world.faultsStopped && random.chance(plan.flakiness);
-    this.fault = isFaulty ? random.pick(possibleFaults(task)) : undefined;
+    this.fault = isFollower || world.faultsStopped ? undefined : pickFault(task, this.execution);
     if (this.fault === 'hangs')
       this.durationMs = random.between(WORK_TIMEOUT_MS, 3 * WORK_TIMEOUT_MS);
     else if (this.fault === 'is slow') this.durationMs = random.between(500, WORK_TIMEOUT_MS);

@@ -17,6 +17,11 @@ const KINDS: Record<string, (task: Task) => unknown> = {
     window && call.process.machine.clockSkew > 400,
   'a minimum count': ({ plan }) => plan.definition.atLeast,
   'a tolerance': ({ plan }) => plan.definition.tolerance,
+  'cohorts on several machines': ({ plan }) => plan.others === 'run their share',
+  'a named control': ({ plan }) => plan.definition.control,
+  'a cohort called control': ({ plan }) =>
+    plan.definition.experiment && plan.definition.cohorts!.includes('control'),
+  'another onWidespread': ({ plan }) => plan.definition.onWidespread !== 'FREEZE',
   'a within job': ({ plan }) => plan.definition.schedule?.within,
 };
 

@@ -8,6 +8,7 @@ import type { World } from '../world/world.ts';
 import { runWithExec } from './exec-client.ts';
 import { Host, type Program } from './host.ts';
 import { runWithPings } from './ping-client.ts';
+import type { AffectedWork } from './affected-work.ts';
 import { inlineCohorts, runWithSdk } from './sdk-client.ts';
 import type { Task } from './task.ts';
 import { kindsOf } from './worker-kinds.ts';
@@ -20,6 +21,8 @@ interface Surroundings {
   readonly network: Network;
   readonly history: History;
   readonly reality: Reality;
+  readonly deadWork: AffectedWork;
+  readonly failingWork: AffectedWork;
 }
 
 /** The long-running process that schedules a machine's jobs, and runs those that use the SDK. */
@@ -93,7 +96,8 @@ export class Worker {
 
   /** The SDK sends kept reports with its next call. A machine that may make none must flush them. */
   private async flushRegularly({ process, ledger }: Service) {
-    if (this.jobs.some((job) => job.machine === this.machine.name && job.client !== 'ping')) return;
+    const calls = (job: JobPlan) => job.machine === this.machine.name && job.client !== 'ping';
+    if (this.jobs.some(calls)) return;
     for (;;) {
       if (this.host.files.size > 0) await ledger.flush().catch(() => undefined);
       await process.sleep(3000);
@@ -104,6 +108,9 @@ export class Worker {
     const { world, history } = this.surroundings;
     const { sleep, random, wallClock } = service.process;
     const role = plan.machine === this.machine.name ? 'leader' : plan.others;
+    const isOwn = (_cohort: string, index: number) =>
+      plan.others !== 'run their share' ||
+      plan.machines[index % plan.machines.length] === this.machine.name;
     while (role !== 'nothing') {
       const { period, within } = history.currentVersion(plan.name);
       const every = period ?? within! - 1000;
@@ -121,7 +128,7 @@ export class Worker {
         world.recordFault('job started twice', plan.name);
         void sleep(random.between(0, 2 * every)).then(() => run(random.pick(cohorts)));
       } else if (plan.client === 'reportCohorts') run();
-      else for (const cohort of cohorts) run(cohort);
+      else for (const cohort of cohorts.filter(isOwn)) run(cohort);
     }
   }
 
@@ -132,11 +139,11 @@ export class Worker {
     window: Date | undefined,
     cohort?: string,
   ) {
-    const { world, network, reality } = this.surroundings;
+    const { world, network, reality, deadWork, failingWork } = this.surroundings;
     const { name: job, client, guarded, retries } = plan;
     const isFollower = plan.machine !== this.machine.name && plan.others.startsWith('skip');
     const isSilent = !world.faultsStopped && !isFollower && cohort === plan.silentCohort;
-    if (isSilent || service.sigterm.aborted) return;
+    if (isSilent || deadWork.includes(job, cohort) || service.sigterm.aborted) return;
 
     const { process, ledger, sigterm } = client.startsWith('report') ? service : this.host.spawn();
     if (process !== service.process) await process.sleep(0);
@@ -148,7 +155,7 @@ export class Worker {
       idempotent: plan.recovery === 'idempotent',
       statedRevision: statesRevision ? revision : null,
     };
-    const task: Task = { world, reality, plan, call, cohort, window, isFollower };
+    const task: Task = { world, reality, failingWork, plan, call, cohort, window, isFollower };
     for (const kind of kindsOf(task)) world.workerKinds.add(kind);
 
     world.emit('callStarted', call);

@@ -10,6 +10,7 @@ export type Run = Row<
 > & {
   readonly opensAt: number;
   readonly excuse: string | null;
+  readonly errorCode: string | null;
   readonly finishedAt: number | null;
 };
 export type Attempt = Row<'runId' | 'key' | 'state', 'number' | 'recordedAt' | 'isResolved'> & {
@@ -19,22 +20,29 @@ export type Attempt = Row<'runId' | 'key' | 'state', 'number' | 'recordedAt' | '
   readonly finishedAt: number | null;
 };
 export type Decision = Row<
-  'runId' | 'finding' | 'action' | 'observedState',
+  'runId' | 'finding' | 'action' | 'observedState' | 'rule',
   'seq' | 'enforced' | 'tolerated' | 'observedAt'
->;
+> & {
+  readonly holdId: number | null;
+  readonly withdrawal: string | null;
+};
 export type JobVersion = Row<
-  'job' | 'actor' | 'mode' | 'onBreach',
+  'job' | 'actor' | 'mode' | 'onBreach' | 'onWidespread',
   'version' | 'createdAt' | 'grace' | 'lease' | 'tolerance'
 > & {
   readonly cohorts: readonly string[];
   readonly experiment: string | null;
+  readonly control: string | null;
   readonly revision: string | null;
   /** Exactly one of `period` and `within` is set. */
   readonly period: number | null;
   readonly within: number | null;
 };
 export type Hold = Row<'experiment' | 'cohort' | 'signal', 'id' | 'startedAt' | 'cleared'> & {
+  /** Null for an operator's hold. */
   readonly runId: string | null;
+  readonly rule: string | null;
+  readonly withdrawal: string | null;
   readonly endedAt: number | null;
 };
 export type Pause = Row<'jobs', 'startsAt' | 'endsAt'>;
@@ -47,7 +55,7 @@ export type Incident = Row<'job', 'id' | 'openedAt' | 'cohortCount' | 'failingCo
 export type Delivery = Row<'id' | 'type' | 'thread' | 'channel' | 'state', 'seq'>;
 
 const RUN_COLUMNS = `id, job, cohort, window_at window, opens_at opensAt, deadline, state, excuse,
-  policy_version policyVersion, finished_at finishedAt`;
+  policy_version policyVersion, finished_at finishedAt, error_code errorCode`;
 const ATTEMPT_COLUMNS = `run_id runId, attempt_key key, number, state, recorded_at recordedAt,
   finished_at finishedAt, error_code errorCode, revision, counts, resolution is not null isResolved`;
 const JSON_COLUMNS = ['cohorts', 'counts'];
@@ -55,10 +63,9 @@ const JSON_COLUMNS = ['cohorts', 'counts'];
 /** Reads the ledger's database with queries of its own, and only between transactions. */
 export class DatabaseReader {
   readonly run;
-  readonly runsOfJobsWithTolerance;
-  readonly successesFrom;
+  readonly runsOf;
   readonly attempt;
-  readonly decisionsAfter;
+  readonly decisions;
   readonly versionsAfter;
   readonly holds;
   readonly pauses;
@@ -68,30 +75,26 @@ export class DatabaseReader {
 
   constructor(private readonly db: Database) {
     this.run = this.query<Run>(`select ${RUN_COLUMNS} from runs where id = ?`);
-    this.runsOfJobsWithTolerance = this.query<Run>(
-      `select ${RUN_COLUMNS} from runs
-       where job in (select job from policies where tolerance > 0) order by window_at`,
-    );
-    this.successesFrom = this.query<Run>(
-      `select ${RUN_COLUMNS} from runs where job = ? and cohort = ? and window_at >= ? and state = 'SUCCEEDED'`,
+    this.runsOf = this.query<Run>(
+      `select ${RUN_COLUMNS} from runs where job = ? order by window_at`,
     );
     this.attempt = this.query<Attempt>(
       `select ${ATTEMPT_COLUMNS} from attempts where job = ? and attempt_key = ?`,
     );
-    this.decisionsAfter = this.query<Decision>(
-      `select run_id runId, seq, finding, action, enforced, tolerated,
+    this.decisions = this.query<Decision>(
+      `select run_id runId, seq, finding, action, enforced, tolerated, rule, hold_id holdId, withdrawal,
          observed_state observedState, observed_at observedAt
-       from decisions where seq > ? order by seq`,
+       from decisions order by seq`,
     );
     this.versionsAfter = this.query<JobVersion>(
       `select job, version, actor, created_at createdAt, grace, lease, tolerance, mode, on_breach onBreach,
-         experiment, revision, cohorts, schedule ->> 'within' within,
+         on_widespread onWidespread, experiment, control, revision, cohorts, schedule ->> 'within' within,
          coalesce(schedule ->> 'every', substr(schedule ->> 'cron', 3, 1) * 1000) period
        from policies order by rowid limit -1 offset ?`,
     );
     this.holds = this.query<Hold>(
       `select id, experiment, cohort, signal, run_id runId, started_at startedAt, ended_at endedAt,
-         cleared from holds`,
+         cleared, rule, withdrawal from holds`,
     );
     this.pauses = this.query<Pause>(
       'select jobs, starts_at startsAt, ends_at endsAt from pauses where not cancelled',
@@ -116,7 +119,7 @@ export class DatabaseReader {
     this.snapshot = () => ({
       runs: runs(),
       attempts: attempts(),
-      decisions: this.decisionsAfter(0),
+      decisions: this.decisions(),
       incidents: this.incidents(),
       deliveries: deliveries(),
     });
@@ -133,15 +136,6 @@ export class DatabaseReader {
       return JSON.parse(this.db.query(asJson, values)[0].rows);
     };
   }
-}
-
-/** The data that decides a breach's action, as of one commit. */
-export interface LedgerState {
-  readonly versions: readonly JobVersion[];
-  readonly holds: readonly Hold[];
-  readonly outages: readonly Outage[];
-  /** Only the runs of jobs that have ever had a tolerance, oldest window first. */
-  readonly runs: readonly Run[];
 }
 
 export interface Snapshot {

@@ -34,7 +34,7 @@ export function checkDecisions(context: CheckContext) {
       check(!history.decisions.has(run.id), '4. A run is decided once', evidence);
       check(history.now >= run.deadline, '4. Nothing is decided early', evidence);
       const { finding, observedState } = decision;
-      const wasRead = watchdogReads.of(run.id).some((read) => read.run.state === observedState);
+      const wasRead = watchdogReads.of(run.id).some((read) => read.state === observedState);
       check(
         wasRead && finding === FINDING_BY_STATE[observedState],
         '4. A finding describes the state that the watchdog read',
@@ -58,13 +58,16 @@ export function checkDecisions(context: CheckContext) {
     );
   });
 
-  eventually('4. Every breach is decided', ({ runs }) =>
-    runs.find(
-      (run) =>
-        run.deadline < history.now - MAX_DECISION_LAG_MS &&
-        run.excuse === null &&
-        !isOnTime(run) &&
-        !history.decisions.has(run.id),
-    ),
+  eventually(
+    '4. Every breach is decided',
+    ({ runs }) =>
+      runs.find(
+        (run) =>
+          run.deadline < history.now - MAX_DECISION_LAG_MS &&
+          run.excuse === null &&
+          !isOnTime(run) &&
+          !history.decisions.has(run.id),
+      ),
+    'without a resume',
   );
 }

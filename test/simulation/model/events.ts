@@ -1,7 +1,7 @@
 import type { Message } from '@runledger/watchdog';
 import type { Reply } from '../world/network.ts';
 import type { Machine, Process } from '../world/scheduler.ts';
-import type { Decision, JobVersion, LedgerState, Snapshot } from './database-reader.ts';
+import type { Decision, Hold, JobVersion, Snapshot } from './database-reader.ts';
 
 /** One call of `report` or `reportCohorts`, one `runledger exec`, or one script that pings. */
 export interface ReportCall {
@@ -81,14 +81,17 @@ export interface Receipt {
   readonly runId?: string;
   readonly status?: string;
   readonly held?: boolean;
+  /** Whether it tells the worker to stop, because the cohort is rolled back. */
+  readonly halted?: boolean;
 }
 
-/** What one commit added. */
+/** What one commit changed. */
 export interface CommitChanges {
   readonly versions: readonly JobVersion[];
   readonly decisions: readonly Decision[];
-  /** The state after the previous commit. */
-  readonly before: LedgerState;
+  readonly withdrawn: readonly Decision[];
+  readonly placed: readonly Hold[];
+  readonly ended: readonly Hold[];
 }
 
 export interface SimulationEvents {
@@ -102,7 +105,10 @@ export interface SimulationEvents {
   /** The acknowledgement reached a client that was still waiting for it. */
   receiptReceived: [Report, Receipt];
 
-  serverStarted: [];
+  serverStarted: [Machine];
+  serverStopped: [Machine, how: 'killed' | 'cleanly'];
+  serverPaused: [milliseconds: number];
+  diskFilled: [milliseconds: number];
   committed: [wallClock: number, tables: ReadonlySet<string>];
   changesCommitted: [CommitChanges];
   snapshotTaken: [Snapshot];
@@ -119,6 +125,6 @@ export interface SimulationEvents {
 
   processKilledOrPaused: [Machine, milliseconds: number];
   ledgerPartitioned: [milliseconds: number];
-  ledgerClockStepped: [];
+  ledgerClockStepped: [by: number, milliseconds: number];
   faultsStopped: [];
 }

@@ -2,8 +2,9 @@ import type { World } from '../world/world.ts';
 import type {
   DatabaseReader,
   Decision,
+  Hold,
   JobVersion,
-  LedgerState,
+  Outage,
   Pause,
   Run,
 } from './database-reader.ts';
@@ -13,22 +14,26 @@ export interface Interval {
   readonly endedAt: number;
 }
 
-export const overlapsRun = ({ startedAt, endedAt }: Interval, { opensAt, deadline }: Run) =>
-  startedAt < deadline && endedAt > opensAt;
-
 export const isOnTime = ({ state, finishedAt, deadline }: Run) =>
   state === 'SUCCEEDED' && finishedAt! <= deadline;
+
+/** Whether a freeze is for trouble that its cohort may share, and so must end without a resume. */
+export const clearsItself = ({ signal, rule }: Pick<Hold, 'signal' | 'rule'>) =>
+  signal === 'FREEZE' && ['CONTROL', 'OUTAGE', 'WIDESPREAD'].includes(rule!);
+
+export const isAutomaticRollback = ({ signal, runId }: Hold) =>
+  signal === 'ROLLBACK' && runId !== null;
 
 /** State that the checks share: the time, and the job versions, holds and decisions so far. */
 export class History {
   /** The ledger's time: the highest reading of its clock at any commit so far. */
   now = 0;
-  /** As of the last commit. Each commit replaces the object, so a check can keep an earlier one. */
-  state: LedgerState = { versions: [], holds: [], outages: [], runs: [] };
+  /** As of the last commit. A commit replaces each list, so a check can keep an earlier one. */
+  versions: readonly JobVersion[] = [];
+  holds: readonly Hold[] = [];
+  outages: readonly Outage[] = [];
   pauses: readonly Pause[] = [];
   readonly decisions = new Map<string, Decision>();
-
-  private lastDecision = 0;
 
   constructor(
     private readonly world: World,
@@ -38,14 +43,6 @@ export class History {
       this.now = Math.max(this.now, wallClock);
       this.readChanges(tables);
     });
-  }
-
-  get versions() {
-    return this.state.versions;
-  }
-
-  get holds() {
-    return this.state.holds;
   }
 
   versionsOf(job: string) {
@@ -65,9 +62,33 @@ export class History {
     return this.versions.findLast((version) => version.job === job && version.createdAt < window);
   }
 
-  holdsOn(run: Run, holds = this.holds) {
+  holdsOn(run: Run) {
     const { experiment } = this.versionOf(run);
-    return holds.filter((hold) => hold.experiment === experiment && hold.cohort === run.cohort);
+    return this.holds.filter(
+      (hold) => hold.experiment === experiment && hold.cohort === run.cohort,
+    );
+  }
+
+  /** When the run's cohort was last resumed, or 0. */
+  resumedAt(run: Run) {
+    const resumed = this.holdsOn(run).filter((hold) => !hold.cleared && !this.wasWithdrawn(hold));
+    return Math.max(0, ...resumed.map(({ endedAt }) => endedAt ?? 0));
+  }
+
+  wasWithdrawn({ endedAt, withdrawal }: Hold) {
+    return endedAt !== null && withdrawal !== null;
+  }
+
+  /** No simulated job changes its experiment or its control. */
+  controlOf(experiment: string | null) {
+    const named = this.versions.find((each) => each.experiment === experiment && each.control);
+    return named?.control ?? 'control';
+  }
+
+  jobsOf(experiment: string) {
+    return [
+      ...new Set(this.versions.flatMap((each) => (each.experiment === experiment ? each.job : []))),
+    ];
   }
 
   wasPaused(job: string, from: number, to: number) {
@@ -88,23 +109,28 @@ export class History {
   }
 
   private readChanges(tables: ReadonlySet<string>) {
-    const { database, state: before } = this;
-    const versions = tables.has('policies') ? database.versionsAfter(before.versions.length) : [];
-    const allVersions = versions.length > 0 ? [...before.versions, ...versions] : before.versions;
-    this.state = {
-      versions: allVersions,
-      holds: tables.has('holds') ? database.holds() : before.holds,
-      outages: tables.has('outages') ? database.outages() : before.outages,
-      runs:
-        allVersions.some(({ tolerance }) => tolerance > 0) &&
-        (tables.has('runs') || tables.has('policies'))
-          ? database.runsOfJobsWithTolerance()
-          : before.runs,
-    };
+    const { database, holds: holdsBefore } = this;
+    if (tables.has('outages')) this.outages = database.outages();
     if (tables.has('pauses')) this.pauses = database.pauses();
-    const decisions = tables.has('decisions') ? database.decisionsAfter(this.lastDecision) : [];
-    this.lastDecision = decisions.at(-1)?.seq ?? this.lastDecision;
-    this.world.emit('changesCommitted', { versions, decisions, before });
-    for (const decision of decisions) this.decisions.set(decision.runId, decision);
+    if (!['policies', 'holds', 'decisions'].some((table) => tables.has(table))) return;
+
+    const versions = database.versionsAfter(this.versions.length);
+    this.versions = [...this.versions, ...versions];
+    this.holds = database.holds();
+    const holdBefore = ({ id }: Hold) => holdsBefore.find((each) => each.id === id);
+    const stored = tables.has('decisions') ? database.decisions() : [];
+    const decisionBefore = ({ runId }: Decision) => this.decisions.get(runId);
+
+    this.world.emit('changesCommitted', {
+      versions,
+      decisions: stored.filter((each) => decisionBefore(each)?.seq !== each.seq),
+      withdrawn: stored.filter((each) => each.withdrawal && !decisionBefore(each)?.withdrawal),
+      placed: this.holds.filter((hold) => !holdBefore(hold)),
+      ended: this.holds.filter((hold) => hold.endedAt !== null && !holdBefore(hold)?.endedAt),
+    });
+    for (const decision of stored) {
+      const first = decisionBefore(decision) ?? decision;
+      this.decisions.set(decision.runId, { ...first, withdrawal: decision.withdrawal });
+    }
   }
 }

@@ -3,7 +3,7 @@
 // It imports none of the product's rules, so it cannot share their bugs.
 import type { World } from '../world/world.ts';
 import { checkAcknowledged } from './acknowledged.ts';
-import type { CheckContext } from './check-context.ts';
+import type { CheckContext, Stage } from './check-context.ts';
 import type { DatabaseReader, Snapshot } from './database-reader.ts';
 import { checkDeadlines } from './deadlines.ts';
 import { checkDecisions } from './decisions.ts';
@@ -11,13 +11,20 @@ import type { History } from './history.ts';
 import { checkNotifications } from './notifications.ts';
 import { observeReports } from './observe-reports.ts';
 import { checkOneRun } from './one-run.ts';
+import { checkOperatorHolds } from './operator-holds.ts';
+import { checkOutages } from './outages.ts';
 import { checkPermission } from './permission.ts';
 import { checkPlainWork } from './plain-work.ts';
 import { checkAppliedOnce } from './reality/applied-once.ts';
+import { checkFalseRollbacks } from './reality/false-rollbacks.ts';
 import { checkGates } from './reality/gates.ts';
+import { checkLoneTrouble } from './reality/lone-trouble.ts';
 import { checkMessages } from './reality/messages.ts';
+import { RealOutages } from './reality/real-outages.ts';
 import type { Reality } from './reality/reality.ts';
+import { checkSharedTrouble } from './reality/shared-trouble.ts';
 import { checkSuccesses } from './reality/successes.ts';
+import { checkWithdrawals } from './reality/withdrawals.ts';
 import { checkWithinDeadlines } from './reality/within-deadlines.ts';
 import { checkRetention } from './retention.ts';
 import { checkRollbacks } from './rollbacks.ts';
@@ -40,9 +47,16 @@ const CHECKS = [
   checkNotifications,
   checkTenantData,
   checkRetention,
+  checkOutages,
+  checkOperatorHolds,
+  checkSharedTrouble,
+  checkLoneTrouble,
+  checkWithdrawals,
+  // This is last, because it waits for the conditions above that need no resume.
+  checkFalseRollbacks,
 ];
 
-/** Starts the checks. Returns a function that finds the first `eventually` condition not yet met. */
+/** Starts the checks. `findUnmet` returns the first `eventually` condition not yet met. */
 export function startModel(
   world: World,
   database: DatabaseReader,
@@ -52,7 +66,8 @@ export function startModel(
   const livenessChecks: Parameters<CheckContext['eventually']>[] = [];
   const context: CheckContext = {
     ...{ world, database, history, reality },
-    watchdogReads: new WatchdogReads(world, database, history),
+    watchdogReads: new WatchdogReads(world, database),
+    realOutages: new RealOutages(world, history),
     check(condition, invariant, evidence) {
       if (!condition) world.recordViolation(invariant, JSON.stringify(evidence));
     },
@@ -61,12 +76,13 @@ export function startModel(
   observeReports(context);
   for (const start of CHECKS) start(context);
 
-  return (snapshot: Snapshot) => {
-    for (const [invariant, findCounterexample] of livenessChecks) {
-      const counterexample = findCounterexample(snapshot);
+  function findUnmet(stage: Stage, snapshot: Snapshot) {
+    for (const [invariant, findCounterexample, its = 'in the end'] of livenessChecks) {
+      const counterexample = its === stage ? findCounterexample(snapshot) : undefined;
       if (counterexample !== undefined)
         return { invariant, evidence: JSON.stringify(counterexample) };
     }
     return undefined;
-  };
+  }
+  return { findUnmet };
 }

@@ -50,7 +50,12 @@ function parseReceipts(reply: string): (Receipt | undefined)[] {
   return results.map((result) =>
     result.error
       ? undefined
-      : { runId: result.run?.id, status: result.start?.status, held: result.lease?.held },
+      : {
+          runId: result.run?.id,
+          status: result.start?.status,
+          held: result.lease?.held,
+          halted: result.lease?.halted || result.start?.status === 'HALTED',
+        },
   );
 }
 

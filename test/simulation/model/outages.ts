@@ -1,55 +1,43 @@
+// The ledger records an outage only when it had one, and a known outage causes no rollback.
 import type { CheckContext } from './check-context.ts';
-import type { Interval } from './history.ts';
+import { couldSilence } from './reality/run-facts.ts';
 
-const OUTAGE_THRESHOLD_MS = 2000;
-/** The time allowed for a watchdog to notice a partition, and for its check-in to be delayed. */
-const MAX_DETECTION_DELAY_MS = 3000;
+export function checkOutages(context: CheckContext) {
+  const { world, database, history, reality, realOutages, check } = context;
 
-/** Tracks the outages that the ledger must know about. Times are on the ledger's clock. */
-export function trackOutages({ world, history }: CheckContext) {
-  const serverOutages: Interval[] = [];
-  /** The periods in which a watchdog told the ledger that it could not reach it. */
-  const reported: Interval[] = [];
-  let partitions: Interval[] = [];
-  let lastCommit: number | undefined;
-  let restarted = false;
-  let unwatchedUntil = 0;
-
-  world.on('serverStarted', () => (restarted = true));
-
-  world.prependListener('committed', (wallClock) => {
-    if (lastCommit !== undefined && (restarted || wallClock - lastCommit > OUTAGE_THRESHOLD_MS))
-      serverOutages.push({ startedAt: lastCommit, endedAt: Math.max(wallClock, lastCommit) });
-    if (history.now - wallClock > OUTAGE_THRESHOLD_MS)
-      serverOutages.push({ startedAt: history.now, endedAt: history.now });
-    [lastCommit, restarted] = [Math.max(history.now, wallClock), false];
+  world.on('snapshotTaken', () => {
+    const { possible } = realOutages;
+    for (const outage of history.outages)
+      check(
+        possible.some(
+          (each) => each.startedAt <= outage.startedAt && each.endedAt >= outage.endedAt,
+        ),
+        '5. Every recorded outage really happened',
+        { outage, possible },
+      );
   });
 
-  world.on('requestArrived', ({ request: { body } }) => {
-    if (!body.includes('"operationName":"CheckIn"')) return;
-    const unreachableMs = parseInt(JSON.parse(body).variables.unreachableFor ?? '0ms', 10);
-    const now = Math.max(history.now, Date.now());
-    if (unreachableMs > OUTAGE_THRESHOLD_MS)
-      reported.push({ startedAt: now - unreachableMs, endedAt: now });
+  // This uses the outages that really happened, in case the ledger failed to record one.
+  world.on('changesCommitted', ({ decisions }) => {
+    for (const decision of decisions) {
+      const run = database.run(decision.runId)[0]!;
+      const { observedState, observedAt, action } = decision;
+      const isLapsed = observedState === 'UNCERTAIN' && run.errorCode === 'LEASE_EXPIRED';
+      const { standstills } = realOutages;
+      const lostMs = standstills
+        .map(
+          ({ startedAt, endedAt }) =>
+            Math.min(endedAt, run.deadline) - Math.max(startedAt, run.window),
+        )
+        .reduce((sum, length) => sum + Math.max(0, length), 0);
+      const isExplained =
+        observedState === 'SUCCEEDED'
+          ? run.finishedAt! - run.deadline <= lostMs
+          : (isLapsed || observedState === 'SCHEDULED' || observedState === 'RUNNING') &&
+            couldSilence(reality, standstills, run, observedAt);
+      if (!isExplained || history.versionOf(run).experiment === null) continue;
+      world.recordJudgement('breaches that an outage could have caused');
+      check(action !== 'ROLLBACK', '5. An outage causes no rollback', { decision, run });
+    }
   });
-
-  // A watchdog can report a partition only if it was running throughout.
-  world.on('ledgerPartitioned', (durationMs) => {
-    if (durationMs > MAX_DETECTION_DELAY_MS && world.now > unwatchedUntil)
-      partitions.push({
-        startedAt: world.now + MAX_DETECTION_DELAY_MS,
-        endedAt: world.now + durationMs,
-      });
-  });
-  world.on('processKilledOrPaused', (machine, durationMs) => {
-    if (!machine.name.startsWith('watchdog')) return;
-    [partitions, unwatchedUntil] = [[], Math.max(unwatchedUntil, world.now + durationMs)];
-  });
-  world.on('ledgerClockStepped', () => ([partitions, unwatchedUntil] = [[], Infinity]));
-  world.on(
-    'faultsStopped',
-    () => (partitions = partitions.filter(({ endedAt }) => endedAt <= world.now)),
-  );
-
-  return { serverOutages, reported, all: () => [...serverOutages, ...partitions] };
 }

@@ -95,11 +95,14 @@ export function checkPermission({ world, history, check, eventually }: CheckCont
     own.usedBy = execution;
   });
 
-  eventually('6. No run is left uncertain', ({ runs }) =>
-    runs.find(
-      ({ state, job, deadline }) =>
-        state === 'UNCERTAIN' ||
-        (state === 'RUNNING' && guardedJobs.has(job) && deadline < history.now),
-    ),
+  eventually(
+    '6. No run is left uncertain',
+    ({ runs }) =>
+      runs.find(
+        ({ state, job, deadline }) =>
+          state === 'UNCERTAIN' ||
+          (state === 'RUNNING' && guardedJobs.has(job) && deadline < history.now),
+      ),
+    'without a resume',
   );
 }

@@ -1,32 +1,65 @@
-// Guarantee 5: a rollback touches only the cohort that breached, and is never caused by reports
-// missing during a known outage. This also checks each decision's action against docs/concepts.md.
+// Guarantee 5: a hold touches only the cohort that breached, and only as its job's settings allow.
+// The checks in `reality/` judge whether a rollback or a freeze was deserved.
 import type { CheckContext } from './check-context.ts';
-import type { Decision, LedgerState, Run } from './database-reader.ts';
-import { isOnTime } from './history.ts';
-import { trackOutages } from './outages.ts';
-import { countEarlierBreaches, mayBeDueToOutage } from './tolerance.ts';
+import type { Decision, Run } from './database-reader.ts';
+import { clearsItself, isOnTime } from './history.ts';
+import { lastRunsBefore, wasOnTime } from './reality/run-facts.ts';
 
 const severityOf = (action: string) => ['ALERT', 'FREEZE', 'ROLLBACK'].indexOf(action);
 
-export function checkRollbacks(context: CheckContext) {
-  const { world, database, history, watchdogReads, check } = context;
-  const outages = trackOutages(context);
+export function checkRollbacks({ world, database, history, reality, check }: CheckContext) {
   const requestedHolds = new Set<string>();
+  /** What was known before the commit that is being checked, which may also hold edits and resumes. */
+  let before = { versions: history.versions, resumes: new Map<string, number>() };
 
-  /** Works out the correct decision for a breach, given one state of the database. */
-  function expectedDecision(run: Run, state: LedgerState) {
-    const { experiment, onBreach, tolerance } = history.versionOf(run);
-    const resumedAt = Math.max(
-      0,
-      ...history.holdsOn(run, state.holds).map((hold) => (hold.cleared ? 0 : (hold.endedAt ?? 0))),
+  /** Returns why the breach may cause no hold, if there is a reason. */
+  function reasonToAlert(run: Run) {
+    const { job, cohort, window } = run;
+    const { experiment, tolerance } = history.versionOf(run);
+    const isRemoved = [before.versions, history.versions].every(
+      (versions) => !versions.findLast((each) => each.job === job)?.cohorts.includes(cohort),
     );
-    const tolerated = countEarlierBreaches(run, { ...state, resumedAt }) < tolerance;
-    const { cohorts } = state.versions.findLast(({ job }) => job === run.job)!;
+    if (experiment === null) return 'outside an experiment';
+    if (isRemoved) return 'of a removed cohort';
+    if (window < (before.resumes.get(`${experiment} ${cohort}`) ?? 0))
+      return 'from before a resume';
+    if (!history.versionAt(job, window + 1)?.cohorts.includes(cohort))
+      return 'from before a definition';
+    const earlier = tolerance > 0 ? lastRunsBefore(run, database.runsOf(job), tolerance) : [];
+    const isTolerated =
+      earlier.length < tolerance || earlier.some((each) => wasOnTime(reality, each));
+    return isTolerated ? 'within the tolerance' : undefined;
+  }
 
-    if (experiment === null || !cohorts.includes(run.cohort) || run.window < resumedAt || tolerated)
-      return { tolerated, action: 'ALERT' };
-    const isDowngraded = onBreach === 'ROLLBACK' && mayBeDueToOutage(run, state.outages);
-    return { tolerated, action: isDowngraded ? 'FREEZE' : onBreach };
+  function checkAction(decision: Decision, run: Run) {
+    const { onBreach, onWidespread, tolerance, version, createdAt } = history.versionOf(run);
+    const { action, rule } = decision;
+    const reason = reasonToAlert(run);
+    if (reason) {
+      world.recordJudgement(`breaches ${reason}`);
+      check(action === 'ALERT', `5. A breach ${reason} holds nothing`, decision);
+      return;
+    }
+    const limits = [onBreach, rule === 'WIDESPREAD' ? onWidespread : 'ROLLBACK'];
+    check(
+      limits.every((limit) => severityOf(action) <= severityOf(limit)),
+      "5. No action is more severe than its job's settings allow",
+      decision,
+    );
+    const mustHold =
+      tolerance === 0 &&
+      onBreach !== 'ALERT' &&
+      onWidespread !== 'ALERT' &&
+      Math.max(createdAt + 1, history.resumedAt(run)) <= run.window &&
+      history
+        .versionsOf(run.job)
+        .slice(version - 1)
+        .every(({ cohorts }) => cohorts.includes(run.cohort));
+    check(
+      !mustHold || action !== 'ALERT',
+      '5. A breach in an experiment holds its cohort',
+      decision,
+    );
   }
 
   const isHeld = (run: Run, signal: string) =>
@@ -34,54 +67,18 @@ export function checkRollbacks(context: CheckContext) {
       .holdsOn(run)
       .some((hold) => hold.signal === signal && (hold.endedAt ?? Infinity) >= history.now);
 
-  function checkAction(decision: Decision, run: Run, before: LedgerState) {
-    // Other writes in the same commit may have come before the decision or after it. Outages are
-    // always recorded first.
-    const after = history.state;
-    const atCommit = [{ ...before, outages: after.outages }, after].map((state) =>
-      expectedDecision(run, state),
-    );
-    // The ledger refuses an action that has become too severe since the watchdog's read, but it
-    // accepts one that has become too mild.
-    const atRead = watchdogReads.of(run.id).map(({ state }) => expectedDecision(run, state));
-    const severity = severityOf(decision.action);
-    const evidence = { decision, run, atRead, atCommit };
-
-    check(
-      atCommit.some(({ action }) => severity <= severityOf(action)),
-      '5. No action is more severe than the rules allow',
-      evidence,
-    );
-    check(
-      [...atRead, ...atCommit].some(({ action }) => severity >= severityOf(action)),
-      '5. No action is milder than the rules require',
-      evidence,
-    );
-    check(
-      atCommit.some(({ tolerated }) => tolerated === Boolean(decision.tolerated)),
-      '5. A breach is marked as tolerated exactly when it is within the tolerance',
-      evidence,
-    );
-    // This uses the outages that really happened, in case the ledger failed to record one.
-    check(
-      decision.action !== 'ROLLBACK' || !mayBeDueToOutage(run, outages.all()),
-      '5. A report missing during an outage causes no rollback',
-      evidence,
-    );
-  }
-
   function checkEnforcement(decision: Decision, run: Run) {
+    const { action: signal, rule, enforced } = decision;
     const isEnforced = history.versionOf(run).mode === 'ENFORCE';
-    check(Boolean(decision.enforced) === isEnforced, "5. A decision has its job's mode", decision);
-    if (!isEnforced || decision.action === 'ALERT') return;
+    check(Boolean(enforced) === isEnforced, "5. A decision has its job's mode", decision);
+    if (!isEnforced || signal === 'ALERT' || isHeld(run, signal)) return;
 
-    // A freeze caused by an outage is not placed if the cohort has been on time since.
-    const isAlreadyCleared =
-      decision.action === 'FREEZE' &&
-      mayBeDueToOutage(run, history.state.outages) &&
-      database.successesFrom(run.job, run.cohort, run.window).some(isOnTime);
+    // A freeze that clears itself is not placed if the cohort has been on time since.
+    const isOnTimeSince = database
+      .runsOf(run.job)
+      .some((each) => each.cohort === run.cohort && each.window >= run.window && isOnTime(each));
     check(
-      isHeld(run, decision.action) || isAlreadyCleared,
+      clearsItself({ signal, rule }) && isOnTimeSince,
       '5. A hold commits with its decision',
       decision,
     );
@@ -91,18 +88,20 @@ export function checkRollbacks(context: CheckContext) {
     requestedHolds.add(`${signal} ${experiment} ${cohort}`),
   );
 
-  world.on('changesCommitted', ({ decisions, before }) => {
+  world.on('changesCommitted', ({ decisions, withdrawn, placed, ended }) => {
     const decidedHolds = new Set<string>();
+    const allow = (signal: string, run: Run) =>
+      decidedHolds.add(`${signal} ${history.versionOf(run).experiment} ${run.cohort}`);
     for (const decision of decisions) {
-      // A report later in the same commit may have changed the run's state again.
-      const run = { ...database.run(decision.runId)[0]!, state: decision.observedState };
-      checkAction(decision, run, before);
+      const run = database.run(decision.runId)[0]!;
+      checkAction(decision, run);
       checkEnforcement(decision, run);
-      if (decision.enforced)
-        decidedHolds.add(`${decision.action} ${history.versionOf(run).experiment} ${run.cohort}`);
+      if (decision.enforced) allow(decision.action, run);
     }
+    for (const { runId, withdrawal, enforced } of withdrawn)
+      if (withdrawal === 'OUTAGE' && enforced) allow('FREEZE', database.run(runId)[0]!);
 
-    for (const hold of history.holds.slice(before.holds.length)) {
+    for (const hold of placed) {
       const causes = hold.runId === null ? requestedHolds : decidedHolds;
       check(
         causes.has(`${hold.signal} ${hold.experiment} ${hold.cohort}`),
@@ -110,24 +109,16 @@ export function checkRollbacks(context: CheckContext) {
         hold,
       );
     }
+
+    before = { ...before, versions: history.versions };
+    for (const hold of ended)
+      if (!hold.cleared && !history.wasWithdrawn(hold))
+        before.resumes.set(`${hold.experiment} ${hold.cohort}`, hold.endedAt!);
   });
 
   world.on('reportAcknowledged', (_report, { status, runId }) => {
     if (status !== 'HALTED') return;
     const run = database.run(runId)[0]!;
     check(isHeld(run, 'ROLLBACK'), '5. Only a cohort that is rolled back is halted', runId);
-  });
-
-  world.on('snapshotTaken', () => {
-    for (const outage of database.outages()) {
-      const causes = outage.cause === 'UNREACHABLE' ? outages.reported : outages.serverOutages;
-      check(
-        causes.some(
-          (cause) => cause.startedAt <= outage.endedAt && cause.endedAt >= outage.startedAt,
-        ),
-        '5. Every recorded outage has a cause',
-        outage,
-      );
-    }
   });
 }

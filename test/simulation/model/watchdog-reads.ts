@@ -1,14 +1,10 @@
 import type { Process } from '../world/scheduler.ts';
 import type { World } from '../world/world.ts';
-import type { DatabaseReader, LedgerState, Run } from './database-reader.ts';
+import type { DatabaseReader, Run } from './database-reader.ts';
 import type { Exchange, SentRequest } from './events.ts';
-import type { History } from './history.ts';
 
-/** What was in the database when the server answered a watchdog's query for due runs. */
-interface Read {
-  readonly state: LedgerState;
-  readonly runs: readonly Run[];
-}
+/** The runs as they were when the server answered a watchdog's query for due runs. */
+type Read = readonly Run[];
 
 const isOperation = ({ body }: SentRequest, name: string) =>
   body.includes(`"operationName":"${name}"`);
@@ -21,7 +17,7 @@ export class WatchdogReads {
   /** The `RecordDecisions` requests that the server is handling, each with the read behind it. */
   private readonly inProgress = new Map<Exchange, Read>();
 
-  constructor(world: World, database: DatabaseReader, history: History) {
+  constructor(world: World, database: DatabaseReader) {
     const byReply = new WeakMap<Exchange, Read>();
     const latestByWatchdog = new WeakMap<Process, Read>();
     const byRequest = new WeakMap<SentRequest, Read | undefined>();
@@ -31,7 +27,7 @@ export class WatchdogReads {
       if (!isOperation(exchange.request, 'DueRuns')) return;
       const due: { id: string }[] = JSON.parse(body).data?.dueRuns.runs ?? [];
       const runs = due.flatMap(({ id }) => database.run(id));
-      byReply.set(exchange, { state: history.state, runs });
+      byReply.set(exchange, runs);
     });
     world.on('replyReceived', (exchange) => {
       const read = byReply.get(exchange);
@@ -45,7 +41,6 @@ export class WatchdogReads {
       const read = byRequest.get(exchange.request);
       if (read) this.inProgress.set(exchange, read);
     });
-    world.on('serverStarted', () => this.inProgress.clear());
   }
 
   /**
@@ -53,8 +48,6 @@ export class WatchdogReads {
    * several requests to decide the run are at the server together.
    */
   of(runId: string) {
-    return [...this.inProgress.values()].flatMap(({ state, runs }) =>
-      runs.filter(({ id }) => id === runId).map((run) => ({ run, state })),
-    );
+    return [...this.inProgress.values()].flat().filter(({ id }) => id === runId);
   }
 }

@@ -24,16 +24,29 @@ const fetchError = (code: string) => new TypeError('fetch failed', { cause: { co
 const toResponse = ({ status, headers, body }: Reply) =>
   ({ status, headers, ok: status < 300, text: () => Promise.resolve(body) }) as Response;
 
-/** Carries requests to the server and replies to the clients, and injects network faults. */
+/** Carries requests through a load balancer to the servers, and replies to the clients, and injects network faults. */
 export class Network {
-  endpoint: Endpoint | undefined;
+  readonly balancer: Machine = { name: 'network', clockSkew: 0 };
   faultRates = NO_FAULTS;
 
+  private endpoints: readonly Endpoint[] = [];
   private readonly partitionedUntil = new Map<Machine, number>();
   private readonly router: Process;
 
   constructor(private readonly world: World) {
-    this.router = world.spawn({ name: 'network', clockSkew: 0 });
+    this.router = world.spawn(this.balancer);
+  }
+
+  add(endpoint: Endpoint) {
+    const { machine } = endpoint.process;
+    this.endpoints = [
+      ...this.endpoints.filter((each) => each.process.machine !== machine),
+      endpoint,
+    ];
+  }
+
+  remove(endpoint: Endpoint) {
+    this.endpoints = this.endpoints.filter((each) => each !== endpoint);
   }
 
   /** Silently drops all messages to and from the machine. */
@@ -81,8 +94,9 @@ export class Network {
     respond: ((outcome: Reply | Error, exchange?: Exchange) => void) | undefined,
   ) {
     const { client, url, body } = request;
-    const { endpoint, world } = this;
-    if (this.isPartitioned(client, endpoint)) return;
+    const { endpoints, world } = this;
+    if (this.isPartitioned(client)) return;
+    const endpoint = this.router.random.pick<Endpoint | undefined>(endpoints);
     if (!endpoint?.process.alive) return respond?.(fetchError('ECONNREFUSED'));
 
     endpoint.process.run(async () => {
@@ -96,15 +110,15 @@ export class Network {
       world.trace(() => `> ${client.machine.name} ${reply.body}`);
       world.emit('replySent', exchange, reply);
 
-      if (this.isPartitioned(client, endpoint)) return;
+      if (this.isPartitioned(client)) return;
       if (!this.maybeInject('loseReply', 'reply lost after the commit')) respond?.(reply, exchange);
       else if (this.router.random.chance(0.5)) respond?.(fetchError('ECONNRESET'));
     });
   }
 
-  private isPartitioned(...ends: [Process, Endpoint | undefined]) {
-    return [ends[0], ends[1]?.process].some(
-      (end) => end && (this.partitionedUntil.get(end.machine) ?? 0) > this.world.now,
+  private isPartitioned({ machine }: Process) {
+    return [machine, this.balancer].some(
+      (end) => (this.partitionedUntil.get(end) ?? 0) > this.world.now,
     );
   }
 

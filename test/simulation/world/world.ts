@@ -13,6 +13,8 @@ export class World extends EventEmitter<SimulationEvents> {
   readonly faultCounts = new Map<string, number>();
   /** How many facts of each kind the model has judged. A check that judges none proves nothing. */
   readonly judgements = new Map<string, number>();
+  /** How often each notable thing has happened, such as a rollback. */
+  readonly totals = new Map<string, number>();
   /** The kinds of worker whose work has run. */
   readonly workerKinds = new Set<string>();
   /** While this is true, no faults are injected. */
@@ -25,6 +27,7 @@ export class World extends EventEmitter<SimulationEvents> {
     private readonly onTrace?: (line: string) => void,
   ) {
     super();
+    this.setMaxListeners(0);
     this.random = new SeededRandom(seed).fork();
     this.scheduler = new Scheduler(EPOCH + this.random.between(0, 999), (text) =>
       this.trace(() => text),
@@ -48,6 +51,10 @@ export class World extends EventEmitter<SimulationEvents> {
   recordFault(fault: string, detail = '') {
     this.faultCounts.set(fault, (this.faultCounts.get(fault) ?? 0) + 1);
     this.trace(() => `FAULT ${fault} ${detail}`);
+  }
+
+  count(name: string) {
+    this.totals.set(name, (this.totals.get(name) ?? 0) + 1);
   }
 
   recordJudgement(kind: string) {

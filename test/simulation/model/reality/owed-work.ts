@@ -43,7 +43,7 @@ function namesRealWindow(history: History, { job, window, beganAt }: Execution) 
 }
 
 /** Work that names no real window is for the one in which it began. A ping may only say when it ended. */
-function mayBeFor(
+export function mayBeFor(
   reality: Reality,
   execution: Execution,
   window: number,

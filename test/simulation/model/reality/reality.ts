@@ -1,5 +1,5 @@
 import type { World } from '../../world/world.ts';
-import type { Execution, Report } from '../events.ts';
+import type { Execution, Receipt, Report } from '../events.ts';
 import type { History } from '../history.ts';
 import { didCommit, endOf } from './execution.ts';
 
@@ -22,10 +22,14 @@ interface CohortRecord {
 /** What the workers really did, and which of their words really reached the ledger. */
 export class Reality {
   readonly executions: Execution[] = [];
+  /** Every report that reached a server, in order of arrival. */
+  readonly reports: Report[] = [];
   readonly emptyLookUps: EmptyLookUp[] = [];
 
   private readonly cohorts = new Map<string, CohortRecord>();
-  private readonly acknowledged = new WeakSet<Report>();
+  private readonly announcements = new Set<string>();
+  private readonly lastArrivals = new Map<string, number>();
+  private readonly acknowledged = new WeakMap<Report, Receipt>();
 
   constructor(
     private readonly world: World,
@@ -35,10 +39,27 @@ export class Reality {
       this.executions.push(execution);
       this.recordOf(execution.job, execution.cohort).executions.push(execution);
     });
-    world.on('reportArrived', (report) =>
-      this.recordOf(report.job, report.cohort!).reports.push(report),
-    );
-    world.on('reportAcknowledged', (report) => this.acknowledged.add(report));
+    world.on('reportArrived', (report) => {
+      this.reports.push(report);
+      this.lastArrivals.set(report.job, world.now);
+      this.recordOf(report.job, report.cohort!).reports.push(report);
+    });
+    world.on('reportAcknowledged', (report, receipt) => this.acknowledged.set(report, receipt));
+    world.on('requestArrived', ({ request: { body } }) => {
+      if (!body.includes('"operationName":"ExpectWindow"')) return;
+      const { job } = JSON.parse(body).variables.input;
+      this.announcements.add(`${job} ${Math.max(history.now, Date.now())}`);
+    });
+  }
+
+  /** `reportCohorts` announces a `within` window, whose work is then owed however recent the last was. */
+  wasAnnounced({ job, window }: { job: string; window: number }) {
+    return this.announcements.has(`${job} ${window}`);
+  }
+
+  /** Whether a report for this job has just arrived, and so may share the present commit. */
+  isReportPending(job: string) {
+    return this.lastArrivals.get(job) === this.world.now;
   }
 
   executionsOf(job: string, cohort: string): readonly Execution[] {
@@ -58,6 +79,14 @@ export class Reality {
   /** The reports about this execution that the ledger has acknowledged, in order of arrival. */
   heardOf(execution: Execution) {
     return this.reportsAbout(execution).filter((report) => this.acknowledged.has(report));
+  }
+
+  /** Whether the ledger told this work to stop, because its cohort was rolled back. */
+  wasHalted(execution: Execution) {
+    const keys = this.reportsAbout(execution).map(({ key }) => key);
+    return this.recordOf(execution.job, execution.cohort).reports.some(
+      (report) => keys.includes(report.key) && this.acknowledged.get(report)?.halted,
+    );
   }
 
   /**

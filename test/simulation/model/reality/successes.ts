@@ -64,16 +64,20 @@ export function checkSuccesses({ world, reality, check, eventually }: CheckConte
   });
 
   const judged = new WeakSet<Execution>();
-  eventually('Reality: every success is in the ledger, with its true time', ({ attempts }) => {
-    for (const execution of reality.executions) {
-      const isKnown = didCommit(execution) && execution.outcome !== 'committed unknowingly';
-      if (!isKnown || judged.has(execution) || execution.endedAt! > world.now - REPORT_LAG_MS)
-        continue;
-      const isStored = attempts.some((attempt) => isRecordOf(execution, attempt));
-      if (!isStored && !wasDestroyed(execution)) return describe(execution);
-      judged.add(execution);
-      world.recordJudgement(isStored ? 'successes' : 'successes whose only copy was destroyed');
-    }
-    return undefined;
-  });
+  eventually(
+    'Reality: every success is in the ledger, with its true time',
+    ({ attempts }) => {
+      for (const execution of reality.executions) {
+        const isKnown = didCommit(execution) && execution.outcome !== 'committed unknowingly';
+        if (!isKnown || judged.has(execution) || execution.endedAt! > world.now - REPORT_LAG_MS)
+          continue;
+        const isStored = attempts.some((attempt) => isRecordOf(execution, attempt));
+        if (!isStored && !wasDestroyed(execution)) return describe(execution);
+        judged.add(execution);
+        world.recordJudgement(isStored ? 'successes' : 'successes whose only copy was destroyed');
+      }
+      return undefined;
+    },
+    'without a resume',
+  );
 }

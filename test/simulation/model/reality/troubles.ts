@@ -36,7 +36,7 @@ function isTolerated(history: History, all: readonly OwedWork[], owed: OwedWork,
         isMissed(history, each) &&
         each.deadline <= at &&
         resumes.every((resumedAt) => resumedAt <= each.window) &&
-        !history.state.outages.some(
+        !history.outages.some(
           ({ startedAt, endedAt }) => startedAt < each.deadline && endedAt > each.opensAt,
         ),
     );

@@ -11,16 +11,6 @@ export function checkWithinDeadlines({
   check,
   eventually,
 }: CheckContext) {
-  /** `reportCohorts` announces a window of its own, and its work is then owed however recent the last was. */
-  const announcements: { job: string; at: number }[] = [];
-  world.on('requestArrived', ({ request: { body } }) => {
-    if (!body.includes('"operationName":"ExpectWindow"')) return;
-    announcements.push({
-      job: JSON.parse(body).variables.input.job,
-      at: Math.max(history.now, Date.now()),
-    });
-  });
-
   eventually('Reality: a `within` miss has a breach that was due by its deadline', ({ runs }) => {
     const breaches = runs.filter(({ id }) => history.decisions.has(id));
     for (const job of new Set(history.versions.map((version) => version.job))) {
@@ -53,8 +43,7 @@ export function checkWithinDeadlines({
         'Reality: a `within` run has its whole grace',
         run,
       );
-      const isAnnounced = announcements.some(({ job, at }) => job === run.job && at === run.window);
-      if (finding !== 'NOT_STARTED' || isAnnounced) continue;
+      if (finding !== 'NOT_STARTED' || reality.wasAnnounced(run)) continue;
 
       const period = Math.min(...versions.map(({ within }) => within!));
       const recent = reality

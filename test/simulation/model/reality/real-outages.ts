@@ -1,0 +1,152 @@
+import type { Machine } from '../../world/scheduler.ts';
+import type { World } from '../../world/world.ts';
+import type { History, Interval } from '../history.ts';
+
+const OUTAGE_THRESHOLD_MS = 2000;
+/** The time allowed for a watchdog to notice a partition, and for its check-in to be delayed. */
+const MAX_DETECTION_DELAY_MS = 3000;
+/** How far the ledger's idea of an outage's start and end may be from the truth. */
+const MARGIN_MS = 1100;
+
+function merge(intervals: readonly Interval[]) {
+  const merged: Interval[] = [];
+  for (const next of intervals.toSorted((a, b) => a.startedAt - b.startedAt)) {
+    const last = merged.at(-1);
+    if (!last || next.startedAt > last.endedAt) merged.push(next);
+    else merged[merged.length - 1] = { ...last, endedAt: Math.max(last.endedAt, next.endedAt) };
+  }
+  return merged;
+}
+
+/** When the ledger really could not take reports, whatever it has recorded. Times are on its clock. */
+export class RealOutages {
+  private readonly gaps: Interval[] = [];
+  /** The ledger may learn of these only later. */
+  private partitions: Interval[] = [];
+  private readonly stalls: Interval[] = [];
+  private hasClockStepped = false;
+  private readonly faults: { startedAt: number; endedAt: number }[] = [];
+
+  constructor(
+    private readonly world: World,
+    private readonly history: History,
+  ) {
+    this.watchCommits();
+    this.watchServers();
+    this.watchRoutes();
+  }
+
+  /** When no server committed anything, or a lone one restarted. The next commit must record these. */
+  get standstills() {
+    return merge(this.gaps);
+  }
+
+  /** The outages that the ledger must know of, once the faults have stopped. */
+  get certain() {
+    return merge([
+      ...this.gaps,
+      ...(this.hasClockStepped ? [] : [...this.partitions, ...this.stalls]),
+    ]);
+  }
+
+  /** Every period that the ledger may count as an outage. Outside them it was healthy. */
+  get possible() {
+    const widen = ({ startedAt, endedAt }: Interval) => ({
+      startedAt: startedAt - MARGIN_MS,
+      endedAt: endedAt + MARGIN_MS,
+    });
+    return merge([...this.gaps, ...this.faults].map(widen));
+  }
+
+  private get now() {
+    return Math.max(this.history.now, this.world.now);
+  }
+
+  private addFault(milliseconds: number) {
+    const fault = { startedAt: this.world.now, endedAt: this.now + milliseconds };
+    this.faults.push(fault);
+    return fault;
+  }
+
+  private watchCommits() {
+    const { world, history } = this;
+    let lastCommit = Infinity;
+    world.prependListener('committed', (wallClock) => {
+      if (wallClock - lastCommit > OUTAGE_THRESHOLD_MS)
+        this.gaps.push({ startedAt: lastCommit, endedAt: wallClock });
+      lastCommit = Math.max(history.now, wallClock);
+    });
+    world.on('diskFilled', (milliseconds) => {
+      // A report that was refused may have been sent that much earlier.
+      this.addFault(milliseconds).startedAt -= OUTAGE_THRESHOLD_MS;
+    });
+    world.on('ledgerClockStepped', (by, milliseconds) => {
+      this.hasClockStepped = true;
+      const size = Math.abs(by);
+      this.faults.push({ startedAt: world.now - size, endedAt: this.now + milliseconds + size });
+    });
+  }
+
+  /** A clean stop is no fault while another server takes requests. */
+  private watchServers() {
+    const { world, history } = this;
+    const machines = new Set<Machine>();
+    let stoppedAt = Infinity;
+    const serving = new Set<Machine>();
+    const downtimes = new Map<Machine | 'all', { startedAt: number; endedAt: number }>();
+    const endDowntime = (key: Machine | 'all') => {
+      const downtime = downtimes.get(key);
+      if (downtime) downtime.endedAt = this.now;
+      downtimes.delete(key);
+    };
+
+    world.on('serverStopped', (machine, how) => {
+      serving.delete(machine);
+      stoppedAt = history.now;
+      for (const key of [how === 'killed' && machine, serving.size === 0 && ('all' as const)])
+        if (key && !downtimes.has(key)) downtimes.set(key, this.addFault(Infinity));
+    });
+    world.on('serverStarted', (machine) => {
+      serving.add(machine);
+      machines.add(machine);
+      if (machines.size === 1 && stoppedAt < history.now)
+        this.gaps.push({ startedAt: stoppedAt, endedAt: history.now });
+      endDowntime(machine);
+      endDowntime('all');
+    });
+    world.on('serverPaused', (milliseconds) => {
+      this.addFault(milliseconds);
+      if (milliseconds > OUTAGE_THRESHOLD_MS)
+        this.stalls.push({ startedAt: world.now, endedAt: world.now + milliseconds });
+    });
+  }
+
+  private watchRoutes() {
+    const { world, history } = this;
+    let unwatchedUntil = 0;
+
+    // A watchdog whose own route was cut cannot tell that from an outage.
+    world.on('requestArrived', ({ request: { body } }) => {
+      if (!body.includes('"operationName":"CheckIn"')) return;
+      const unreachableMs = parseInt(JSON.parse(body).variables.unreachableFor ?? '0ms', 10);
+      const now = Math.max(history.now, Date.now());
+      if (unreachableMs > OUTAGE_THRESHOLD_MS)
+        this.faults.push({ startedAt: now - unreachableMs, endedAt: now });
+    });
+
+    // A watchdog can report a partition only if it was running throughout.
+    world.on('ledgerPartitioned', (milliseconds) => {
+      this.addFault(milliseconds);
+      const [startedAt, endedAt] = [world.now + MAX_DETECTION_DELAY_MS, world.now + milliseconds];
+      if (startedAt < endedAt && world.now > unwatchedUntil)
+        this.partitions.push({ startedAt, endedAt });
+    });
+    world.on('processKilledOrPaused', (machine, milliseconds) => {
+      if (!machine.name.startsWith('watchdog')) return;
+      [this.partitions, unwatchedUntil] = [[], Math.max(unwatchedUntil, world.now + milliseconds)];
+    });
+    world.on('faultsStopped', () => {
+      this.partitions = this.partitions.filter(({ endedAt }) => endedAt <= world.now);
+    });
+  }
+}
