@@ -52,6 +52,7 @@ describeLedger('a key that exceeds its limits', (open) => {
     const send = () => noisy.gql(BATCH, batchFor('noisy-busy', 1000));
     const accepted = [await enqueue(ledger, send), await enqueue(ledger, send)];
     for (let count = 0; count < 22; count++) expect(await codeOf(send())).toBe('UNAVAILABLE');
+    expect(await codeOf(noisy.gql('not even parsed'))).toBe('UNAVAILABLE');
     accepted.push(await enqueue(ledger, () => quiet.gql(BATCH, batchFor('quiet', 1000))));
     await Promise.all([release(), ...accepted.map(({ answer }) => answer)]);
     await send();

@@ -15,7 +15,7 @@ export const MAX_SUBSCRIPTIONS = 2000;
 export const MAX_WAITING_WRITES = 10_000;
 /**
  * No key can fill the write queue with its batches. A key that is limited to some jobs gets less,
- * so that it cannot delay the other jobs' reports for long enough to cause an outage.
+ * so that the other jobs' reports do not wait behind it for long.
  */
 export const maxBatchedReports = (isLimited: boolean): number => (isLimited ? 2000 : 8000);
 

@@ -83,6 +83,8 @@ export class Admission {
   }
 
   admit(caller: Caller): Permit {
+    // Parsing a batch only to refuse it would take the time that other keys need.
+    this.requireBatchRoom(caller, 1);
     const role = this.roles.get(caller.role) ?? newBudget(ROLE_BUDGET_BYTES);
     this.roles.set(caller.role, role);
     return new Permit([this.loadOf(caller), role], REQUEST_BASE_BYTES, (exceeded) => {
@@ -122,18 +124,23 @@ export class Admission {
     count: number,
     work: () => Promise<Result>,
   ): Promise<Result> {
-    const [load, limit] = [this.loadOf(caller), maxBatchedReports(caller.jobs !== null)];
-    if (load.batchedReports + count > limit) {
-      throw this.refuse(`too many reports from this key waiting: the limit is ${limit}`, caller);
-    }
+    this.requireBatchRoom(caller, count);
     if (this.hooks.waitingWrites() + count > MAX_WAITING_WRITES) {
       throw this.refuse(`too many writes waiting: the limit is ${MAX_WAITING_WRITES}`, caller);
     }
+    const load = this.loadOf(caller);
     load.batchedReports += count;
     try {
       return await work();
     } finally {
       load.batchedReports -= count;
+    }
+  }
+
+  private requireBatchRoom(caller: Caller, count: number): void {
+    const limit = maxBatchedReports(caller.jobs !== null);
+    if (this.loadOf(caller).batchedReports + count > limit) {
+      throw this.refuse(`too many reports from this key waiting: the limit is ${limit}`, caller);
     }
   }
 
