@@ -72,7 +72,7 @@ export class Server {
   pause(milliseconds: number) {
     if (!this.process?.alive) return;
     this.process.pause(milliseconds);
-    this.world.emit('serverPaused', milliseconds);
+    this.world.emit('serverPaused', this.machine, milliseconds);
   }
 
   /** Stops the server as SIGTERM does, and resolves once it takes requests again. */

@@ -74,6 +74,8 @@ export interface Report {
   readonly sentAt: number;
   /** On the ledger's clock. */
   readonly arrivedAt: number;
+  /** The earliest time that the server may have given to its arrival. */
+  readonly earliestArrival: number;
 }
 
 /** The ledger's reply to a report. A ping's reply has no fields. */
@@ -107,7 +109,7 @@ export interface SimulationEvents {
 
   serverStarted: [Machine];
   serverStopped: [Machine, how: 'killed' | 'cleanly'];
-  serverPaused: [milliseconds: number];
+  serverPaused: [Machine, milliseconds: number];
   diskFilled: [milliseconds: number];
   committed: [wallClock: number, tables: ReadonlySet<string>];
   changesCommitted: [CommitChanges];

@@ -1,3 +1,4 @@
+import type { Process } from '../world/scheduler.ts';
 import type { CheckContext } from './check-context.ts';
 import type { Exchange, Receipt, Report, SentRequest } from './events.ts';
 import { isShort } from './reality/counts.ts';
@@ -12,8 +13,10 @@ const KIND_BY_OPERATION: Record<string, Report['kind']> = {
   CancelStart: 'cancel',
 };
 
+type Arrival = Pick<Report, 'arrivedAt' | 'earliestArrival'>;
+
 /** A request has one report or a batch of them. */
-function parseReports({ client, body, sentAt }: SentRequest, arrivedAt: number): Report[] {
+function parseReports({ client, body, sentAt }: SentRequest, arrival: Arrival): Report[] {
   const { operationName, variables } = JSON.parse(body);
   const batch: object[] = variables.reports ?? [
     { [KIND_BY_OPERATION[operationName]!]: variables.input },
@@ -21,7 +24,7 @@ function parseReports({ client, body, sentAt }: SentRequest, arrivedAt: number):
   return batch.map((item) => {
     const [kind, { run, attemptKey, counts, times }] = Object.entries(item)[0]!;
     return {
-      ...{ kind: kind as Report['kind'], sender: client, sentAt, arrivedAt },
+      ...{ kind: kind as Report['kind'], sender: client, sentAt, ...arrival },
       ...{ job: run.job, cohort: run.cohort, key: attemptKey, isShort: isShort(counts) },
       serial: counts?.serial,
       startedAt:
@@ -31,11 +34,11 @@ function parseReports({ client, body, sentAt }: SentRequest, arrivedAt: number):
 }
 
 /** Each script that pings is a process of its own, so its start identifies the work. */
-function parsePing({ client, url, sentAt }: SentRequest, arrivedAt: number): Report {
+function parsePing({ client, url, sentAt }: SentRequest, arrival: Arrival): Report {
   const { pathname, searchParams } = new URL(url);
   const [job, suffix = '0'] = pathname.split('/').slice(3);
   return {
-    ...{ sender: client, sentAt, arrivedAt, startedAt: client.startedAt },
+    ...{ sender: client, sentAt, ...arrival, startedAt: client.startedAt },
     ...{ job: job!, cohort: searchParams.get('cohort')!, key: undefined, isShort: false },
     kind: ({ start: 'start', 0: 'complete' } as const)[suffix] ?? 'fail',
   };
@@ -64,13 +67,19 @@ export function observeReports({ world, history }: CheckContext) {
   const reports = new WeakMap<Exchange, Report[]>();
   const acknowledged = new WeakMap<Exchange, [Report, Receipt][]>();
   const isPing = ({ request }: Exchange) => request.url.includes('/ping/');
+  const lastCommits = new WeakMap<Process, number>();
 
+  world.on('committed', () => lastCommits.set(world.scheduler.current!, history.now));
   world.on('requestArrived', (exchange) => {
     const { request } = exchange;
-    const now = Math.max(history.now, Date.now());
-    if (isPing(exchange)) reports.set(exchange, [parsePing(request, now)]);
+    // While the clock is behind, a server knows the ledger's time only as of its own last commit.
+    const arrival = {
+      arrivedAt: Math.max(history.now, Date.now()),
+      earliestArrival: Math.max(lastCommits.get(world.scheduler.current!) ?? 0, Date.now()),
+    };
+    if (isPing(exchange)) reports.set(exchange, [parsePing(request, arrival)]);
     else if (request.body.includes('"attemptKey"'))
-      reports.set(exchange, parseReports(request, now));
+      reports.set(exchange, parseReports(request, arrival));
     for (const report of reports.get(exchange) ?? []) world.emit('reportArrived', report);
   });
 

@@ -23,7 +23,7 @@ export class RealOutages {
   private readonly gaps: Interval[] = [];
   /** The ledger may learn of these only later. */
   private partitions: Interval[] = [];
-  private readonly stalls: Interval[] = [];
+  private stalls: (Interval & { readonly machine: Machine })[] = [];
   private hasClockStepped = false;
   private readonly faults: { startedAt: number; endedAt: number }[] = [];
 
@@ -70,7 +70,7 @@ export class RealOutages {
 
   private watchCommits() {
     const { world, history } = this;
-    let lastCommit = Infinity;
+    let [lastCommit, size] = [Infinity, 0];
     world.prependListener('committed', (wallClock) => {
       if (wallClock - lastCommit > OUTAGE_THRESHOLD_MS)
         this.gaps.push({ startedAt: lastCommit, endedAt: wallClock });
@@ -82,7 +82,8 @@ export class RealOutages {
     });
     world.on('ledgerClockStepped', (by, milliseconds) => {
       this.hasClockStepped = true;
-      const size = Math.abs(by);
+      // Steps can overlap, so the clock's error is at most the sum of all so far.
+      size += Math.abs(by);
       this.faults.push({ startedAt: world.now - size, endedAt: this.now + milliseconds + size });
     });
   }
@@ -102,6 +103,9 @@ export class RealOutages {
 
     world.on('serverStopped', (machine, how) => {
       serving.delete(machine);
+      this.stalls = this.stalls.filter(
+        (each) => each.machine !== machine || each.endedAt <= world.now,
+      );
       stoppedAt = history.now;
       for (const key of [how === 'killed' && machine, serving.size === 0 && ('all' as const)])
         if (key && !downtimes.has(key)) downtimes.set(key, this.addFault(Infinity));
@@ -114,10 +118,10 @@ export class RealOutages {
       endDowntime(machine);
       endDowntime('all');
     });
-    world.on('serverPaused', (milliseconds) => {
+    world.on('serverPaused', (machine, milliseconds) => {
       this.addFault(milliseconds);
-      if (milliseconds > OUTAGE_THRESHOLD_MS)
-        this.stalls.push({ startedAt: world.now, endedAt: world.now + milliseconds });
+      if (milliseconds > OUTAGE_THRESHOLD_MS && serving.has(machine))
+        this.stalls.push({ machine, startedAt: world.now, endedAt: world.now + milliseconds });
     });
   }
 

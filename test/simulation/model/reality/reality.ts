@@ -94,11 +94,12 @@ export class Reality {
    * how long a request was in transit, or that its own clock is wrong.
    */
   errorOf(execution: Execution) {
-    const errors = this.reportsAbout(execution).map(({ arrivedAt, sentAt }) => arrivedAt - sentAt);
-    return {
-      early: Math.min(0, ...errors) - ROUNDING_MS,
-      late: Math.max(0, ...errors) + ROUNDING_MS,
-    };
+    let [early, late] = [0, 0];
+    for (const { earliestArrival, arrivedAt, sentAt } of this.reportsAbout(execution)) {
+      early = Math.min(early, earliestArrival - sentAt);
+      late = Math.max(late, arrivedAt - sentAt);
+    }
+    return { early: early - ROUNDING_MS, late: late + ROUNDING_MS };
   }
 
   /** The earliest and the latest time that the ledger may give to the end of the work. */
