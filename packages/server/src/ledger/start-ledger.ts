@@ -32,7 +32,9 @@ export async function startLedger(options: LedgerOptions): Promise<Ledger> {
   warnWhenTimeStops(store, options.onWarning);
   const ledger = new Ledger(store, availability);
   try {
-    await ledger.heartbeat();
+    // This first write has no time in the queue, because the ledger's time is not known until it
+    // has read the head. A clock that is behind would make it seem to have waited that long.
+    await store.write({ apply: () => Promise.resolve() });
     await rereadSchedules(ledger);
     return ledger;
   } catch (error) {

@@ -24,6 +24,14 @@ describeLedger("a ledger's clock that steps back", (open) => {
     },
   );
 
+  test('records no outage in the past, if a server starts meanwhile', async () => {
+    const ledger = await withSync(open());
+    await ledger.restartAt('09:00');
+
+    const recorded = await outages(ledger);
+    expect(recorded.map(({ startedAt }: any) => startedAt)).toEqual([at('12:00')]);
+  });
+
   test('still takes reports for open windows, and shortens no lease', async () => {
     const ledger = await withSync(open());
     setClock(ledger, '11:00');
