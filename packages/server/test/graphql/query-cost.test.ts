@@ -51,9 +51,11 @@ describe('the limit on queries', () => {
     const cohorts = numbered(10);
     await ledger.define({ name: 'job', schedule: { every: '1s' }, grace: '1h', cohorts });
     for (const time of ['11:59:30', '12:00', '12:00:45']) await ledger.advanceTo(time);
-    // A run's incident takes a statement of its own, so it fits only without the job's details.
-    const [Run, Job, Incident] = ['Run', 'Job', 'Incident'].map((name) => schema.getType(name));
-    for (const fields of [everyField(Run, [Incident]), everyField(Run, [Job])]) {
+    // A run's incident takes a statement of its own, so it fits only without the job's details
+    // and what only a watchdog needs.
+    const types = ['Run', 'Job', 'Incident', 'Circumstances'];
+    const [Run, Job, Incident, Circumstances] = types.map((name) => schema.getType(name));
+    for (const fields of [everyField(Run, [Incident, Circumstances]), everyField(Run, [Job])]) {
       const { runs } = await ledger.gql(`{ runs(first: 1000) {
         edges { cursor node { ${fields} } }
         pageInfo { hasNextPage endCursor } } }`);

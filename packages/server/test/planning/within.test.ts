@@ -80,6 +80,7 @@ describeLedger('a `within` schedule', (open) => {
     const ledger = await withSweep({ cohorts: ['a', 'b'], experiment: 'loot' });
     await succeedAt(ledger, '12:10', 'b');
     await succeedAt(ledger, '12:50', 'a');
+    await succeedAt(ledger, '13:12', 'a');
 
     expect(await decidedAt(ledger, '13:15')).toEqual([
       `sweep/b/${at('13:10')} NOT_STARTED ROLLBACK`,
@@ -123,7 +124,7 @@ describeLedger('a `within` schedule', (open) => {
     await ledger.define({ name: 'sweep', revision: 'v2' });
     expect(await decidedAt(ledger, '13:05')).toHaveLength(1);
 
-    await ledger.define({ name: 'sweep', schedule: { within: '2h' } });
+    await ledger.define({ name: 'sweep', schedule: { within: '2h' }, reason: 'It is slower.' });
     expect(await decidedAt(ledger, '15:09')).toEqual([]);
     await ledger.gql('mutation { removeJob(name: "sweep", reason: "Retired.") { name } }');
     expect(await decidedAt(ledger, '20:00')).toEqual([]);

@@ -24,7 +24,7 @@ async function openTwoServers(cohorts: string[]) {
   const lockHolder = new pg.Client(database.url);
   await lockHolder.connect();
   afterTest(() => lockHolder.end());
-  await defineRewards(one, { cohorts });
+  await defineRewards(one, { cohorts, onWidespread: 'ROLLBACK' });
   await one.advanceTo('12:00');
 
   /**
@@ -93,7 +93,7 @@ describeOnPostgres('two servers that race', () => {
     expect(await race(twice, twice)).toEqual(['RECORDED', 'DUPLICATE']);
     expect(await race(complete('done'), await decide('done'))).toEqual(['ON_TIME', 'NOT_DUE']);
     expect(await race(await decide('late'), complete('late'))).toEqual(['RECORDED', 'ON_TIME']);
-    expect(await race(resume, await decide('resumed'))).toEqual(['WAIT', 'STALE']);
+    expect(await race(resume, await decide('resumed'))).toEqual(['WAIT', 'RECORDED']);
 
     const rollbacks = await ledger.events({ types: ['COHORT_ROLLED_BACK'] });
     expect(rollbacks.map(({ cohort }) => cohort)).toEqual(['twice', 'late']);

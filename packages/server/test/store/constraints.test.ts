@@ -63,7 +63,14 @@ describeLedger('the database', (open) => {
       [decisions, { ...otherDecision, runId: 'unknown' }, FOREIGN_KEY],
       [decisions, { ...otherDecision, observedAt: run.deadline - 1 }, 'nothing_is_decided_early'],
       [decisions, { ...otherDecision, duringOutage: true }, 'an_outage_causes_no_rollback'],
-      [holds, { ...hold, id: 1000 }, unique('one_standing_rollback', 'holds.experiment')],
+      [holds, { ...hold, id: 1000 }, 'one_standing_rollback'],
+      [
+        holds,
+        { ...otherHold, job: null, withdrawal: 'ON_TIME' },
+        'an_operators_hold_is_never_withdrawn',
+      ],
+      [decisions, { ...otherDecision, rule: 'CONTROL' }, 'a_control_is_never_rolled_back'],
+      [decisions, { ...decision, rule: 'OUTAGE' }, 'a_decision_is_never_rewritten'],
       [holds, { ...hold, cleared: true }, 'only_a_resume_ends_a_rollback'],
     ];
     const outOfRange: [any, object, object][] = [

@@ -108,7 +108,7 @@ describeLedger('with a long history', (open) => {
     const metrics = async () => (await fetch(`${ledger.url()}/metrics`, { headers })).text();
     // For each: its statements, the most rows that PostgreSQL may read, and SQLite's indexes.
     const queries = [
-      ['dueRuns', () => ledger.due(), 4, 0, 'open_runs_by_deadline'],
+      ['dueRuns', () => ledger.due(), 5, 0, 'open_runs_by_deadline'],
       [
         'the gate',
         () => ledger.gate('loot', 'c00001'),
