@@ -21,7 +21,7 @@ class Command extends EventEmitter {
     super();
     const { process } = task.call;
     this.work = new Work(task, { window: env.RUNLEDGER_WINDOW });
-    process.after(0, () => this.emit('spawn'));
+    queueMicrotask(() => this.emit('spawn'));
     process.after(this.work.durationMs, () => {
       if (!this.hasExited) this.finish();
     });
