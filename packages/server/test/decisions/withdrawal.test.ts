@@ -172,6 +172,24 @@ describeLedger('withdrawal', (open) => {
     expect(await messageTypes(ledger)).toEqual([OPENED, RESOLVED]);
   });
 
+  test('a within period that ran out only after the rollback is no grounds for it', async () => {
+    const ledger = await withSweep(open);
+    expect(await rulingsAt(ledger, '13:06')).toEqual(['default ISOLATED ROLLBACK']);
+    await ledger.advanceTo('13:50');
+    await ledger.complete('sweep', endedAt(ledger, '12:30'));
+
+    expect(await activeHolds(ledger)).toEqual([]);
+    expect(await rulingsAt(ledger, '14:56')).toEqual(['default ISOLATED ROLLBACK']);
+  });
+
+  test('a within period that ran out before the rollback is still grounds for it', async () => {
+    const ledger = await withSweep(open);
+    expect(await rulingsAt(ledger, '13:40')).toEqual(['default ISOLATED ROLLBACK']);
+    await ledger.complete('sweep', endedAt(ledger, '12:30'));
+
+    expect(await activeHolds(ledger)).toHaveLength(1);
+  });
+
   describe('while the rollback hides other trouble', () => {
     /** `other` has started a run that is due at 12:04, and that the rollback excuses. */
     async function withExcusedRun() {

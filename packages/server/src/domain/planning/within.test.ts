@@ -38,7 +38,7 @@ function openDueWindows(cohort: Cohort, now: number): Cohort {
   );
   const runs = [...windows.map((window) => opened(window, false)), ...cohort.runs];
   runs.sort((a, b) => b.run.window - a.run.window);
-  return { jobVersion, member: { ...cohort.member, nextWindow }, runs };
+  return { ...cohort, member: { ...cohort.member, nextWindow }, runs };
 }
 
 function report(cohort: Cohort, verb: string, at: number, now: number): Cohort {
@@ -62,7 +62,12 @@ function report(cohort: Cohort, verb: string, at: number, now: number): Cohort {
 
 /** A step is a verb and its time. One whose time has already passed is a delayed report. */
 function cohortAfter(steps: string): Cohort {
-  let cohort: Cohort = { jobVersion, member: memberFrom(jobVersion, 'default'), runs: [] };
+  let cohort: Cohort = {
+    jobVersion,
+    member: memberFrom(jobVersion, 'default'),
+    runs: [],
+    rolledBackAt: [],
+  };
   let now = 0;
   for (const [verb = '', time] of steps.split(', ').map((step) => step.split(' '))) {
     if (verb !== 'announce') now = Math.max(now, Number(time));

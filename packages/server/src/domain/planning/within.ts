@@ -21,6 +21,8 @@ export interface Cohort {
   readonly member: Member;
   /** The listed runs and, for a delayed report, the runs around its time. Newest first. */
   readonly runs: readonly Evidence[];
+  /** When each of its rollbacks began. */
+  readonly rolledBackAt: readonly Instant[];
 }
 
 /** Whether the member's list has every run that a report of this time can concern. */
@@ -73,9 +75,11 @@ function supersede(cohort: Cohort, recoveredAt: Instant | null, now: Instant): E
     // Work that began after a recovery is owed, and so is a window that was announced after it.
     if (run.early) return at === recoveredAt && run.state === 'SCHEDULED';
     // The window fell due only because this recovery was delayed. If the period that the window lies
-    // in was missed too, the run remains as the record of that miss.
+    // in was missed too, the run remains as the record of that miss. A rollback halts the work, so
+    // a period that ran out only after one was not missed.
     const periodStart = Math.max(at, ...periodStarts.filter((each) => each < run.window));
-    const periodEnd = Math.min(now, ...periodStarts.filter((each) => each > periodStart));
+    const ends = [...periodStarts, ...cohort.rolledBackAt];
+    const periodEnd = Math.min(now, ...ends.filter((each) => each > periodStart));
     return periodEnd - periodStart <= run.deadline - run.opensAt;
   };
   return cohort.runs.map((evidence) => {
@@ -125,5 +129,5 @@ export function advance(cohort: Cohort, recoveredAt: Instant | null, now: Instan
       ? cohort.member
       : restartPeriod(jobVersion, cohort.member, recoveredAt, now);
   const runs = supersede(cohort, recoveredAt, now);
-  return { jobVersion, runs, member: withList({ jobVersion, member, runs }) };
+  return { ...cohort, runs, member: withList({ ...cohort, member, runs }) };
 }

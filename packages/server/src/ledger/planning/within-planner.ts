@@ -75,6 +75,9 @@ async function loadCohort(
     jobVersion,
     member: { ...member, nextWindow, listedFrom },
     runs: (await Promise.all(windows.map(load))).flat(),
+    rolledBackAt: holds.flatMap(({ signal, startedAt }) =>
+      signal === 'ROLLBACK' ? startedAt : [],
+    ),
   };
 }
 
