@@ -54,7 +54,7 @@ class Command extends EventEmitter {
 
   private exit(code: number | null, signal: NodeJS.Signals | null) {
     this.hasExited = true;
-    this.task.call.process.after(0, () => this.emit('exit', code, signal));
+    queueMicrotask(() => this.emit('exit', code, signal));
   }
 }
 
