@@ -213,6 +213,23 @@ describeLedger('the incidents of an outage', (open) => {
     ]);
   });
 
+  test("a long outage of one key explains its own jobs' incidents, and no others", async () => {
+    const ledger = await withRareJob();
+    await defineSync(ledger, { schedule: { every: '6h' }, grace: '2m' });
+    await ledger.advanceTo('12:00');
+    while (ledger.clock.now < Date.parse(at('12:02'))) {
+      ledger.internals().availability.onRefused('OVERLOADED', ['sy*']);
+      await ledger.advanceBy('2s');
+    }
+    await watchUntil(ledger, '12:03');
+
+    const sent = await messages(ledger);
+    expect(sent.flatMap(({ incident }) => incident?.job ?? [])).toEqual(['rewards']);
+    expect(sent.flatMap(({ outage }) => outage ?? [])).toMatchObject([
+      { startedAt: at('11:59:58'), endedAt: at('12:01:59'), jobs: ['sync'] },
+    ]);
+  });
+
   test('each channel is notified only about the jobs that are routed to it', async () => {
     const ledger = await withRareJob();
     await defineSync(ledger);

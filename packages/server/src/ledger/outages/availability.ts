@@ -71,8 +71,10 @@ export class Availability {
   leave(): void {
     if (this.address === undefined) return;
     this.address = undefined;
-    const apply = (tx: Transaction): Promise<void> =>
-      Promise.resolve(tx.updateHead({ servers: this.otherServers(tx.head) }));
+    const apply = (tx: Transaction): Promise<void> => {
+      tx.updateHead({ servers: this.otherServers(tx.head) });
+      return Promise.resolve();
+    };
     this.store.write({ apply, urgent: true }).catch(() => undefined);
   }
 
