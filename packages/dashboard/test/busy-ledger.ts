@@ -64,7 +64,7 @@ export async function actAsWatchdog(ledger: TestLedger) {
 /**
  * Opens a ledger with a morning of history, from `start` (10:00 at the latest) to 12:01:30. The
  * ledger restarts at 10:21. A slower revision of `rent-reminder` comes at 10:52, and
- * `treatment-b` is rolled back at 11:44.
+ * `treatment-b` is rolled back at 11:44:15.
  */
 export async function openBusyLedger(start = '10:00') {
   const ledger = await openLedger(iso(Date.parse(at(start)) - MINUTE));
@@ -162,9 +162,9 @@ export async function openBusyLedger(start = '10:00') {
   for (const time of [
     '10:24',
     '11:18',
-    '11:44',
-    '11:44:02',
-    '11:44:05',
+    '11:44:15',
+    '11:44:17',
+    '11:44:20',
     '11:50',
     '11:55',
     '12:01:30',

@@ -16,9 +16,9 @@ const fakeClock: Clock = {
         signal.removeEventListener('abort', wake);
         resolve();
       };
-      if (signal.aborted) return resolve();
-      setTimeout(wake, milliseconds);
       signal.addEventListener('abort', wake);
+      if (signal.aborted) wake();
+      else setTimeout(wake, milliseconds);
     }),
 };
 
@@ -35,7 +35,7 @@ function startWatchdog({ routes, crashedMsAgo }: { routes?: Route[]; crashedMsAg
     clock: fakeClock,
     log: { info: ignore, warn: ignore, error: ignore },
     signal: stop.signal,
-    supervisor: { exited: exited.signal, crashedMsAgo, heartbeat: () => void state.beats++ },
+    supervisor: { exited: exited.signal, crashedMsAgo, heartbeat: () => state.beats++ },
     deadman: { url: DEADMAN },
     fetch(url) {
       if (url === DEADMAN) state.pings++;
@@ -67,11 +67,11 @@ function startWatchdog({ routes, crashedMsAgo }: { routes?: Route[]; crashedMsAg
     messages,
     types: () => messages.map(({ type }) => type),
     /** Changes the situation, and lets it last for some seconds. */
-    async run(seconds: number, changes: Partial<typeof state> = {}) {
+    run: async (seconds: number, changes: Partial<typeof state> = {}) => {
       Object.assign(state, changes);
       await jest.advanceTimersByTimeAsync(seconds * 1000);
     },
-    async end(how: 'cleanly' | 'with the server') {
+    end: async (how: 'cleanly' | 'with the server') => {
       (how === 'cleanly' ? stop : exited).abort();
       await jest.advanceTimersByTimeAsync(31_000);
       await stopped;

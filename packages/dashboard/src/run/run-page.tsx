@@ -19,7 +19,7 @@ import { buildTimeline } from './timeline-entries.ts';
 import { Timeline } from './timeline.tsx';
 
 export function RunPage({ id }: { id: string }): ReactNode {
-  const query = useQuery(RunDocument, { id });
+  const query = useQuery(RunDocument, { id, job: id.split('/')[0] });
   return (
     <QueryView query={query}>
       {(data) =>
