@@ -1,4 +1,3 @@
-import { softerOf } from '@runledger/rules';
 import type { ReactNode } from 'react';
 import type { JobDetailsFragment } from '../generated/graphql.ts';
 import { ACTION } from '../status/appearance.ts';
@@ -32,7 +31,7 @@ export function JobSettings({ job }: { job: JobDetailsFragment }): ReactNode {
           Lease: formatDuration(job.lease),
           Revision: job.revision && <code>{job.revision}</code>,
           'On a breach': ACTION[job.experiment ? job.onBreach : 'ALERT'].label,
-          'If widespread': job.experiment && ACTION[softerOf(job.onWidespread, job.onBreach)].label,
+          'If widespread': job.experiment && ACTION[job.onWidespread].label,
           Control: job.control,
           Tolerance: tolerance > 0 && `${pluralise(tolerance, 'breach', 'breaches')} in a row`,
           'At least': job.atLeast && formatCounts(job.atLeast),
