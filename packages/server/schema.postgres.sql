@@ -10,14 +10,15 @@ CREATE FUNCTION public.a_decision_is_never_rewritten() RETURNS trigger
 CREATE FUNCTION public.a_definition_is_immutable() RETURNS trigger
     LANGUAGE plpgsql
     AS $$ begin
-       if true then raise exception 'a_definition_is_immutable'; end if;
+       if not exists (select 1 from clock_corrections where in_progress) then raise exception 'a_definition_is_immutable'; end if;
        return new;
      end $$;
 
 CREATE FUNCTION public.a_success_is_final() RETURNS trigger
     LANGUAGE plpgsql
     AS $$ begin
-       if old.state = 'SUCCEEDED' and (new.state <> old.state or new.finished_at > old.finished_at) then raise exception 'a_success_is_final'; end if;
+       if old.state = 'SUCCEEDED' and (new.state <> old.state or new.finished_at > old.finished_at)
+      and not exists (select 1 from clock_corrections where in_progress) then raise exception 'a_success_is_final'; end if;
        return new;
      end $$;
 
@@ -88,6 +89,7 @@ CREATE TABLE public.attempts (
     has_times boolean DEFAULT false NOT NULL,
     renewed_at bigint,
     halted boolean DEFAULT false NOT NULL,
+    window_picked_at bigint,
     CONSTRAINT a_running_attempt_has_a_lease CHECK (((state <> 'RUNNING'::text) OR (NOT guarded) OR (lease_expires_at IS NOT NULL))),
     CONSTRAINT an_attempt_ends_after_it_starts CHECK ((finished_at >= started_at)),
     CONSTRAINT attempts_number_check CHECK ((number > 0)),
@@ -110,6 +112,20 @@ CREATE TABLE public.channels (
     remind_always boolean NOT NULL,
     scope json,
     seen_at bigint NOT NULL
+);
+
+CREATE TABLE public.clock_corrections (
+    seq bigint NOT NULL,
+    after_event bigint NOT NULL,
+    at bigint NOT NULL,
+    in_progress boolean NOT NULL
+);
+
+CREATE TABLE public.clock_jumps (
+    started_at bigint NOT NULL,
+    ended_at bigint NOT NULL,
+    after_event bigint NOT NULL,
+    sudden boolean NOT NULL
 );
 
 CREATE TABLE public.decisions (
@@ -192,7 +208,9 @@ CREATE TABLE public.head (
     next_to_tally text,
     pruned_before bigint DEFAULT 0 NOT NULL,
     last_expired_event bigint DEFAULT 0 NOT NULL,
-    servers json
+    servers json,
+    last_clock_correction bigint DEFAULT 0 NOT NULL,
+    worker_clock json
 );
 
 CREATE TABLE public.holds (
@@ -434,6 +452,12 @@ ALTER TABLE ONLY public.backlogs
 
 ALTER TABLE ONLY public.channels
     ADD CONSTRAINT channels_pkey PRIMARY KEY (name);
+
+ALTER TABLE ONLY public.clock_corrections
+    ADD CONSTRAINT clock_corrections_pkey PRIMARY KEY (seq);
+
+ALTER TABLE ONLY public.clock_jumps
+    ADD CONSTRAINT clock_jumps_pkey PRIMARY KEY (started_at);
 
 ALTER TABLE ONLY public.decisions
     ADD CONSTRAINT decisions_pkey PRIMARY KEY (run_id);

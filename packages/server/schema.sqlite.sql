@@ -47,7 +47,7 @@ CREATE TABLE attempts (
     lease bigint not null,
     lease_expires_at bigint,
     renewals integer not null,
-    resolution text, idempotent boolean not null default false, skip_code text, will_retry boolean not null default false, incomplete boolean not null default false, unused text check (unused in ('ELSEWHERE', 'CANCELLED')), changes text, has_times boolean not null default false, renewed_at bigint, halted boolean not null default false,
+    resolution text, idempotent boolean not null default false, skip_code text, will_retry boolean not null default false, incomplete boolean not null default false, unused text check (unused in ('ELSEWHERE', 'CANCELLED')), changes text, has_times boolean not null default false, renewed_at bigint, halted boolean not null default false, window_picked_at bigint,
     primary key (run_id, number),
     constraint one_attempt_for_each_key unique (job, attempt_key),
     constraint a_running_attempt_has_a_lease
@@ -77,6 +77,20 @@ CREATE TABLE channels (
     remind_always boolean not null,
     scope text,
     seen_at bigint not null
+  );
+
+CREATE TABLE clock_corrections (
+    seq bigint primary key,
+    after_event bigint not null,
+    at bigint not null,
+    in_progress boolean not null
+  );
+
+CREATE TABLE clock_jumps (
+    started_at bigint primary key,
+    ended_at bigint not null,
+    after_event bigint not null,
+    sudden boolean not null
   );
 
 CREATE TABLE decisions (
@@ -172,7 +186,7 @@ CREATE TABLE head (
     watchdog_seen_at bigint,
     last_event bigint not null,
     revocations integer not null
-  , last_notification bigint not null default 0, sign_outs bigint not null default 0, tallied_to bigint not null default 0, next_to_tally text, pruned_before bigint not null default 0, last_expired_event bigint not null default 0, servers text);
+  , last_notification bigint not null default 0, sign_outs bigint not null default 0, tallied_to bigint not null default 0, next_to_tally text, pruned_before bigint not null default 0, last_expired_event bigint not null default 0, servers text, last_clock_correction bigint not null default 0, worker_clock text);
 
 CREATE TABLE holds (
     id bigint primary key,
@@ -333,7 +347,7 @@ CREATE TABLE policies (
     primary key (job, version)
   );
 
-CREATE TRIGGER a_definition_is_immutable before update on policies when true
+CREATE TRIGGER a_definition_is_immutable before update on policies when not exists (select 1 from clock_corrections where in_progress)
      begin select raise(abort, 'a_definition_is_immutable'); end;
 
 CREATE TABLE pruned_windows (
@@ -393,6 +407,7 @@ CREATE INDEX runs_to_tally on runs (deadline) where set_aside and not (not decid
 CREATE INDEX uncertain_runs on runs (window_at desc, id) where state = 'UNCERTAIN';
 
 CREATE TRIGGER a_success_is_final before update on runs when old.state = 'SUCCEEDED' and (new.state <> old.state or new.finished_at > old.finished_at)
+      and not exists (select 1 from clock_corrections where in_progress)
      begin select raise(abort, 'a_success_is_final'); end;
 
 CREATE TRIGGER an_open_window_keeps_its_deadline before update on runs when new.deadline <> old.deadline and old.window_at <= (select heartbeat_at from head)

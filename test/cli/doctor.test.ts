@@ -104,9 +104,7 @@ it('notices a ledger whose time stands still, and so does "status"', async () =>
   const overrides = { RUNLEDGER_URL: manual.url };
 
   expect((await doctor(overrides)).clock).toMatchObject(failure('1h behind'));
-  expect((await cli('status', overrides)).stdout).toMatch(
-    /^The ledger's time has stopped, because its clock is 1h behind/,
-  );
+  expect((await cli('status', overrides)).stdout).toMatch(/^The ledger's clock is 1h behind/);
   expect(await json('status', overrides)).toMatchObject({ needsAttention: true });
 });
 

@@ -5,6 +5,7 @@ import { pino } from 'pino';
 import { parseDuration } from '../../duration/src/index.ts';
 import { announceIncidents } from '../../server/src/ledger/incidents/announce-incidents.ts';
 import { sendReminders } from '../../server/src/ledger/incidents/send-reminders.ts';
+import { followClock } from '../../server/src/ledger/outages/follow-clock.ts';
 import { planWindows } from '../../server/src/ledger/planning/plan-windows.ts';
 import { writeBacklog } from '../../server/src/ledger/planning/write-backlog.ts';
 import { expireLeases } from '../../server/src/ledger/runs/expire-leases.ts';
@@ -55,6 +56,7 @@ export async function openTestLedger(database: Database, clock = { now: Date.par
     });
 
   async function runLoopsOnce() {
+    await followClock(server.ledger);
     await planWindows(server.ledger);
     await writeBacklog(server.ledger);
     await expireLeases(server.ledger);

@@ -158,6 +158,8 @@ export type EventType =
   | 'DELIVERY_FAILED'
   /** An outage of the ledger was recorded. It may still be going on. */
   | 'OUTAGE_RECORDED'
+  /** The ledger's time went back, because its clock had been ahead. `reason` says by how much. */
+  | 'CLOCK_CORRECTED'
   /** An API key was created. `reason` names the key. */
   | 'KEY_CREATED'
   /** An API key was revoked. `reason` names the key. */

@@ -27,6 +27,8 @@ export const EVENT_TYPES = {
   CHANNEL_REMOVED: 'An operator removed a channel. `reason` names the channel.',
   DELIVERY_FAILED: 'A delivery failed permanently. `reason` names it and gives its last error.',
   OUTAGE_RECORDED: 'An outage of the ledger was recorded. It may still be going on.',
+  CLOCK_CORRECTED:
+    "The ledger's time went back, because its clock had been ahead. `reason` says by how much.",
   KEY_CREATED: 'An API key was created. `reason` names the key.',
   KEY_REVOKED: 'An API key was revoked. `reason` names the key.',
 } as const;

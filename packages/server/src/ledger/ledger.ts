@@ -6,6 +6,7 @@ import type { Reader } from '../store/unit-of-work/reader.ts';
 import type { Transaction } from '../store/unit-of-work/transaction.ts';
 import { Admission } from './access/admission.ts';
 import { Authenticator } from './access/authenticator.ts';
+import type { ClockMonitor } from './clock/clock-monitor.ts';
 import { Feed } from './events/feed.ts';
 import type { Availability } from './outages/availability.ts';
 
@@ -32,6 +33,7 @@ export class Ledger {
   constructor(
     private readonly store: Store,
     readonly availability: Availability,
+    readonly clock: ClockMonitor,
   ) {
     this.db = store.db;
     this.feed = new Feed(store);

@@ -3,6 +3,7 @@ import { DEFAULT_RETENTION_MS } from '../domain/retention.ts';
 import { announceIncidents } from '../ledger/incidents/announce-incidents.ts';
 import { sendReminders } from '../ledger/incidents/send-reminders.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { followClock } from '../ledger/outages/follow-clock.ts';
 import { planWindows } from '../ledger/planning/plan-windows.ts';
 import { writeBacklogUnlessBusy } from '../ledger/planning/write-backlog.ts';
 import { prune } from '../ledger/retention/prune.ts';
@@ -14,13 +15,18 @@ import { runThrottled, runLoop, type Loop } from './loop.ts';
 /**
  * No deadline is held in a timer. The loops ask the database what is due at least once a second.
  */
-function createLoops(ledger: Ledger, retention: number): Loop[] {
+function createLoops(ledger: Ledger, log: Logger, retention: number): Loop[] {
   const isDue = createDueCheck(ledger);
   const whenDue = (task: Task, work: (ledger: Ledger) => Promise<void>) => async () => {
     if (await isDue(task)) await work(ledger);
   };
+  const correctClock = async (): Promise<void> => {
+    const message = await followClock(ledger);
+    if (message) log.warn(message);
+  };
   return [
     { name: 'heartbeat', intervalMs: 400, run: () => ledger.heartbeat() },
+    { name: 'clock', intervalMs: 1000, run: correctClock },
     { name: 'planner', intervalMs: 250, run: whenDue('windows', planWindows) },
     { name: 'backlog', intervalMs: 1000, run: whenDue('backlog', writeBacklogUnlessBusy) },
     { name: 'leases', intervalMs: 500, run: whenDue('leases', expireLeases) },
@@ -43,7 +49,9 @@ export function startLoops(
   retention = DEFAULT_RETENTION_MS,
 ): () => Promise<void> {
   const stop = new AbortController();
-  const running = createLoops(ledger, retention).map((loop) => runLoop(loop, log, stop.signal));
+  const running = createLoops(ledger, log, retention).map((loop) =>
+    runLoop(loop, log, stop.signal),
+  );
   return async () => {
     stop.abort();
     await Promise.all(running);

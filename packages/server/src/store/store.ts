@@ -95,6 +95,8 @@ export class Store extends EventEmitter<StoreEvents> {
       nextToRollUp: null,
       prunedBefore: 0,
       lastExpiredEvent: 0,
+      lastClockCorrection: 0,
+      workerClock: null,
     };
   }
 
@@ -122,14 +124,14 @@ export class Store extends EventEmitter<StoreEvents> {
   }
 
   /**
-   * The ledger's time never goes back. If the clock steps back, the ledger's time stops until the
-   * clock has caught up.
+   * If the clock steps back, the ledger's time does not follow it, except by a correction. See
+   * `domain/clock/jump.ts`.
    */
   now(): Instant {
     return Math.max(this.clock(), this.latestHead.heartbeatAt ?? 0);
   }
 
-  /** How much longer the ledger's time will stay stopped, in milliseconds. */
+  /** How far the clock is behind the ledger's time, in milliseconds. */
   get clockBehindBy(): number {
     return Math.max(0, (this.latestHead.heartbeatAt ?? 0) - this.clock());
   }
@@ -168,6 +170,8 @@ export class Store extends EventEmitter<StoreEvents> {
   }
 
   private setHead(latest: Head): void {
+    if (latest.lastClockCorrection !== this.latestHead.lastClockCorrection)
+      this.jobVersions.clear();
     this.latestHead = latest;
     this.emit('head', latest);
   }
@@ -191,7 +195,8 @@ export class Store extends EventEmitter<StoreEvents> {
       const [stored = this.latestHead] = await statements.lookUp(head, [{}]);
       const tx = new Transaction(statements, this.jobVersions, this.clock(), stored);
       const rewound = stored.lastEvent < this.latestHead.lastEvent;
-      if (rewound) this.jobVersions.clear();
+      const wasCorrected = stored.lastClockCorrection !== this.latestHead.lastClockCorrection;
+      if (rewound || wasCorrected) this.jobVersions.clear();
       const isCopy = (rewound || this.committedAt === 0) && (await this.dialect.markAsLive(em));
       await this.options.onBegin(tx, rewound || (isCopy && stored.lastEvent > 0));
       await work(tx);

@@ -104,6 +104,7 @@ describeLedger('retention', (open) => {
       ...{ incidents: 0, affected_cohorts: 0, notifications: 0, deliveries: 0, backlogs: 0 },
       ...{ head: 1, jobs: 1, policies: 2, members: 1, channels: 1, pruned_windows: 1 },
       ...{ outages: 0, outage_scopes: 0, gaps: 0, api_keys: 0, sign_ins: 0 },
+      ...{ clock_jumps: 0, clock_corrections: 0 },
     });
     expect(await ledger.run(idOf(1))).toBeNull();
     expect(await slo(ledger, `from: "${day(1.1)}", to: "${day(1.2)}"`)).toMatchObject({

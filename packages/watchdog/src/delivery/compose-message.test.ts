@@ -171,6 +171,7 @@ test('an outage is one notice, with its length and its jobs', () => {
     endedAt: '2026-06-01T10:32:00.200Z',
     jobCount: 200,
     jobs: ['a', 'b'],
+    withdrawn: false,
   };
 
   expect(messageOf('ledger.outage', { outage })).toMatchObject({
@@ -226,4 +227,18 @@ test.each([
   const cohort = { experiment: 'loot', cohort: 'b', reason: 'Fine.', actor };
 
   expect(messageOf('cohort.resumed', { cohort })).toMatchObject({ title, phase: 'resolved' });
+});
+
+test('a withdrawn outage resolves the thread of its notice', () => {
+  const startedAt = '2026-06-01T10:00:00.000Z';
+  const outage = { startedAt, endedAt: '2026-06-02T10:00:00.000Z', jobCount: 1, jobs: ['a'] };
+  const notice = messageOf('ledger.outage', { outage: { ...outage, withdrawn: false } });
+
+  expect(
+    messageOf('ledger.outage', { outage: { ...outage, endedAt: startedAt, withdrawn: true } }),
+  ).toMatchObject({
+    thread: notice.thread,
+    phase: 'resolved',
+    title: expect.stringContaining('wrong clock'),
+  });
 });

@@ -26,7 +26,7 @@ function describeOutage(outage: Subject<'outage'>, baseUrl: string): MessageCont
   const { startedAt, endedAt, jobCount, jobs } = outage;
   const duration = formatRoundedDuration(Date.parse(endedAt) - Date.parse(startedAt));
   const more = jobCount > jobs.length ? `, and ${formatCount(jobCount - jobs.length)} more` : '';
-  return {
+  const notice: MessageContent = {
     thread: `outage/${startedAt}`,
     phase: 'notice',
     severity: 'warning',
@@ -39,6 +39,17 @@ function describeOutage(outage: Subject<'outage'>, baseUrl: string): MessageCont
     ],
     link: `${baseUrl}/`,
     data: outage,
+  };
+  if (!outage.withdrawn) return notice;
+  return {
+    ...notice,
+    phase: 'resolved',
+    severity: 'info',
+    title: "Withdrawn: the ledger's outage was measured by a wrong clock",
+    lines: [
+      `The notice of an outage from ${startedAt} no longer holds. The clock has been set right.`,
+      'Runs that only the wrong clock made due are void. Any real miss gets a new message.',
+    ],
   };
 }
 

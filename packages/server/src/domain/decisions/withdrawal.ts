@@ -15,6 +15,7 @@ export const WITHDRAWAL_REASONS = {
   TOLERATED: "Earlier runs proved to have been on time, so it is within the job's tolerance.",
   RESCHEDULED: 'The job had moved to a schedule without that window.',
   OUTAGE: 'An outage of the ledger, recorded afterwards, could have caused the breach.',
+  WRONG_CLOCK: "The ledger's clock was ahead, and has been set right.",
 } as const;
 export type Withdrawal = keyof typeof WITHDRAWAL_REASONS;
 

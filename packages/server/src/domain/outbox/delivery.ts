@@ -4,7 +4,7 @@ import type { Notification } from './notification.ts';
 /** A watchdog renews the lease while it sends, so a dead watchdog delays a message by this long. */
 export const DELIVERY_LEASE_MS = 10_000;
 
-const RETRY_PERIOD_MS = 24 * 60 * 60_000;
+export const RETRY_PERIOD_MS = 24 * 60 * 60_000;
 const INITIAL_BACKOFF_MS = 1000;
 const MAX_BACKOFF_MS = 5 * 60_000;
 const MAX_RETRY_AFTER_MS = 60 * 60_000;

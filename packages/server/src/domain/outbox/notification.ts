@@ -42,6 +42,8 @@ export interface IncidentSummary {
 export interface OutageSummary extends Interval {
   readonly jobCount: number;
   readonly jobs: readonly string[];
+  /** Set on a message that takes back an earlier notice, because the clock had been ahead. */
+  readonly withdrawn?: boolean;
 }
 
 export interface CohortChange {

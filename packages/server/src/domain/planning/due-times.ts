@@ -26,7 +26,7 @@ export function memberFrom(jobVersion: JobVersion, cohort: string, existing?: Me
 }
 
 /** A period never starts before the schedule was set or the cohort was added. */
-const firstDueTime = ({ schedule, scheduleSince }: WithinVersion, member: Member): Instant =>
+export const firstDueTime = ({ schedule, scheduleSince }: WithinVersion, member: Member): Instant =>
   Math.max(member.succeededAt ?? 0, scheduleSince, member.addedAt) + schedule.within;
 
 /**

@@ -19,7 +19,7 @@ export interface Plan {
 }
 
 /** Returns the error instead of throwing, so that one invalid schedule cannot affect other jobs. */
-function tryTimetable({ schedule }: JobVersion): {
+export function tryTimetable({ schedule }: JobVersion): {
   timetable: Timetable | null;
   error: string | null;
 } {

@@ -29,7 +29,7 @@ export interface Cohort {
 export const isListedAt = ({ listedFrom, succeededAt }: Member, at: Instant): boolean =>
   at >= Math.max(listedFrom ?? Infinity, succeededAt ?? 0);
 
-function recoveriesOf({ run, attempts }: Evidence): Instant[] {
+export function recoveriesOf({ run, attempts }: Evidence): Instant[] {
   const isRecovery = ({ state }: Attempt): boolean =>
     state === 'SUCCEEDED' || (state === 'SKIPPED' && run.skipCode !== null);
   return usedAttempts(attempts).filter(isRecovery).map(endedAt);

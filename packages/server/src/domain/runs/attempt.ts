@@ -35,6 +35,8 @@ export interface Attempt extends AttemptStatus {
   readonly finishedAt: Instant | null;
   /** When the ledger received its last report. For a delayed report this is after `finishedAt`. */
   readonly recordedAt: Instant;
+  /** The time that picked its window. Null if its worker named the window. */
+  readonly windowPickedAt: Instant | null;
   readonly counts: Counts | null;
   readonly lease: number;
   /**

@@ -25,3 +25,9 @@ export function toLedgerClock(
     firstStartedAt: translate(times?.firstStartedAt),
   };
 }
+
+/** The time that picks the window of a report that names none. */
+export function workBeganAt(times: WorkerTimes | null | undefined, receivedAt: Instant): Instant {
+  const { firstStartedAt, startedAt, finishedAt } = toLedgerClock(times, receivedAt);
+  return firstStartedAt ?? startedAt ?? finishedAt ?? receivedAt;
+}

@@ -1,14 +1,11 @@
 import { formatDuration } from '@runledger/duration';
-import { OUTAGE_THRESHOLD_MS } from '../outages/outage.ts';
+import { TOLERANCE_MS } from '../clock/jump.ts';
 
-/**
- * The message for when the ledger's time has stopped because its clock stepped back. Undefined if
- * the clock will catch up in a moment.
- */
+/** The message for when the ledger's clock has stepped back. Undefined if the step is small. */
 export const describeStandstill = (behindByMs: number): string | undefined =>
-  behindByMs > OUTAGE_THRESHOLD_MS
-    ? "The ledger's time has stopped, because its clock is " +
-      `${formatDuration(behindByMs - (behindByMs % 1000))} behind its last write. No deadline will ` +
-      'pass until the clock is corrected or catches up. If the clock is now correct and was ' +
-      'far ahead earlier, restore a backup from before it went wrong.'
+  behindByMs > TOLERANCE_MS
+    ? `The ledger's clock is ${formatDuration(behindByMs - (behindByMs % 1000))} behind its last ` +
+      'write, so no miss is detected. If the clock is wrong, set it right. If it was ahead and is ' +
+      'right now, the ledger returns to it within a minute. If that does not happen, wait for the ' +
+      'clock to catch up, or restore a backup from before it went wrong.'
     : undefined;

@@ -73,8 +73,8 @@ const StatusRef = builder.objectRef<Status>('Status').implement({
     standstill: t.exposeString('standstill', {
       nullable: true,
       description:
-        "Set while the ledger's time has stopped because its clock is behind, so that no " +
-        'deadline passes. The text gives the cause and what to do.',
+        "Set while the ledger's clock is behind its last write, so that no " +
+        'miss is detected. The text gives the cause and what to do.',
     }),
     neglect: t.string({
       nullable: true,

@@ -74,6 +74,12 @@ const OutageSummaryRef = builder.objectRef<OutageSummary>('OutageSummary').imple
     jobs: t.exposeStringList('jobs', {
       description: `The names of the first ${MAX_NAMES_IN_MESSAGE} affected jobs.`,
     }),
+    withdrawn: t.boolean({
+      description:
+        'Whether this takes back the earlier notice with the same `startedAt`, because the ' +
+        "ledger's clock had been ahead. `endedAt` then equals `startedAt`.",
+      resolve: ({ withdrawn }) => withdrawn ?? false,
+    }),
   }),
 });
 

@@ -29,7 +29,7 @@ export function processMetrics(ledger: Ledger): Registry {
   gauge('waiting_writes', 'Writes that are queued or being committed.', () => ledger.waitingWrites);
   gauge(
     'clock_behind_seconds',
-    "How much longer the ledger's time will stay stopped after the clock stepped back.",
+    "How far the clock is behind the ledger's time, after it stepped back.",
     () => ledger.clockBehindBy / 1000,
   );
   gauge('subscribers', 'Subscriptions that are open.', () => ledger.feed.subscribers);

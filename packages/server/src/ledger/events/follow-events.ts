@@ -24,6 +24,7 @@ export async function followEvents(
   { ledger, caller, reauthenticate }: SubscriptionContext,
   filter: EventFilter,
   after?: string | null,
+  isWanted: (event: LedgerEvent) => boolean = () => true,
 ): Promise<EventSubscription> {
   const { feed } = ledger;
   const parsed = parseFilter(caller, filter);
@@ -37,7 +38,8 @@ export async function followEvents(
   const pages = (async function* (): AsyncGenerator<FeedPage> {
     for await (const { events, view } of feed.follow(parsed, from, subscriber)) {
       await reauthenticate();
-      const visible = events.length > 0 ? await visibleEvents(view.db, caller, events) : events;
+      const wanted = events.filter(isWanted);
+      const visible = wanted.length > 0 ? await visibleEvents(view.db, caller, wanted) : wanted;
       if (visible.length > 0) yield { events: visible, view };
     }
   })();
@@ -50,11 +52,17 @@ export async function followEvents(
   };
 }
 
+/** Leaves out the decisions that a clock correction has deleted, whose events name no run. */
 export const followDecisions = (
   context: SubscriptionContext,
   { job, after }: { readonly job?: string | null; readonly after?: string | null },
 ): Promise<EventSubscription> =>
-  followEvents(context, { job, types: ['DECISION_RECORDED'] }, after);
+  followEvents(
+    context,
+    { job, types: ['DECISION_RECORDED'] },
+    after,
+    ({ runId }) => runId !== null,
+  );
 
 export interface OverdueRun {
   readonly run: Run;

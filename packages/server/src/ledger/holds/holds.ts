@@ -97,13 +97,15 @@ export async function clearHold(tx: Transaction, hold: Hold, reason: string): Pr
   await notifyCohort(tx, { before, after }, { experiment, cohort, reason, actor: null });
 }
 
+export const CLEARED_ON_TIME = 'The freeze has cleared, because a run was on time.';
+
 export async function clearFreezesOnTime(tx: Transaction, onTimeRun: Run): Promise<void> {
   const { experiment } = await tx.jobVersion(onTimeRun.job, onTimeRun.policyVersion);
   for (const hold of await holdsOf(tx, experiment, onTimeRun.cohort)) {
     const clearsHold =
       hold.job === onTimeRun.job && onTimeRun.window >= (hold.clearsFrom ?? Infinity);
     if (isActive(hold) && clearsHold) {
-      await clearHold(tx, hold, 'The freeze has cleared, because a run was on time.');
+      await clearHold(tx, hold, CLEARED_ON_TIME);
     }
   }
 }

@@ -241,7 +241,10 @@ async function leaveExperiment(
  * Moves runs whose window has not opened to the new version. Such runs exist if they were
  * announced, or were reported by a worker whose clock is fast.
  */
-async function updateFutureRuns(tx: Transaction, versions: readonly JobVersion[]): Promise<void> {
+export async function updateFutureRuns(
+  tx: Transaction,
+  versions: readonly JobVersion[],
+): Promise<void> {
   if (versions.length === 0) return;
   const job = { $in: versions.map((jobVersion) => jobVersion.job) };
   const futureRuns = await tx.find(runs, { job, window: { $gt: tx.now }, decided: false });

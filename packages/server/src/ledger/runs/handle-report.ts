@@ -4,7 +4,7 @@ import { namedOpening, WindowRefusal } from '../../domain/planning/window.ts';
 import { type Evidence } from '../../domain/runs/evidence.ts';
 import { lapseLeases } from '../../domain/runs/lease.ts';
 import type { Run } from '../../domain/runs/run.ts';
-import { toLedgerClock, type WorkerTimes } from '../../domain/runs/worker-times.ts';
+import { toLedgerClock, workBeganAt, type WorkerTimes } from '../../domain/runs/worker-times.ts';
 import { type Instant, iso } from '../../domain/shared/instant.ts';
 import { parseAttemptKey } from '../../domain/shared/limits.ts';
 import { saveRun } from '../../store/queries/runs/save-run.ts';
@@ -72,8 +72,8 @@ async function locateReport(
   const known = await runOfAttempt(tx, target, key);
   if (known) return { run: known, isNew: false };
 
-  const { firstStartedAt, startedAt, finishedAt } = toLedgerClock(sent.times, receivedAt);
-  const at = firstStartedAt ?? startedAt ?? finishedAt ?? receivedAt;
+  const { finishedAt } = toLedgerClock(sent.times, receivedAt);
+  const at = workBeganAt(sent.times, receivedAt);
   const options = { finishedAt, includeRemoved: isSuccess };
   try {
     return requireOpen(await locateRun(tx, target, at, options), receivedAt);
@@ -114,7 +114,12 @@ export async function prepareReport(
     rolledBack: isRolledBack(await holdsOf(tx, experiment, run.cohort)),
     save(evidence) {
       if (isNew) saveRun(tx, run);
-      return saveEvidence(tx, stored, evidence, caller.name);
+      const windowPickedAt =
+        sent.target.window === null ? workBeganAt(sent.times, receivedAt) : null;
+      const attempts = evidence.attempts.map((attempt) =>
+        attempt.number > stored.attempts.length ? { ...attempt, windowPickedAt } : attempt,
+      );
+      return saveEvidence(tx, stored, { ...evidence, attempts }, caller.name);
     },
   };
 }
@@ -137,6 +142,7 @@ export function handleReport<Result>(
   };
   const prepare = (tx: Transaction, receivedAt: Instant): Promise<Report> =>
     prepareReport(tx, caller, sent, receivedAt);
+  if (input.times) ledger.clock.onReport(input.times.sentAt, ledger.now());
   const stale = isStale(context, input.times);
   const apply = async (tx: Transaction, receivedAt: Instant): Promise<Result> => {
     if (stale && (await stale)) throw staleRequestError();

@@ -19,6 +19,7 @@ import type { CallerContext } from '../ledger.ts';
 import { plannerOf } from '../planning/choose-planner.ts';
 import { runEventFields } from './evidence.ts';
 import { handleReport, type Report, type ReportInput } from './handle-report.ts';
+import { runByWorkerClock } from './run-by-worker-clock.ts';
 import { saveEvidence } from './save-evidence.ts';
 
 export interface StartRunInput extends ReportInput {
@@ -59,6 +60,20 @@ async function refuseIfOverlapping(
   };
 }
 
+/** While the ledger's clock is ahead, a start must not repeat the work of its true window. */
+async function refuseIfDoneInTrueWindow(
+  tx: Transaction,
+  { evidence: own, key, receivedAt }: Report,
+  request: StartRequest,
+  { run, times }: StartRunInput,
+): Promise<{ status: StartStatus; run: Run } | undefined> {
+  if (!request.guarded || request.rolledBack || !times || run.window != null) return undefined;
+  if (attemptWithKey(own, key)) return undefined;
+  const other = await runByWorkerClock(tx, own.run, times, receivedAt);
+  const status = other && other.run.id !== own.run.id && reasonToRefuse(other, request);
+  return status ? { status, run: other.run } : undefined;
+}
+
 async function refusalOf(
   tx: Transaction,
   { status, run }: { status: StartStatus; run: Run },
@@ -85,7 +100,9 @@ export function startRun(context: CallerContext, input: StartRunInput): Promise<
       currentRevision: currentRevisionOf(job, await tx.jobVersion(job.name, job.version)),
     };
     const actor = context.caller.name;
-    const overlap = await refuseIfOverlapping(tx, report, request, actor);
+    const overlap =
+      (await refuseIfOverlapping(tx, report, request, actor)) ??
+      (await refuseIfDoneInTrueWindow(tx, report, request, input));
     if (overlap) return refusalOf(tx, overlap, actor);
 
     const { status, evidence } = start(report.evidence, request, tx.now);

@@ -1,3 +1,4 @@
+import type { Instant } from '../../domain/shared/instant.ts';
 import { DAY_MS, ROLLUP_DELAY_MS } from '../../domain/slo/rollup.ts';
 import {
   watermarkAfter,
@@ -15,13 +16,17 @@ const RUNS_PER_TRANSACTION = 500;
  */
 export async function* rollUp(ledger: Ledger): AsyncGenerator<void> {
   const { db } = ledger;
-  const until = ledger.now() - ROLLUP_DELAY_MS;
+  const calledAt = ledger.now();
+  // The ledger's time can be corrected between two steps.
+  const limitAt = (now: Instant): Instant => Math.min(calledAt, now) - ROLLUP_DELAY_MS;
 
   for (;;) {
     const head = await ledger.head();
+    const limit = limitAt(ledger.now());
     // Pruning never passes the watermark, so the watermark must advance even if there are no runs.
-    if (head.rolledUpTo > until - DAY_MS && !(await watermarkAfter(db, head, 0, until))) break;
+    if (head.rolledUpTo > limit - DAY_MS && !(await watermarkAfter(db, head, 0, limit))) break;
     await ledger.write(async (tx) => {
+      const until = limitAt(tx.now);
       if (tx.head.rolledUpTo >= until) return;
       const next = await watermarkAfter(tx, tx.head, RUNS_PER_TRANSACTION, until);
       await advanceWatermark(tx, next ?? { rolledUpTo: until, nextToRollUp: null });
@@ -29,9 +34,11 @@ export async function* rollUp(ledger: Ledger): AsyncGenerator<void> {
     yield;
   }
 
-  while ((await settledSetAsideRuns(db, await ledger.head(), until, 1)).length > 0) {
+  while (
+    (await settledSetAsideRuns(db, await ledger.head(), limitAt(ledger.now()), 1)).length > 0
+  ) {
     await ledger.write(async (tx) => {
-      const ids = await settledSetAsideRuns(tx, tx.head, until, RUNS_PER_TRANSACTION);
+      const ids = await settledSetAsideRuns(tx, tx.head, limitAt(tx.now), RUNS_PER_TRANSACTION);
       if (ids.length > 0) await addBackToRollups(tx, ids);
     });
     yield;

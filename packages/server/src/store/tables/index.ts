@@ -1,4 +1,5 @@
 import { affectedCohorts, channels, deliveries, incidents, notifications } from './alerts.ts';
+import { clockCorrections, clockJumps } from './clock.ts';
 import {
   apiKeys,
   events,
@@ -24,12 +25,14 @@ import {
 import type { Table } from './table.ts';
 
 export * from './alerts.ts';
+export * from './clock.ts';
 export * from './ledger.ts';
 export * from './runs.ts';
 export type { Table };
 
 /** In write order: each table comes after the tables that it refers to. */
 export const TABLES = [
+  ...[clockCorrections, clockJumps],
   ...[head, jobs, jobVersions, members, runs, attempts, decisions, holds],
   ...[outages, outageScopes, silences, backlogs, gaps, apiKeys, signIns, events, prunedWindows],
   ...[pauses, incidents, affectedCohorts, channels, notifications, deliveries],

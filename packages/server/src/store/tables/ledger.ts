@@ -1,5 +1,6 @@
 import type { ApiKey } from '../../domain/access/access.ts';
 import type { SignIn } from '../../domain/access/sign-in.ts';
+import type { WorkerClock } from '../../domain/clock/jump.ts';
 import type { LedgerEvent } from '../../domain/event.ts';
 import type { Interval, Outage, ServerWatermark } from '../../domain/outages/outage.ts';
 import type { PrunedWindows } from '../../domain/retention.ts';
@@ -39,6 +40,9 @@ export interface Head {
   readonly prunedBefore: Instant;
   /** Events up to this one may have been pruned. */
   readonly lastExpiredEvent: number;
+  /** The event of the last clock correction. When it changes, every server drops what it knew. */
+  readonly lastClockCorrection: number;
+  readonly workerClock: WorkerClock | null;
 }
 
 export const head = table<Head>('head', ['id'], {
@@ -54,6 +58,8 @@ export const head = table<Head>('head', ['id'], {
   nextToRollUp: { ...text, fieldName: 'next_to_tally' },
   prunedBefore: number,
   lastExpiredEvent: number,
+  lastClockCorrection: number,
+  workerClock: json,
 });
 
 export const events = table<LedgerEvent>('events', ['seq'], {

@@ -101,6 +101,7 @@ export const attempts = table<Attempt>('attempts', ['runId', 'number'], {
   startedAt: number,
   finishedAt: number,
   recordedAt: number,
+  windowPickedAt: number,
   counts: json,
   errorCode: text,
   lease: number,

@@ -2,7 +2,7 @@ import type { FilterQuery } from '@mikro-orm/core';
 import type { NewEvent } from '../../domain/event.ts';
 import type { JobVersion } from '../../domain/jobs/job.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
-import { events, type Head, head, type Table, TABLES } from '../tables/index.ts';
+import { events, type Head, head, jobVersions, type Table, TABLES } from '../tables/index.ts';
 import { type JobVersionCache, Reader, ROWS_PER_STATEMENT } from './reader.ts';
 import type { Statements } from './statements.ts';
 import { WorkingSet } from './working-set.ts';
@@ -32,12 +32,6 @@ export class Transaction extends Reader {
   /** Incremented on each write, so that the caller can tell whether a command changed anything. */
   changes = 0;
 
-  /**
-   * Never earlier than the `now` of a previous transaction, so a window that has opened or a
-   * deadline that has passed stays that way.
-   */
-  readonly now: Instant;
-
   protected override readonly isCommitted = (jobVersion: JobVersion): boolean =>
     jobVersion.createdAt !== this.now;
 
@@ -45,6 +39,8 @@ export class Transaction extends Reader {
   private readonly deferred = new Map<BatchStatement, Set<string>>();
   private lastStatement: Promise<unknown> = Promise.resolve();
   private isPrefetching = false;
+  private time: Instant;
+  private hasGoneBack = false;
 
   constructor(
     statements: Statements,
@@ -54,7 +50,34 @@ export class Transaction extends Reader {
     private currentHead: Head,
   ) {
     super(statements, jobVersionCache);
-    this.now = Math.max(clock, currentHead.heartbeatAt ?? 0);
+    this.time = Math.max(clock, currentHead.heartbeatAt ?? 0);
+  }
+
+  /**
+   * Never earlier than the `now` of a previous transaction, so a window that has opened or a
+   * deadline that has passed stays that way. The only exception is `setTimeBack`.
+   */
+  get now(): Instant {
+    return this.time;
+  }
+
+  /** Runs the ledger's time ahead of the clock. Call it before anything reads `now`. */
+  advanceTime(to: Instant): void {
+    this.time = Math.max(this.time, to);
+  }
+
+  /** For a clock correction, which must also correct everything that is dated after `to`. */
+  setTimeBack(to: Instant): void {
+    this.time = to;
+    this.hasGoneBack = true;
+    this.updateHead({ heartbeatAt: to });
+  }
+
+  /** A clock correction changes when versions were created, so it does not use the shared cache. */
+  override jobVersion(job: string, version: number): Promise<JobVersion> {
+    return this.hasGoneBack
+      ? this.require(jobVersions, { job, version })
+      : super.jobVersion(job, version);
   }
 
   get head(): Head {

@@ -44,11 +44,15 @@ export async function silentJobs(
 /** Each type is queried separately, so that its last event is read from the end of the index. */
 const REPORT_EVENT_TYPES = ['RUN_STARTED', 'RUN_SUCCEEDED', 'RUN_FAILED', 'RUN_SKIPPED'];
 
+const HAS_TRUE_TIME = `not exists (select 1 from clock_corrections
+  where after_event < events.seq and seq > events.seq)`;
+
 /** When the last report or lease renewal at or before `time` arrived, or 0 if there is none. */
 export async function lastWorkerHeardAt(db: Reader, time: Instant): Promise<Instant> {
   const sources = [
     ...REPORT_EVENT_TYPES.map(
-      (type) => `at from events where type = '${type}' and at <= ${time} order by seq desc limit 1`,
+      (type) => `at from events where type = '${type}' and at <= ${time} and ${HAS_TRUE_TIME}
+        order by seq desc limit 1`,
     ),
     `max(renewed_at) from attempts
      where state = 'RUNNING' and lease_expires_at is not null and renewed_at <= ${time}`,

@@ -85,7 +85,8 @@ export function incidentsToRemindOf(
     incidents,
     allOf(
       ['resolved_at is null and announced_at is not null and not has_news'],
-      ['opened_at <= ?', cutoff],
+      // After a clock correction, only `announced_at` is sure to be true.
+      ['(opened_at <= ? or announced_at <= ?)', cutoff, cutoff],
       inScope('job', scope),
       anyOf(reminderScopes(channel).map((jobs) => allOf(inScope('job', jobs)))),
       !remindAlways && ['acknowledgement is null'],

@@ -145,11 +145,14 @@ export async function deleteUnneeded(
 
 /**
  * Reads the next batch of unexpired events, and returns the number of the last one that precedes
- * the first event at or after the horizon. Undefined if there is none to expire.
+ * the first event at or after the horizon. Undefined if there is none to expire. An event that a
+ * wrong clock dated is as old as the correction.
  */
 export async function lastEventToExpire(db: Reader, head: Head): Promise<number | undefined> {
   const rows = await db.sql<{ seq: unknown; at: unknown }>(
-    `select seq, at from events where seq > ? order by seq limit ${5 * BATCH_SIZE}`,
+    `select seq, coalesce((select min(at) from clock_corrections
+       where after_event < events.seq and seq > events.seq), at) as at
+     from events where seq > ? order by seq limit ${5 * BATCH_SIZE}`,
     [head.lastExpiredEvent],
   );
   const firstRecent = rows.findIndex(({ at }) => Number(at) >= head.prunedBefore);

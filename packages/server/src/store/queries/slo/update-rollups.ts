@@ -169,3 +169,16 @@ export async function setAsideRunsInOutage(
   );
   await runStatements(tx, adjustRollups('-', affected), updateSetAside(true, affected));
 }
+
+/**
+ * Takes every run whose deadline is after `to` out of the rollups, and moves the watermark back to
+ * that time, so that those runs can be changed or deleted directly.
+ */
+export async function rewindRollups(tx: Transaction, to: Instant): Promise<void> {
+  const affected = allOf(dueAfter(to), inRollups(tx.head));
+  await runStatements(tx, adjustRollups('-', affected), updateSetAside(true, affected));
+  if (tx.head.rolledUpTo < to) return;
+  tx.updateHead({ rolledUpTo: to, nextToRollUp: null });
+  await runStatements(tx, updateSetAside(false, ['set_aside and window_at >= ?', to]));
+  await tx.update('delete from tallies where starts_at > ?', [to]);
+}

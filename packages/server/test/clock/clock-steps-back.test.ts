@@ -1,6 +1,7 @@
 import { at, describeLedger, type TestLedger } from '@runledger/test-support/test-ledger';
 import { nodes } from '../helpers/alerts.ts';
 import { defineSync, FIRST, refusal, syncAt, syncId, withSync } from '../helpers/sample-jobs.ts';
+import { ledgerTime, setAhead, summary, tick } from '../helpers/wrong-clock.ts';
 
 const setClock = (ledger: TestLedger, time: string) => (ledger.clock.now = Date.parse(at(time)));
 
@@ -91,5 +92,45 @@ describeLedger("a ledger's clock that steps back", (open) => {
 
     await ledger.advanceTo('12:12');
     expect(await ledger.decide()).toEqual([`${syncId('12:05')} NOT_STARTED FREEZE`]);
+  });
+
+  test('voids nothing, however long it stays behind, if no jump explains it', async () => {
+    const ledger = await withSync(open());
+    await ledger.restartAt('12:05');
+    await ledger.complete('sync');
+    setClock(ledger, '11:00');
+    await tick(20, ledger);
+
+    expect(await ledgerTime(ledger)).toBe(at('12:05'));
+    expect(await summary(ledger)).toEqual(['12:00 PENDING', '12:05 ON_TIME']);
+  });
+
+  test('voids nothing if it returns to a real outage for only a few seconds', async () => {
+    const ledger = await withSync(open());
+    const clock = await setAhead(ledger, '10m');
+    await ledger.complete('sync');
+    clock.stepBack();
+    await tick(9, ledger);
+    setClock(ledger, '12:10:10');
+    await tick(20, ledger);
+
+    expect((await ledger.run(syncId('12:10'))).finishedAt).toBe(at('12:10'));
+    expect(await ledger.events({ types: ['CLOCK_CORRECTED'] })).toEqual([]);
+  });
+
+  test("voids nothing in a real outage until a worker's clock has stepped back too", async () => {
+    const ledger = await withSync(open());
+    await ledger.restartAt('14:00');
+    await ledger.complete('sync', { times: { sentAt: at('14:00') } });
+    setClock(ledger, '13:00');
+    await tick(20, ledger);
+    await ledger.start('sync', { plain: true, times: { sentAt: at('14:00:20') } });
+    await tick(1, ledger);
+    expect((await ledger.run(syncId('14:00'))).health).toBe('ON_TIME');
+
+    await ledger.start('sync', { plain: true, times: { sentAt: at('13:00:21') } });
+    await tick(1, ledger);
+    expect(await ledgerTime(ledger)).toBe(at('13:00:22'));
+    expect((await ledger.run(syncId('13:00'))).health).toBe('ON_TIME');
   });
 });
