@@ -156,7 +156,9 @@ function inRollout(random: SeededRandom, job: JobPlan, focus: Focus): JobPlan {
   const { definition } = job;
   const isVaried = focus === 'late reports' || focus === 'dead work';
   const clients = ['report', 'report', 'report', 'exec', 'ping'] as const;
-  const client = pick(isVaried ? [...clients, 'reportCohorts' as const] : clients);
+  const client = pick<JobPlan['client']>(
+    isVaried ? [...clients, 'reportCohorts'] : [...clients, 'ping', 'ping'],
+  );
   const treatments = TREATMENTS.slice(
     0,
     client === 'report' || focus === 'dead work'
@@ -179,7 +181,12 @@ function inRollout(random: SeededRandom, job: JobPlan, focus: Focus): JobPlan {
     deploy: isVaried && client === 'report' && chance(0.15) ? 'cohorts' : 'nothing',
     definition: {
       ...definition,
-      ...{ cohorts, experiment: 'loot', revision: null, tolerance: pick([0, 0, 0, 1]) },
+      ...{
+        cohorts,
+        experiment: 'loot',
+        revision: null,
+        tolerance: pick([0, 0, focus === 'late reports' ? 1 : 0, 1]),
+      },
       schedule: randomSchedule(random, hasFixedWindows),
       atLeast: client === 'ping' ? null : definition.atLeast,
       ...timing[focus],

@@ -92,6 +92,7 @@ export class RealOutages {
   private watchServers() {
     const { world, history } = this;
     const machines = new Set<Machine>();
+    const killedAt = new Map<Machine, number>();
     let stoppedAt = Infinity;
     const serving = new Set<Machine>();
     const downtimes = new Map<Machine | 'all', { startedAt: number; endedAt: number }>();
@@ -102,7 +103,7 @@ export class RealOutages {
     };
 
     world.on('serverStopped', (machine, how) => {
-      serving.delete(machine);
+      if (serving.delete(machine) && how === 'killed') killedAt.set(machine, world.now);
       this.stalls = this.stalls.filter(
         (each) => each.machine !== machine || each.endedAt <= world.now,
       );
@@ -113,6 +114,8 @@ export class RealOutages {
     world.on('serverStarted', (machine) => {
       serving.add(machine);
       machines.add(machine);
+      this.addStall(machine, killedAt.get(machine) ?? world.now, world.now);
+      killedAt.delete(machine);
       if (machines.size === 1 && stoppedAt < history.now)
         this.gaps.push({ startedAt: stoppedAt, endedAt: history.now });
       endDowntime(machine);
@@ -120,9 +123,14 @@ export class RealOutages {
     });
     world.on('serverPaused', (machine, milliseconds) => {
       this.addFault(milliseconds);
-      if (milliseconds > OUTAGE_THRESHOLD_MS && serving.has(machine))
-        this.stalls.push({ machine, startedAt: world.now, endedAt: world.now + milliseconds });
+      if (serving.has(machine)) this.addStall(machine, world.now, world.now + milliseconds);
     });
+  }
+
+  /** A load balancer may go on sending requests to a server that is paused or killed. */
+  private addStall(machine: Machine, startedAt: number, endedAt: number) {
+    if (endedAt - startedAt > OUTAGE_THRESHOLD_MS)
+      this.stalls.push({ machine, startedAt, endedAt });
   }
 
   private watchRoutes() {
