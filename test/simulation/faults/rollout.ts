@@ -1,7 +1,7 @@
 import type { Actors } from '../actors/actors.ts';
 import type { WorkFilter } from '../actors/affected-work.ts';
-import type { History } from '../model/history.ts';
 import type { Execution } from '../model/events.ts';
+import type { History } from '../model/history.ts';
 import type { SeededRandom } from '../world/seeded-random.ts';
 import type { World } from '../world/world.ts';
 import { counterFor, type Fault } from './fault.ts';
@@ -119,7 +119,7 @@ export function rolloutFaults(
       killControlFirst,
     ],
     /** The ledger learns of this outage only after it has decided. */
-    lateOutage(durationMs: number) {
+    lateOutage: (durationMs: number) => {
       stopOne(durationMs);
       stopServerBeforeRollback(durationMs);
     },

@@ -57,7 +57,7 @@ function parseReceipts(reply: string): (Receipt | undefined)[] {
           runId: result.run?.id,
           status: result.start?.status,
           held: result.lease?.held,
-          halted: result.lease?.halted || result.start?.status === 'HALTED',
+          halted: result.lease?.halted ?? result.start?.status === 'HALTED',
         },
   );
 }

@@ -77,7 +77,10 @@ class Session {
   }
 }
 
-export const connect = ({ connection }: SimulatedDialect) => ({ connection, close() {} });
+export const connect = ({ connection }: SimulatedDialect) => ({
+  connection,
+  close: () => undefined,
+});
 
 export const migrate = () => undefined;
 

@@ -16,6 +16,8 @@ type OnError = (error: unknown) => void;
 
 const JSON_TYPE = { 'content-type': 'application/json' };
 const JSON_HEADERS = new Headers(JSON_TYPE);
+/** `identify` reads a request only for its cookie, and every simulated client sends a key. */
+const NO_REQUEST = new IncomingMessage(new Socket());
 const documents = new Map<string, DocumentNode>();
 
 /** No simulated client sends an invalid query, so one that does is a crash. */
@@ -57,7 +59,7 @@ export function createHandler(ledger: Ledger, onError: OnError): Endpoint['handl
     const { query, variables, operationName } = JSON.parse(body as string);
     const document = documentOf(query);
     const authorization = (headers as Headers).get('authorization');
-    const credential = identify(ledger, { headers: { authorization } } as IncomingMessage);
+    const credential = identify(ledger, NO_REQUEST, authorization);
     let permit;
     try {
       const caller = await credential.authenticate();

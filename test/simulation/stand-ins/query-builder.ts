@@ -5,7 +5,7 @@ import { SQLITE_DDL } from '../../../packages/server/src/store/migrations/ddl.ts
 
 /** A real MikroORM, which only ever writes the text of queries. */
 const orm = await connect(
-  { options: { driver: LibSqlDriver, dbName: ':memory:' }, ddl: SQLITE_DDL } as Dialect,
+  { options: { driver: LibSqlDriver, dbName: ':memory:' }, ddl: SQLITE_DDL } as unknown as Dialect,
   console.warn,
 );
 await orm.close();

@@ -26,7 +26,7 @@ export class Database {
 
   constructor() {
     for (const { class: Migration } of migrationsFor(SQLITE_DDL)) {
-      const migration = new Migration(undefined as never, undefined as never);
+      const migration = new Migration(undefined, undefined);
       void migration.up();
       for (const sql of (migration as any).getQueries()) this.sqlite.exec(sql);
     }

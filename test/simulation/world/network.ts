@@ -96,7 +96,7 @@ export class Network {
     const { client, url, body } = request;
     const { endpoints, world } = this;
     if (this.isPartitioned(client)) return;
-    const endpoint = this.router.random.pick<Endpoint | undefined>(endpoints);
+    const endpoint = endpoints.at(this.router.random.between(0, endpoints.length - 1));
     if (!endpoint?.process.alive) return respond?.(fetchError('ECONNREFUSED'));
 
     endpoint.process.run(async () => {

@@ -140,7 +140,7 @@ export class Scheduler {
           else this.fireNextTimer();
         } catch (error) {
           hasEnded = true;
-          reject(error as Error);
+          reject(error instanceof Error ? error : new Error(String(error)));
         }
         if (hasEnded) this.current = undefined;
         else if (queued === 0) queueSteps();

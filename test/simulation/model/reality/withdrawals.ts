@@ -53,8 +53,7 @@ export function checkWithdrawals(context: CheckContext) {
     const work = workFor(reality, run);
     if (!isOwed || history.decisions.has(run.id) || work.some(didSettle)) return undefined;
     const last = work.at(-1);
-    if (!last || last.window !== run.window || !didFail(last) || reality.wasHalted(last))
-      return undefined;
+    if (last?.window !== run.window || !didFail(last) || reality.wasHalted(last)) return undefined;
     const isReported = wasHeard(reality, last, 'fail') || wasHeard(reality, last, 'complete');
     // A later attempt may be under way, and has until the deadline.
     const isKnown = isDue ? reality.heardOf(last).length > 0 : isReported && run.state === 'FAILED';
