@@ -4,6 +4,8 @@ import type { World } from '../world/world.ts';
 import { counterFor, type Fault } from './fault.ts';
 
 const MAX_CLOCK_STEP_MS = 6000;
+/** Beyond ten seconds the ledger may correct its own time, which the model does not follow. */
+const MAX_CLOCK_ERROR_MS = 9000;
 
 /** Faults that keep the ledger, or one of its servers, from taking reports. */
 export function serviceFaults(world: World, { network, servers }: Actors, { pick }: SeededRandom) {
@@ -33,13 +35,25 @@ export function storageFaults(
 ): Fault[] {
   const counted = counterFor(world);
 
-  /** Steps the clock and corrects it later, so the clock moves in both directions. */
-  function stepClock(by: number, durationMs: number) {
-    servers.stepClock(by);
-    world.emit('ledgerClockStepped', by, durationMs);
-    operator.process.after(durationMs, () => servers.stepClock(world.faultsStopped ? 0 : -by));
-    return `by ${by} ms`;
-  }
+  /** The sum of the steps that may still keep the clock behind the ledger's time. */
+  let errorMs = 0;
+  let isSetRight = false;
+  world.once('faultsStopped', () => (isSetRight = true));
+
+  /** Steps the clock and sets it right later, so the clock moves in both directions. */
+  const stepClock =
+    (name: string, sign: number): Fault =>
+    (durationMs) => {
+      const size = Math.min(between(1, MAX_CLOCK_STEP_MS), MAX_CLOCK_ERROR_MS - errorMs);
+      if (size === 0) return;
+      const by = sign * size;
+      errorMs += size;
+      servers.stepClock(by);
+      world.emit('ledgerClockStepped', by, durationMs);
+      world.recordFault(name, `by ${by} ms (${durationMs} ms)`);
+      operator.process.after(durationMs, () => servers.stepClock(isSetRight ? 0 : -by));
+      operator.process.after(durationMs + MAX_CLOCK_ERROR_MS, () => (errorMs -= size));
+    };
 
   return [
     (durationMs) => pick(servers.all).crashAtCommit(pick(['before', 'after'] as const), durationMs),
@@ -47,11 +61,7 @@ export function storageFaults(
       servers.diskFullUntil = world.now + durationMs;
       world.emit('diskFilled', durationMs);
     }),
-    counted('ledger clock stepped back', (durationMs) =>
-      stepClock(-between(1, MAX_CLOCK_STEP_MS), durationMs),
-    ),
-    counted('ledger clock stepped forward', (durationMs) =>
-      stepClock(between(1, MAX_CLOCK_STEP_MS), durationMs),
-    ),
+    stepClock('ledger clock stepped back', -1),
+    stepClock('ledger clock stepped forward', 1),
   ];
 }
