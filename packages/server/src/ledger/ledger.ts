@@ -1,4 +1,4 @@
-import type { Caller } from '../domain/access/access.ts';
+import type { Caller, Scope } from '../domain/access/access.ts';
 import type { Instant } from '../domain/shared/instant.ts';
 import type { Store } from '../store/store.ts';
 import type { Head } from '../store/tables/index.ts';
@@ -84,14 +84,23 @@ export class Ledger {
     this.store.on('commit', listener);
   }
 
-  /** Resolves once the step's writes are committed. See `Command` for `prefetch`. */
-  write<Result>(apply: WriteStep<Result>, prefetch?: WriteStep<unknown>): Promise<Result> {
+  /** Resolves once the step's writes are committed. See `Command` for `prefetch` and `jobs`. */
+  write<Result>(
+    apply: WriteStep<Result>,
+    prefetch?: WriteStep<unknown>,
+    jobs?: Scope,
+  ): Promise<Result> {
     const queuedAt = this.now();
     const bind =
       <Value>(step: WriteStep<Value>) =>
       (tx: Transaction) =>
         step(tx, Math.min(queuedAt, tx.now));
-    return this.store.write({ apply: bind(apply), prefetch: prefetch && bind(prefetch), queuedAt });
+    return this.store.write({
+      apply: bind(apply),
+      prefetch: prefetch && bind(prefetch),
+      queuedAt,
+      jobs,
+    });
   }
 
   /** Like `write`, but goes to the front of the queue. It must not depend on any queued write. */

@@ -14,6 +14,7 @@ import { type Command, GroupCommit } from './unit-of-work/group-commit.ts';
 import { newJobVersionCache, type Reader } from './unit-of-work/reader.ts';
 import { Statements } from './unit-of-work/statements.ts';
 import { Transaction } from './unit-of-work/transaction.ts';
+import type { Wait } from './unit-of-work/write-queue.ts';
 
 const DISK_WARNING_INTERVAL_MS = 5000;
 
@@ -63,8 +64,9 @@ export class Store extends EventEmitter<StoreEvents> {
   /** When this server's last transaction began. */
   committedAt: Instant = 0;
 
-  private readonly queue = new GroupCommit((work) =>
-    this.transact(work).catch((error: unknown) => this.throwWriteError(error)),
+  private readonly queue = new GroupCommit(
+    (work) => this.transact(work).catch((error: unknown) => this.throwWriteError(error)),
+    () => this.now(),
   );
   private readonly drain = new Drain();
   private readonly jobVersions = newJobVersionCache();
@@ -144,8 +146,8 @@ export class Store extends EventEmitter<StoreEvents> {
     return this.queue.length;
   }
 
-  get oldestWriteQueuedAt(): Instant | undefined {
-    return this.queue.oldestQueuedAt;
+  get writeWaits(): Wait[] {
+    return this.queue.waits;
   }
 
   write<Result>(command: Command<Result>): Promise<Result> {

@@ -117,6 +117,29 @@ describe('an overloaded ledger', () => {
     ]);
   });
 
+  test("lets other writes overtake a limited key's backlog, which is an outage only for its jobs", async () => {
+    const { ledger, watchdog } = await nearDeadline(await open());
+    const cohorts = numbered(20);
+    await ledger.define({ name: 'noisy', grace: '1h', cohorts });
+    const noisy = await ledger.withKey('WORKER', ['noisy']);
+    await noisy.gql('{ now }');
+    const reports = cohorts.map((cohort) => ({
+      complete: { run: { job: 'noisy', cohort, window: at('12:00') }, attemptKey: `key-${cohort}` },
+    }));
+
+    const release = await stallWrites(ledger);
+    const batch = await enqueue(ledger, () => noisy.gql(BATCH, { reports }));
+    ledger.clock.now += 1000;
+    const decision = await enqueue(ledger, () => watchdog.record(rollbackOf('a')));
+    await release();
+    await Promise.all([batch.answer, decision.answer]);
+
+    const events = await ledger.events({ types: ['DECISION_RECORDED', 'RUN_SUCCEEDED'] });
+    expect(events.map(({ job }) => job)).toEqual(['rewards', ...cohorts.map(() => 'noisy')]);
+    const { outages } = await ledger.gql('{ outages { edges { node { cause jobs } } } }');
+    expect(outages.edges).toEqual([{ node: { cause: 'OVERLOADED', jobs: ['noisy'] } }]);
+  });
+
   test('records a lasting backlog of connections as an outage, but not connections that come one at a time', async () => {
     const ledger = await openOnSqlite();
     const port = Number(new URL(ledger.url()).port);

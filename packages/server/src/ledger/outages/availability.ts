@@ -12,7 +12,7 @@
 // 2. A server that stops cleanly leaves the list. Any time with no available server on the list is
 //    a gap, however short.
 // 3. A commit is no evidence for the reports that the server was delaying or refusing at the time.
-//    Those periods are outages too, but a limit of one key affects only the jobs that it covers.
+//    Those periods are outages too, but refusing or deferring one key affects only the jobs that it covers.
 //
 // Watchdogs have one watermark between them, for the route to the servers: see `check-in.ts`.
 
@@ -119,8 +119,10 @@ export class Availability {
     }
     tx.updateHead({ servers });
 
-    const waitingSince = store.oldestWriteQueuedAt ?? now;
-    if (isOld(waitingSince)) this.markOngoing('OVERLOADED', null, waitingSince, now);
+    for (const { jobs, since } of store.writeWaits) {
+      // A decision can overtake a key's deferred reports, so any wait of theirs is an outage.
+      if (jobs || isOld(since)) this.markOngoing('OVERLOADED', jobs, since, now);
+    }
     this.recording = [...this.ongoing.values()].filter((outage) => !this.recorded.has(outage));
     for (const outage of this.recording) {
       // It lies in the future if the clock has been corrected since.

@@ -149,5 +149,5 @@ export function handleReport<Result>(
     return handle(await prepare(tx, receivedAt), tx);
   };
 
-  return withNameSuggestions(context, ledger.write(apply, prepare));
+  return withNameSuggestions(context, ledger.write(apply, prepare, caller.jobs));
 }

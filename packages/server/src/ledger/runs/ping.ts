@@ -64,7 +64,7 @@ function recordPing(
   const prepare = (tx: Transaction, at: Instant, key = ownKey): ReturnType<typeof prepareReport> =>
     prepareReport(tx, caller, { target, key, isSuccess: signal.kind === 'SUCCESS' }, at);
 
-  return ledger.write(async (tx, at) => {
+  const apply = async (tx: Transaction, at: Instant): Promise<void> => {
     let report = await prepare(tx, at);
     const startKey =
       isFinish && rid === null && (await findUnfinishedStartKey(tx, target, report.evidence, at));
@@ -72,7 +72,8 @@ function recordPing(
 
     const evidence = applyPing(report.evidence, { signal, key: report.key, at, ...stated });
     if (evidence !== report.evidence) await report.save(evidence);
-  }, prepare);
+  };
+  return ledger.write(apply, prepare, caller.jobs);
 }
 
 /** Resolves to whether the ping created its job. A ping never restores a removed job. */

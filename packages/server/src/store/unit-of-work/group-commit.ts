@@ -2,8 +2,9 @@ import { setImmediate } from 'node:timers/promises';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { Refusal } from '../../domain/shared/refusal.ts';
 import type { Transaction } from './transaction.ts';
+import { type Queued, type Wait, WriteQueue } from './write-queue.ts';
 
-export interface Command<Result> {
+export interface Command<Result> extends Queued {
   /**
    * Looks up the rows that `apply` will need. The commands of a group prefetch concurrently, so
    * that their look-ups share statements. It must not write, and its errors are ignored.
@@ -11,12 +12,6 @@ export interface Command<Result> {
   readonly prefetch?: (tx: Transaction) => Promise<unknown>;
   /** Runs after every earlier command. It may run again if its group fails and is split. */
   readonly apply: (tx: Transaction) => Promise<Result>;
-  /**
-   * Puts the command at the front of the queue. Use it only for a command that may safely overtake
-   * any other.
-   */
-  readonly urgent?: boolean;
-  readonly queuedAt?: Instant;
 }
 
 interface QueuedCommand extends Command<unknown> {
@@ -35,36 +30,32 @@ const MAX_GROUP_CHANGES = 5000;
 const MAX_GROUP_DURATION_MS = 500;
 
 /**
- * Commits commands in order of arrival. The commands that were queued while one transaction was
+ * Commits commands in the order of their queue. The commands that were queued while one transaction was
  * committing share the next one. No caller gets its result before the commit.
  */
 export class GroupCommit {
-  private readonly waiting: QueuedCommand[] = [];
-  private readonly urgent: QueuedCommand[] = [];
+  private readonly queue = new WriteQueue<QueuedCommand>();
   private isDraining = false;
   private isDelayRequested = false;
 
-  constructor(private readonly transact: Transact) {}
+  constructor(
+    private readonly transact: Transact,
+    private readonly now: () => Instant,
+  ) {}
 
   get length(): number {
-    return this.waiting.length + this.urgent.length;
+    return this.queue.length;
   }
 
-  get oldestQueuedAt(): Instant | undefined {
-    return this.waiting.find(({ queuedAt }) => queuedAt !== undefined)?.queuedAt;
+  get waits(): Wait[] {
+    return this.queue.waits;
   }
 
   submit<Result>(command: Command<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
-      const { prefetch, apply, queuedAt } = command;
-      const queue = command.urgent ? this.urgent : this.waiting;
-      queue.push({
-        prefetch,
-        apply,
-        queuedAt,
-        resolve: resolve as QueuedCommand['resolve'],
-        reject,
-      });
+      const { prefetch, apply, urgent, queuedAt, jobs } = command;
+      const settle = resolve as QueuedCommand['resolve'];
+      this.queue.add({ prefetch, apply, urgent, queuedAt, jobs, resolve: settle, reject });
       if (!this.isDraining) void this.drain();
     });
   }
@@ -82,8 +73,7 @@ export class GroupCommit {
     let size = MAX_GROUP_SIZE;
     while (this.length > 0) {
       await this.yieldToRequests();
-      this.waiting.unshift(...this.urgent.splice(0));
-      size = await this.commit(this.waiting.slice(0, size));
+      size = await this.commit(this.queue.peek(size, this.now()));
     }
     this.isDraining = false;
   }
@@ -122,10 +112,10 @@ export class GroupCommit {
       });
     } catch (error) {
       if (progress.applying && group.length > 1) return Math.ceil(group.length / 2);
-      for (const { reject } of this.waiting.splice(0, group.length)) reject(error);
+      for (const { reject } of this.queue.remove(group.length)) reject(error);
       return MAX_GROUP_SIZE;
     }
-    this.waiting.splice(0, settlers.length);
+    this.queue.remove(settlers.length);
     for (const settle of settlers) settle();
     return MAX_GROUP_SIZE;
   }
