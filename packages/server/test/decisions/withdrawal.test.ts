@@ -150,6 +150,24 @@ describeLedger('withdrawal', (open) => {
     expect(await rulingsAt(ledger, '12:12')).toEqual(['a ISOLATED ROLLBACK']);
   });
 
+  test('a withdrawn rollback does not come back in its incident with a later freeze', async () => {
+    const ledger = await openRewards({ cohorts: ['a', 'b', 'control'] });
+    await allSucceedAt(ledger, '12:00', ['control']);
+    await ledger.advanceTo('12:01');
+    await ledger.complete(keyOf('12:00', 'b'));
+    await ledger.fail(keyOf('12:00', 'b'));
+    expect(await rulingsAt(ledger, '12:03')).toEqual(['a ISOLATED ROLLBACK']);
+    await deliverSuccess(ledger, '12:00');
+    await ledger.advanceTo('12:04');
+    expect(await incidents(ledger)).toMatchObject([{ resolvedAt: null, action: 'ALERT' }]);
+
+    await rulingsAt(ledger, '12:07');
+    const [incident] = await incidents(ledger);
+    expect([incident, ...incident.cohorts].map(({ action }) => action)).toEqual(
+      Array(4).fill('FREEZE'),
+    );
+  });
+
   test('a later run that proves on time does not undo the breaches before it', async () => {
     const ledger = await openRewards({ tolerance: 1 });
     await rulingsAt(ledger, '12:12');

@@ -118,7 +118,7 @@ describe('an overloaded ledger', () => {
   });
 
   test("lets other writes overtake a limited key's backlog, which is an outage only for its jobs", async () => {
-    const { ledger, watchdog } = await nearDeadline(await open());
+    const { ledger, watchdog } = await nearDeadline(await openOnSqlite());
     const cohorts = numbered(20);
     await ledger.define({ name: 'noisy', grace: '1h', cohorts });
     const noisy = await ledger.withKey('WORKER', ['noisy']);

@@ -6,16 +6,17 @@ import { describeLedger } from '@runledger/test-support/test-ledger';
 import { OUTAGE_THRESHOLD_MS } from '../../src/domain/outages/outage.ts';
 import { Refusal } from '../../src/domain/shared/refusal.ts';
 import { jobs, outages, silences } from '../../src/store/tables/index.ts';
-import { GroupCommit } from '../../src/store/unit-of-work/group-commit.ts';
+import { GroupCommit, type Transact } from '../../src/store/unit-of-work/group-commit.ts';
 import type { Transaction } from '../../src/store/unit-of-work/transaction.ts';
 
 const nothing = () => Promise.resolve();
 const emptyTransaction: any = { changes: 0, prefetch: nothing, flush: nothing };
+const newQueue = (transact: Transact) => new GroupCommit(transact, () => 0);
 
 describe('the write queue', () => {
   test('nobody is answered before the commit, and all are refused if it fails', async () => {
     const log: string[] = [];
-    const queue = new GroupCommit(async (work) => {
+    const queue = newQueue(async (work) => {
       await work(emptyTransaction);
       await new Promise(setImmediate);
       log.push('commit');
@@ -33,7 +34,7 @@ describe('the write queue', () => {
   });
 
   test('writes commit in order, but an urgent one is next after the group under way', async () => {
-    const queue = new GroupCommit((work) => work(emptyTransaction));
+    const queue = newQueue((work) => work(emptyTransaction));
     const applied: unknown[] = [];
     const submit = (name: unknown, urgent = false): Promise<unknown> =>
       queue.submit({
@@ -55,7 +56,7 @@ describe('the write queue', () => {
     const clock = jest.spyOn(performance, 'now').mockImplementation(() => elapsed);
     afterTest(() => clock.mockRestore());
     const lengths: number[] = [];
-    const queue = new GroupCommit(async (work) => {
+    const queue = newQueue(async (work) => {
       const began = elapsed;
       await work(emptyTransaction);
       lengths.push(elapsed - began);
@@ -70,7 +71,7 @@ describe('the write queue', () => {
     let elapsed = 0;
     const clock = jest.spyOn(performance, 'now').mockImplementation(() => elapsed);
     afterTest(() => clock.mockRestore());
-    const queue = new GroupCommit((work) => work(emptyTransaction));
+    const queue = newQueue((work) => work(emptyTransaction));
     const committedAt = queue.submit({ apply: () => Promise.resolve(elapsed) });
 
     for (; elapsed < OUTAGE_THRESHOLD_MS; elapsed += 10) {

@@ -20,7 +20,7 @@ export interface Incident {
   readonly job: string;
   readonly openedAt: Instant;
   readonly resolvedAt: Instant | null;
-  /** The most severe action so far. */
+  /** The most severe action so far that has not been withdrawn. */
   readonly action: Action;
   readonly cohortCount: number;
   readonly failingCount: number;
@@ -121,6 +121,16 @@ export const scheduleReview = (incident: Incident, now: Instant, from = now): In
 });
 
 const harsherOf = (a: Action, b: Action): Action => (isHarsher(a, b) ? a : b);
+
+/** What is left of a cohort's action. An outage turns a hold into a freeze, and does not end it. */
+function standingAction({ action, withdrawal }: AffectedCohort): Action {
+  if (withdrawal === null) return action;
+  return withdrawal === 'OUTAGE' ? 'FREEZE' : 'ALERT';
+}
+
+export const harshestStandingAction = (cohorts: readonly AffectedCohort[]): Action =>
+  cohorts.map(standingAction).reduce(harsherOf, 'ALERT');
+
 const countIfFailing = (affected?: AffectedCohort): number =>
   affected?.status === 'FAILING' ? 1 : 0;
 
@@ -137,7 +147,7 @@ function needsNotification(
   if (incident.resolvedAt !== null) return false;
   if (incident.announcedAt === null) return incident.outageAt === null || failure.outageAt === null;
   // A second rollback after a resume is no more severe than the first, but must be announced too.
-  return !previous || isHarsher(failure.action, previous.action) || failure.placedHold;
+  return !previous || isHarsher(failure.action, standingAction(previous)) || failure.placedHold;
 }
 
 /**
@@ -198,7 +208,9 @@ export function addToIncident(
     ...(previous && previous.window > window ? previous : newest),
     withdrawal: finding === null ? (previous?.withdrawal ?? null) : null,
     errorCode: errorCode ?? previous?.errorCode ?? null,
-    action: harsherOf(action, previous?.action ?? action),
+    action: previous
+      ? harsherOf(action, finding ? standingAction(previous) : previous.action)
+      : action,
     notedAt: previous && !shouldNotify ? previous.notedAt : now,
     relapseNoticeAt: relapseNoticeAt ?? previous?.relapseNoticeAt ?? null,
   };

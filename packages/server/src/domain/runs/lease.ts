@@ -32,9 +32,10 @@ function extendLease(
   now: Instant,
 ): Evidence {
   if (attempt.state !== 'RUNNING') {
-    return mayRevive(evidence, attempt)
-      ? withAttempt(evidence, changedByLease(extended, 'RUNNING', now))
-      : evidence;
+    if (!mayRevive(evidence, attempt)) return evidence;
+    // The history dates the lapse by the old lease, so it is recorded before the lease moves.
+    const { changes } = changedByLease(attempt, 'RUNNING', now);
+    return withAttempt(evidence, { ...extended, ...statusOf('RUNNING'), changes });
   }
   const { run } = evidence;
   const replaced = replaceAttempt(evidence, extended);

@@ -98,7 +98,7 @@ export const INCIDENT_DESCRIPTIONS = {
   resolvedAt:
     'When it was resolved: every affected cohort had succeeded for the affected window or a ' +
     'later one, and none was rolled back. Null while it is open.',
-  action: 'The most severe action so far.',
+  action: 'The most severe action so far that has not been withdrawn.',
   cohortCount: 'How many cohorts it has affected.',
   failingCount: 'How many of the affected cohorts have not recovered.',
   breachCount: 'How many breaches it includes.',

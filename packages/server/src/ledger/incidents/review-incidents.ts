@@ -1,6 +1,10 @@
 import type { NewEvent } from '../../domain/event.ts';
 import { isRolledBack } from '../../domain/hold.ts';
-import { type Incident, isReadyForReview } from '../../domain/incidents/incident.ts';
+import {
+  harshestStandingAction,
+  type Incident,
+  isReadyForReview,
+} from '../../domain/incidents/incident.ts';
 import { type NotificationType, threadOfIncident } from '../../domain/outbox/notification.ts';
 import { jobsWithUndecided } from '../../store/queries/incidents/incident-facts.ts';
 import { affectedCohorts, incidents, jobs } from '../../store/tables/index.ts';
@@ -46,6 +50,10 @@ async function reviewIncident(tx: Transaction, waiting: Incident): Promise<void>
     ...waiting,
     ...{ hasNews: false, hasWithdrawal: false, reviewFrom: null, reviewBy: null },
   };
+  if (waiting.hasWithdrawal) {
+    const affected = await tx.all(affectedCohorts, { incident: incident.id });
+    incident = { ...incident, action: harshestStandingAction(affected) };
+  }
   const isOver = incident.failingCount === 0 && !(await hasRollback(tx, incident));
   const isFirst = waiting.announcedAt === null;
 
