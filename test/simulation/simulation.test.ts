@@ -3,8 +3,11 @@ import { fileURLToPath } from 'node:url';
 import { WORKER_KINDS } from './actors/worker-kinds.ts';
 
 const RUN = fileURLToPath(new URL('run.js', import.meta.url));
-/** Together these have every kind of worker. Seed 50 also tests pruning. */
-const SEEDS = [4, 6, 7, 12, 15, 16, 22, 50, 54, 84];
+/** Together these have every kind of worker, and exercise each check. Seed 200 also tests pruning. */
+const SEEDS = [
+  1, 5, 10, 11, 12, 20, 36, 41, 43, 52, 57, 78, 79, 87, 96, 98, 105, 118, 119, 120, 199, 200, 209,
+  210, 250, 252, 264, 286, 289, 307, 319, 335,
+];
 const TIMEOUT_MS = 600_000;
 
 interface Result {
@@ -38,24 +41,46 @@ test('the seeds have every kind of worker, and many kinds of fault', () => {
   const { output } = all;
   expect(output.match(/(?<=\d {2}seeds with ).*/g)?.sort()).toEqual(WORKER_KINDS.toSorted());
   const faults = new Set(output.match(/(?<=FAULT )\w+ \w+/g));
-  expect([...faults]).toEqual(expect.arrayContaining(['worker terminated', 'work falls']));
+  expect([...faults]).toEqual(
+    expect.arrayContaining(['worker terminated', 'work falls', 'servers restarted', 'run pruned']),
+  );
   expect(faults.size).toBeGreaterThan(20);
 });
 
+function timesJudged(kind: string) {
+  const count = new RegExp(`([\\d,]+) {2}judged: ${kind}$`, 'm').exec(all.output)?.[1] ?? '0';
+  return Number(count.replaceAll(',', ''));
+}
+
 test.each(['successes', 'misses and failures', 'guarded commits', 'ADVANCE signals'])(
-  'the model has %s to judge',
-  (kind) => {
-    const count = new RegExp(`([\\d,]+) {2}judged: ${kind}$`, 'm').exec(all.output)?.[1] ?? '0';
-    expect(Number(count.replaceAll(',', ''))).toBeGreaterThan(50);
-  },
+  'the model has many %s to judge',
+  (kind) => expect(timesJudged(kind)).toBeGreaterThan(50),
 );
+
+test.each([
+  'rollbacks withdrawn for work that was on time',
+  'rollbacks withdrawn for a breach within the tolerance',
+  'rollbacks withdrawn for silence during an outage',
+  'disproved rollbacks that other trouble kept',
+  'breaches of the control',
+  'breaches shared with the control',
+  'breaches shared with most cohorts, after the control',
+  'breaches shared with the other cohorts',
+  'breaches shared with three other jobs',
+  'breaches from before a definition',
+  'freezes that ended with no resume',
+  'treatments that alone were dead',
+  'treatments that alone were dead, beside a long-dead peer',
+  'treatments that alone were dead, despite an outage',
+  "operator's holds, when another hold of the cohort ended",
+])('the model has %s to judge', (kind) => expect(timesJudged(kind)).toBeGreaterThan(0));
 
 test(
   'a seed replays byte for byte, alone or after other seeds',
   async () => {
     const alone = traceOf(12, await simulate(12));
     expect(alone).toEqual(traceOf(12, all));
-    expect(alone).not.toEqual(traceOf(7, all));
+    expect(alone).not.toEqual(traceOf(5, all));
   },
   TIMEOUT_MS,
 );

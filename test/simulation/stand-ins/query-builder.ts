@@ -2,6 +2,7 @@ import { LibSqlDriver } from '@mikro-orm/libsql';
 import { connect } from '../../../packages/server/src/store/connect.ts';
 import type { Dialect } from '../../../packages/server/src/store/dialects/dialect.ts';
 import { SQLITE_DDL } from '../../../packages/server/src/store/migrations/ddl.ts';
+import { outsideSimulation } from '../world/patch-globals.ts';
 
 /** A real MikroORM, which only ever writes the text of queries. */
 const orm = await connect(
@@ -37,7 +38,11 @@ export class CachedQueryBuilder {
     if (!texts.has(key)) {
       const builder: any = orm.em.createQueryBuilder(this.schema as never);
       for (const [method, ...args] of JSON.parse(calls)) builder[method](...args);
-      texts.set(key, builder.getFormattedQuery());
+      // knex draws a random id for each query, and an earlier seed may have built this one.
+      texts.set(
+        key,
+        outsideSimulation(() => builder.getFormattedQuery()),
+      );
     }
     return texts.get(key)!.replace(INSTANT, (each) => instants[Number(each) - FIRST_PLACEHOLDER]!);
   }

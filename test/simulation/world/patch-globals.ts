@@ -11,6 +11,17 @@ let scheduler: Scheduler | undefined;
 
 export const useScheduler = (next: Scheduler) => void (scheduler = next);
 
+/** Runs synchronous code with the real clock and randomness, so that it cannot affect a replay. */
+export function outsideSimulation<Result>(work: () => Result) {
+  const active = scheduler;
+  scheduler = undefined;
+  try {
+    return work();
+  } finally {
+    scheduler = active;
+  }
+}
+
 /** Patches a function, and returns the original. Outside a simulation, calls go to the original. */
 function replace(target: any, name: string, simulated: (...args: any[]) => unknown) {
   const real = target[name].bind(target);
