@@ -64,7 +64,7 @@ describeLedger('metrics', (open) => {
 
   test('they follow a breach from its unwritten window to its incident and rollback', async () => {
     const ledger = await open();
-    await defineRewards(ledger, { cohorts: ['a', 'b'] });
+    await defineRewards(ledger, { cohorts: ['a', 'b'], onWidespread: 'ROLLBACK' });
     await ledger.moveClockTo('12:02:30');
     expect(await scrape(ledger)).toMatchObject({ planner_lag_seconds: 30 });
 
@@ -79,6 +79,7 @@ describeLedger('metrics', (open) => {
 
     await ledger.gql('mutation { checkIn }');
     await ledger.decide();
+    await ledger.rollBack('loot', 'a'); // A cohort with two rollbacks counts once.
     expect(await scrape(ledger)).toMatchObject({
       watchdog_last_seen_timestamp_seconds: secondsAt('12:02:30'),
       undecided_breaches: 0,

@@ -96,7 +96,7 @@ export async function countHeldCohorts(
   // every hold.
   const rows = await db.sql<Row>(
     `select experiment as name, count(*) as held, sum(rollbacks) as rollbacks from (
-       select experiment, sum(rollbacks) as rollbacks from (
+       select experiment, max(rollbacks) as rollbacks from (
          select experiment, cohort, 1 as held, 0 as present,
            case signal when 'ROLLBACK' then 1 else 0 end as rollbacks
          from holds where ended_at is null and (job is null or ${causeInScope})
