@@ -12,7 +12,7 @@ const SETTINGS = {
 } as const;
 const ALONE = {
   ...{ controlOnTime: null, cohorts: 1, silent: 1, notStarted: 1 },
-  ...{ firstBreach: true, silentJobs: 0 },
+  ...{ ownWindows: false, firstBreach: true, controlSilentElsewhere: false, silentJobs: 0 },
 };
 const CIRCUMSTANCES = {
   ...{ removed: false, resumedAt: null, earlierBreaches: 0, beforeDefinition: false },
@@ -102,6 +102,8 @@ describe('the comparison with peers', () => {
     ['timed out', { silent: 4, cohorts: 5 }, 'ISOLATED'],
     ['never started', { silent: 1, cohorts: 2, silentJobs: 9 }, 'ISOLATED'],
 
+    ['never started', { controlSilentElsewhere: true }, 'WIDESPREAD'],
+    ['failed', { controlSilentElsewhere: true }, 'ISOLATED'],
     ['never started', { silentJobs: 3 }, 'WIDESPREAD'],
     ['never started', { silentJobs: 2 }, 'ISOLATED'],
     ['failed', { silentJobs: 3 }, 'ISOLATED'],

@@ -57,7 +57,7 @@ function firstMatch(run: RunFacts, settings: Settings, circumstances: Circumstan
   if (experiment === null) return ['NO_EXPERIMENT', 'ALERT', 'the job is in no experiment'];
   if (removed) return ['REMOVED', 'ALERT', 'the job or cohort has been removed'];
   if (resumedAt !== null && run.window < resumedAt) {
-    return ['BEFORE_RESUME', 'ALERT', 'the window opened before the cohort was resumed'];
+    return ['BEFORE_RESUME', 'ALERT', "the window opened before the cohort's last hold ended"];
   }
   if (earlierBreaches < tolerance) {
     return ['TOLERATED', 'ALERT', `it is within the job's tolerance of ${tolerance}`];
@@ -68,7 +68,7 @@ function firstMatch(run: RunFacts, settings: Settings, circumstances: Circumstan
   }
   if (circumstances.isControl) return ['CONTROL', 'FREEZE', 'this is the control cohort'];
   if (circumstances.duringOutage && findingOf(run) !== 'FAILED') {
-    return ['OUTAGE', 'FREEZE', 'it was due during an outage of the ledger'];
+    return ['OUTAGE', 'FREEZE', 'an outage of the ledger could have blocked or delayed its report'];
   }
   const { isWidespread, explanation } = compareWithPeers(run, circumstances.peers);
   return isWidespread

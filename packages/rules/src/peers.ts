@@ -28,9 +28,13 @@ export interface Peers {
   /** How many of those had no outcome by the deadline, whether or not they had started. */
   readonly silent: number;
   readonly notStarted: number;
+  /** Whether each cohort has windows of its own, as on a `within` schedule. */
+  readonly ownWindows: boolean;
   /** Whether this is the cohort's first breach in a row. */
   readonly firstBreach: boolean;
-  /** How many other jobs have been silent since any worker was last heard. */
+  /** Whether the control was silent meanwhile in other jobs of the experiment. */
+  readonly controlSilentElsewhere: boolean;
+  /** How many other jobs have been silent too. Zero if any worker was heard meanwhile. */
   readonly silentJobs: number;
 }
 
@@ -48,7 +52,13 @@ const isMost = (count: number, { cohorts }: Peers): boolean =>
 const shareOf = (count: number, { cohorts }: Peers): string => `${count} of ${cohorts} cohorts`;
 
 function compareWithControl(standing: Standing, peers: Peers): Comparison {
-  if (!peers.controlOnTime) return widespread('the control missed this window too');
+  if (!peers.controlOnTime) {
+    return widespread(
+      peers.ownWindows
+        ? 'the control has not been on time since this cohort fell due'
+        : 'the control missed this window too',
+    );
+  }
   // A worker may have died part-way through the cohorts, after it had finished the control.
   return standing === 'NOT_STARTED' && peers.firstBreach && isMost(peers.notStarted, peers)
     ? widespread(`the control was on time, but ${shareOf(peers.notStarted, peers)} never started`)
@@ -68,7 +78,9 @@ export function compareWithPeers(run: Progress, peers: Peers | null): Comparison
   if (peers && peers.controlOnTime !== null) return compareWithControl(standing, peers);
   if (standing === 'FAILED') return isolated('its worker reported a failure');
   if (peers && peers.cohorts > 1) return compareWithCohorts(peers);
+  if (peers?.controlSilentElsewhere)
+    return widespread('the control was silent too, in another job');
   return peers && peers.silentJobs >= MIN_WIDESPREAD
     ? widespread(`${peers.silentJobs} other jobs were silent too, and no worker was heard`)
-    : isolated('no other cohort or job was seen to share the trouble');
+    : isolated('no cohort or job that had been healthy was seen to share the trouble');
 }

@@ -26,7 +26,7 @@ export interface GateInput {
   readonly undecided: string | null;
   /** The id of a PENDING run that is FAILED or UNCERTAIN. */
   readonly failing: string | null;
-  /** The newest run that is neither PENDING nor EXCUSED. */
+  /** The newest run that is neither PENDING nor EXCUSED, or that a withdrawn rollback excused. */
   readonly newest: Run | null;
 }
 
@@ -38,7 +38,11 @@ function reasonToWait(input: GateInput): string | undefined {
   if (input.failing !== null) return `${input.failing} is failed or uncertain.`;
   if (input.paused) return `${job} is paused.`;
   if (!newest) return `${job} has no finished run for ${cohort} yet.`;
-  if (!isOnTime(newest)) return `${newest.id} was not on time.`;
+  if (!isOnTime(newest)) {
+    return newest.excuse === null
+      ? `${newest.id} was not on time.`
+      : `${newest.id} was not done, during a rollback that has been withdrawn.`;
+  }
   if (currentRevision !== null && newest.revision !== currentRevision) {
     return newest.revision === null
       ? `${newest.id} stated no revision, so it may not have run ${currentRevision}. Set \`revision\` or RUNLEDGER_REVISION in the worker.`

@@ -50,10 +50,25 @@ export const isActive = (hold: Hold): boolean => hold.endedAt === null;
 export const isRolledBack = (holds: readonly Hold[]): boolean =>
   holds.some((hold) => isActive(hold) && hold.signal === 'ROLLBACK');
 
-export const wasRolledBackBetween = (holds: readonly Hold[], from: Instant, to: Instant): boolean =>
-  holds.some(
+/** The rollbacks that were in force at any time between a run's window and its deadline. */
+export const rollbacksDuring = (
+  holds: readonly Hold[],
+  window: Instant,
+  deadline: Instant,
+): Hold[] =>
+  holds.filter(
     ({ signal, startedAt, endedAt }) =>
-      signal === 'ROLLBACK' && startedAt < to && (endedAt ?? Infinity) > from,
+      signal === 'ROLLBACK' && startedAt < deadline && (endedAt ?? Infinity) > window,
+  );
+
+/** A run whose deadline is still ahead when a rollback is withdrawn is required again. */
+export const isExcusedByRollback = (
+  holds: readonly Hold[],
+  window: Instant,
+  deadline: Instant,
+): boolean =>
+  rollbacksDuring(holds, window, deadline).some(
+    ({ withdrawal, endedAt }) => withdrawal === null || (endedAt ?? Infinity) >= deadline,
   );
 
 export function lastResumedAt(holds: readonly Hold[]): Instant | null {

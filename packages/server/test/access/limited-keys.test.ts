@@ -28,7 +28,12 @@ async function populate(ledger: TestLedger) {
     { name: 'pay_rent', experiment: 'joint', cohorts: ['shared'] },
     { name: 'mail' },
   ]) {
-    await ledger.define({ schedule: { every: '5m' }, grace: '1m', ...job });
+    await ledger.define({
+      schedule: { every: '5m' },
+      grace: '1m',
+      onWidespread: 'ROLLBACK',
+      ...job,
+    });
   }
   await ledger.advanceTo('12:00');
   await ledger.complete('pay_rent');

@@ -64,20 +64,23 @@ describeLedger('the comparison of a breach with its peers', (open) => {
 
   test('a control that was already dead shields nobody', async () => {
     const ledger = await openRewards({ cohorts: ['a', 'control'] });
+    for (const time of ['12:00', '12:05']) await allSucceedAt(ledger, time, ['a']);
+    expect(await rulingsAt(ledger, '12:12')).toContain('a ISOLATED ROLLBACK');
+  });
+
+  test('a scheduler that dies after the treatment and before the control rolls nothing back', async () => {
+    const ledger = await openRewards({ cohorts: ['a', 'control'] });
     await allSucceedAt(ledger, '12:00', ['a']);
     expect(await rulingsAt(ledger, '12:02')).toEqual(['control CONTROL FREEZE']);
-    expect(await rulingsAt(ledger, '12:07')).toEqual([
-      'a ISOLATED ROLLBACK',
-      'control CONTROL FREEZE',
-    ]);
+    expect(await rulingsAt(ledger, '12:07')).toContain('a WIDESPREAD FREEZE');
   });
 
   test('a control that has been on time since it was in trouble is a peer again', async () => {
     const ledger = await openRewards({ cohorts: ['a', 'control'], tolerance: 1 });
-    await allSucceedAt(ledger, '12:00', ['a']);
-    await allSucceedAt(ledger, '12:05', ['control']);
-    await rulingsAt(ledger, '12:07');
-    expect(await rulingsAt(ledger, '12:12')).toContain('a WIDESPREAD FREEZE');
+    for (const time of ['12:00', '12:05']) await allSucceedAt(ledger, time, ['a']);
+    await allSucceedAt(ledger, '12:10', ['control']);
+    await rulingsAt(ledger, '12:12');
+    expect(await rulingsAt(ledger, '12:17')).toContain('a WIDESPREAD FREEZE');
   });
 
   test('a control that skipped is no peer', async () => {
@@ -164,9 +167,33 @@ describeLedger('the comparison of a breach with its peers', (open) => {
 
     test('jobs that were already dead shield nobody', async () => {
       const { ledger } = await withOtherJobs(3);
-      await allSucceedAt(ledger, '12:00', ['a']);
-      expect(await rulingsAt(ledger, '12:07', 'rewards')).toEqual(['a ISOLATED ROLLBACK']);
+      for (const time of ['12:00', '12:05']) await allSucceedAt(ledger, time, ['a']);
+      expect(await rulingsAt(ledger, '12:12', 'rewards')).toContain('a ISOLATED ROLLBACK');
     });
+
+    test("a dead treatment's other jobs do not shield it while the control is heard", async () => {
+      const { ledger } = await withOtherJobs(3, { experiment: 'loot' });
+      await defineRewards(ledger, { name: 'old', cohorts: ['control'] });
+      await ledger.advanceTo('12:00:01');
+      await ledger.complete('old');
+      expect(await rulingsAt(ledger, '12:02', 'rewards')).toEqual(['a ISOLATED ROLLBACK']);
+    });
+
+    test.each([
+      ['2m', false, 'a WIDESPREAD FREEZE'],
+      ['1h', false, 'a WIDESPREAD FREEZE'],
+      ['2m', true, 'a ISOLATED ROLLBACK'],
+    ])(
+      'with the control in another job, a grace of %s and on time %s, it gives %s',
+      async (grace, isOnTime, ruling) => {
+        const { ledger } = await withOtherJobs(1);
+        await defineRewards(ledger, { name: 'old', cohorts: ['control'], grace });
+        await ledger.advanceTo('12:01');
+        await ledger.complete('other00000');
+        if (isOnTime) await ledger.complete('old');
+        expect(await rulingsAt(ledger, '12:02', 'rewards')).toEqual([ruling]);
+      },
+    );
   });
 
   describe('on a within schedule', () => {

@@ -128,12 +128,29 @@ describeLedger('withdrawal', (open) => {
     expect(await ledger.events({ types: ['COHORT_RESUMED'] })).toEqual([]);
   });
 
-  test('a window whose work the rollback halted stays excused, even if it is written afterwards', async () => {
+  test('a run that fell due during the rollback stays excused, and the gate waits for a later one', async () => {
     const ledger = await withRollback();
-    await ledger.moveClockTo('12:06');
+    await ledger.moveClockTo('12:08');
     await deliverSuccess(ledger, '12:00');
-    expect(await rulingsAt(ledger, '12:07')).toEqual([]);
-    expect((await ledger.run(idOf('12:05'))).excuse).toBe('ROLLED_BACK');
+    expect(await rulingsAt(ledger, '12:08')).toEqual([]);
+    expect(await ledger.gate('loot', 'a')).toEqual({
+      signal: 'WAIT',
+      reason: `${idOf('12:05')} was not done, during a rollback that has been withdrawn.`,
+    });
+    await allSucceedAt(ledger, '12:10', ['a']);
+    expect(await signalOf(ledger)).toBe('ADVANCE');
+  });
+
+  test('a run that can still be on time is required again, and its miss only alerts', async () => {
+    const ledger = await withRollback();
+    await ledger.advanceTo('12:05');
+    expect((await ledger.start('rewards')).status).toBe('HALTED');
+    await ledger.advanceTo('12:06');
+    await deliverSuccess(ledger, '12:00');
+
+    expect(await rulingsAt(ledger, '12:07')).toEqual(['a BEFORE_RESUME ALERT']);
+    expect(await messageTypes(ledger)).toEqual([OPENED, RESOLVED, OPENED]);
+    expect(await rulingsAt(ledger, '12:12')).toEqual(['a ISOLATED ROLLBACK']);
   });
 
   test('an earlier run that proves on time brings a later breach within the tolerance', async () => {
@@ -259,11 +276,12 @@ describeLedger('withdrawal', (open) => {
       expect(await activeHolds(ledger)).toEqual([]);
     });
 
-    test('an excused run that fails after the withdrawal opens an incident', async () => {
+    test('a run that it never stopped, and that fails after the withdrawal, rolls back', async () => {
       const ledger = await withExcusedRun();
       await deliverSuccess(ledger, '12:00');
       await ledger.fail('other', FIRST);
       expect(await incidents(ledger, { open: true })).toMatchObject([{ job: 'other' }]);
+      expect(await rulingsAt(ledger, '12:04')).toEqual(['a ISOLATED ROLLBACK']);
     });
 
     test.each([

@@ -31,7 +31,11 @@ const define = (ledger: TestLedger, name: string, fields = {}) =>
 describeLedger('up to 1,000 subscribers', (open) => {
   test('with 20 keys and separate cursors cause as many statements as two subscribers', async () => {
     const ledger = await open();
-    await define(ledger, 'rewards', { experiment: 'loot', cohorts: ['a', 'b'] });
+    await define(ledger, 'rewards', {
+      experiment: 'loot',
+      cohorts: ['a', 'b'],
+      onWidespread: 'ROLLBACK',
+    });
     const clients = [];
     for (const other of numbered(20)) {
       clients.push(wsClient(ledger.url, (await ledger.withKey('READER', ['rewards', other])).key));

@@ -18,7 +18,7 @@ export interface Series {
   readonly firstWindow: Instant;
 }
 
-export type CohortPeers = Omit<Peers, 'firstBreach' | 'silentJobs'>;
+export type CohortPeers = Pick<Peers, 'controlOnTime' | 'cohorts' | 'silent' | 'notStarted'>;
 
 export class PeerCounter implements CohortPeers {
   controlOnTime: boolean | null = null;
@@ -66,13 +66,14 @@ export function withinStanding(
 
 /**
  * Whether another job's silent run shares a breach's trouble. Before its own deadline it does so only
- * if no worker at all was heard during the breach's silence, and it has had time to start.
+ * if its window opened during the silence, and it has had time to start.
  */
 export const fellDueInSilence = (
   other: Pick<Run, 'window' | 'deadline'>,
   breach: Run,
-  isNobodyHeard: boolean,
+  silentSince: Instant,
   now: Instant,
 ): boolean =>
   other.window <= breach.deadline &&
-  (other.deadline <= now || (isNobodyHeard && other.window + MAX_REPORT_WAIT_MS <= now));
+  (other.deadline <= now ||
+    (other.window >= silentSince && other.window + MAX_REPORT_WAIT_MS <= now));

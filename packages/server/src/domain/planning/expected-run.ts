@@ -1,5 +1,5 @@
 import { reportWaitFor } from '@runledger/rules';
-import { type Hold, wasRolledBackBetween } from '../hold.ts';
+import { type Hold, isExcusedByRollback } from '../hold.ts';
 import { hasCohort, type JobVersion } from '../jobs/job.ts';
 import { isPausedBetween, type Pause } from '../jobs/pause.ts';
 import { type Excuse, excuseOf, type Run, runId } from '../runs/run.ts';
@@ -57,7 +57,7 @@ export function expectedRun(template: WindowTemplate, cohort: string, holds: rea
     version: 1,
     state: 'SCHEDULED',
     excuse:
-      template.excuse ?? (wasRolledBackBetween(holds, window, deadline) ? 'ROLLED_BACK' : null),
+      template.excuse ?? (isExcusedByRollback(holds, window, deadline) ? 'ROLLED_BACK' : null),
     skipCode: null,
     waived: false,
     revision: jobVersion.revision,

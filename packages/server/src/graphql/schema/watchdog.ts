@@ -27,13 +27,20 @@ const PeersRef = builder.objectRef<Peers>('Peers').implement({
     notStarted: t.exposeInt('notStarted', {
       description: 'How many of those had not started by the deadline.',
     }),
+    ownWindows: t.exposeBoolean('ownWindows', {
+      description: 'Whether each cohort has windows of its own, as on a `within` schedule.',
+    }),
+    controlSilentElsewhere: t.exposeBoolean('controlSilentElsewhere', {
+      description:
+        'Whether the control was silent meanwhile in other jobs. Only for a run with no other cohorts.',
+    }),
     firstBreach: t.exposeBoolean('firstBreach', {
       description: "Whether this is the cohort's first breach in a row.",
     }),
     silentJobs: t.exposeInt('silentJobs', {
       description:
-        'How many other jobs have been silent since any worker was last heard. It is counted ' +
-        'only for a silent or late run that has no other peers.',
+        'How many other jobs have been silent too, if no worker was heard meanwhile. It is counted ' +
+        'only for a silent run that has no other peers.',
     }),
   }),
 });
@@ -61,7 +68,8 @@ const CircumstancesRef = builder.objectRef<DecisionContext>('Circumstances').imp
     resumedAt: t.expose('resumedAt', {
       type: 'DateTime',
       nullable: true,
-      description: "When the run's cohort was last resumed.",
+      description:
+        "When the run's cohort was last resumed, or a rollback that may have stopped this run was withdrawn.",
     }),
     earlierBreaches: t.exposeInt('earlierBreaches', {
       description:

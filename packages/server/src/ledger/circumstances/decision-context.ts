@@ -1,12 +1,12 @@
-import { decide, isExplainedByOutage, isSilent } from '@runledger/rules';
+import { decide, hasReportedFailure, isExplainedByOutage, isSilent } from '@runledger/rules';
 import { type DecisionContext, isDue } from '../../domain/decisions/decision.ts';
 import { isRescheduled } from '../../domain/decisions/withdrawal.ts';
-import { lastResumedAt } from '../../domain/hold.ts';
+import { type Hold, lastResumedAt, rollbacksDuring } from '../../domain/hold.ts';
 import { hasCohort } from '../../domain/jobs/job.ts';
 import type { Run } from '../../domain/runs/run.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { earlierBreaches, runIdsWithoutTimes } from '../../store/queries/runs/cohort-history.ts';
-import { decisions, jobs, members } from '../../store/tables/index.ts';
+import { attempts, decisions, jobs, members } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 import { holdsOf } from '../holds/holds.ts';
 import { controlOf } from '../shared/experiment-jobs.ts';
@@ -46,6 +46,21 @@ async function explainedByOutage(
   return new Set(explained.flat());
 }
 
+/**
+ * When the cohort was last resumed. For a run that a withdrawn rollback may have stopped, it is the
+ * end of that rollback, so that its miss is announced and holds nothing.
+ */
+async function releasedAt(db: Reader, run: Run, holds: readonly Hold[]): Promise<Instant | null> {
+  const ends = rollbacksDuring(holds, run.window, run.deadline).flatMap(
+    ({ endedAt }) => endedAt ?? [],
+  );
+  const own = ends.length > 0 ? await db.all(attempts, { runId: run.id }) : [];
+  const failedByItself =
+    hasReportedFailure(run) && run.refusedStarts === 0 && !own.some(({ halted }) => halted);
+  const resumedAt = lastResumedAt(holds);
+  return ends.length === 0 || failedByItself ? resumedAt : Math.max(resumedAt ?? 0, ...ends);
+}
+
 async function lookUpContext(
   db: Reader,
   run: Run,
@@ -66,7 +81,7 @@ async function lookUpContext(
   const context = {
     ...{ jobVersion, duringOutage, earlierBreaches: 0, peers: null },
     removed: job.removedAt !== null || !hasCohort(current, cohort),
-    resumedAt: lastResumedAt(holds),
+    resumedAt: await releasedAt(db, run, holds),
     beforeDefinition: window < Math.max(scheduleSince, member?.addedAt ?? 0) || isMoved,
     // A cohort that was the control when its window opened stays so for that window.
     isControl: cohort === control || cohort === jobVersion.control,

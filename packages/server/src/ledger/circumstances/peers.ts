@@ -13,7 +13,7 @@ import { countWindowPeers, countWithinPeers } from '../../store/queries/decision
 import { breachSeries } from '../../store/queries/runs/cohort-history.ts';
 import { type Group, groupBy, type Reader } from '../../store/unit-of-work/reader.ts';
 import { controlOf } from '../shared/experiment-jobs.ts';
-import { countSilentJobs } from './silent-jobs.ts';
+import { countSilentJobs, runIdsWithSilentControl } from './silent-jobs.ts';
 
 /** A breach of a job in an experiment. */
 interface Subject {
@@ -100,18 +100,25 @@ export async function loadPeers(
     compared.push(...group.map((breach) => ({ ...breach, peers: peersOf(breach) })));
   }
 
-  const alone = compared.filter(
-    ({ run, peers }) => peers.cohorts === 1 && !hasReportedFailure(run),
-  );
-  const silentJobs = await countSilentJobs(
-    db,
-    alone.map(({ run, series }) => ({ run, ...series })),
-    now,
-  );
+  const alone = compared
+    .filter(({ run, peers }) => peers.cohorts === 1 && !hasReportedFailure(run))
+    .map(({ run, jobVersion, series }) => ({
+      run,
+      experiment: jobVersion.experiment as string,
+      ...series,
+    }));
+  const silentJobs = await countSilentJobs(db, alone, now);
+  const withSilentControl = await runIdsWithSilentControl(db, alone, now);
   return new Map(
-    compared.map(({ run, series, peers }) => {
-      const firstBreach = series.firstWindow === run.window;
-      return [run.id, { ...peers, firstBreach, silentJobs: silentJobs.get(run.id) ?? 0 }];
-    }),
+    compared.map(({ run, jobVersion, series, peers }): [string, Peers] => [
+      run.id,
+      {
+        ...peers,
+        ownWindows: isWithin(jobVersion),
+        firstBreach: series.firstWindow === run.window,
+        controlSilentElsewhere: withSilentControl.has(run.id),
+        silentJobs: silentJobs.get(run.id) ?? 0,
+      },
+    ]),
   );
 }

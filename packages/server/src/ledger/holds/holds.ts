@@ -94,7 +94,8 @@ export async function clearHold(tx: Transaction, hold: Hold, reason: string): Pr
   tx.emit({ type: 'COHORT_CLEARED', experiment, cohort, reason });
 
   const after = before.filter(({ id }) => id !== hold.id);
-  await notifyCohort(tx, { before, after }, { experiment, cohort, reason, actor: null });
+  const notice = after.some(isActive) ? `${reason} Another hold is still in force.` : reason;
+  await notifyCohort(tx, { before, after }, { experiment, cohort, reason: notice, actor: null });
 }
 
 export const CLEARED_ON_TIME = 'The freeze has cleared, because a run was on time.';

@@ -1,10 +1,11 @@
+import { hasReportedFailure } from '@runledger/rules';
 import { holdFor } from '../../domain/decisions/decision.ts';
 import {
   keepsRollback,
   type Withdrawal,
   WITHDRAWAL_REASONS,
 } from '../../domain/decisions/withdrawal.ts';
-import { type Hold, isActive } from '../../domain/hold.ts';
+import { type Hold, isActive, isRolledBack } from '../../domain/hold.ts';
 import type { Run } from '../../domain/runs/run.ts';
 import { unsettledRunsOf } from '../../store/queries/decisions/withdrawals.ts';
 import { decisions, holds, runs } from '../../store/tables/index.ts';
@@ -22,18 +23,16 @@ import { activeJobsOf } from '../shared/experiment-jobs.ts';
 export async function releaseCohort(
   tx: Transaction,
   { experiment, cohort }: Pick<Hold, 'experiment' | 'cohort'>,
+  withdrawal?: Withdrawal,
 ): Promise<void> {
   const jobs = (await activeJobsOf(tx, experiment)).map(({ name }) => name);
-  // Runs whose window has not opened are required again, unless the rollback stopped a worker.
-  const futureRuns = await tx.find(runs, {
-    job: { $in: jobs },
-    cohort,
-    window: { $gte: tx.now },
-    excuse: 'ROLLED_BACK',
-    refusedStarts: 0,
-    attemptCount: 0,
-  });
-  await recomputeExcuses(tx, futureRuns);
+  const excused = { job: { $in: jobs }, cohort, excuse: 'ROLLED_BACK' } as const;
+  // After a resume, runs whose window has not opened are required again, unless the rollback stopped
+  // a worker. After a withdrawal, so is every run that can still be on time.
+  const pending = withdrawal
+    ? { deadline: { $gt: tx.now } }
+    : { window: { $gte: tx.now }, refusedStarts: 0, attemptCount: 0 };
+  await recomputeExcuses(tx, await tx.find(runs, { ...excused, ...pending }));
   await updateIncidentsOnRollbackEnd(tx, jobs);
 }
 
@@ -48,7 +47,8 @@ async function runThatKeeps(tx: Transaction, rollback: Hold): Promise<Run | unde
 async function endUnlessKept(tx: Transaction, hold: Hold, withdrawal: Withdrawal): Promise<void> {
   const keeper = hold.signal === 'ROLLBACK' ? await runThatKeeps(tx, hold) : undefined;
   if (keeper) {
-    const reason = `The rollback's decision was withdrawn, but ${keeper.id} has failed or is overdue.`;
+    const trouble = hasReportedFailure(keeper) ? 'has failed' : 'is overdue';
+    const reason = `The rollback's decision was withdrawn, but ${keeper.id} ${trouble}.`;
     tx.put(holds, { ...hold, withdrawal, reason, job: keeper.job, runId: keeper.id });
     return;
   }
@@ -60,14 +60,17 @@ async function endUnlessKept(tx: Transaction, hold: Hold, withdrawal: Withdrawal
   );
   // People were told of the hold through the incident of each job whose breach it rested on.
   const jobs = hold.clearsFrom === null ? await activeJobsOf(tx, hold.experiment) : [];
-  for (const job of new Set([hold.job as string, ...jobs.map((each) => each.name)])) {
+  const isStillRolledBack = isRolledBack(await holdsOf(tx, hold.experiment, hold.cohort));
+  for (const job of isStillRolledBack
+    ? []
+    : new Set([hold.job as string, ...jobs.map((each) => each.name)])) {
     await noteWithdrawal(
       tx,
       { job, cohort: hold.cohort, action: hold.signal, rule: hold.rule },
       withdrawal,
     );
   }
-  if (hold.signal === 'ROLLBACK') await releaseCohort(tx, hold);
+  if (hold.signal === 'ROLLBACK') await releaseCohort(tx, hold, withdrawal);
 }
 
 /**

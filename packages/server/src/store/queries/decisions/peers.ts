@@ -24,15 +24,16 @@ const progressOf = ({ state, code, started, finished, due }: ProgressRow): Progr
 });
 
 /**
- * Whether the cohort of the run `peer` was in trouble at the window `at`, and has not been on time
- * since. In a subquery, an unqualified column belongs to the subquery's table.
+ * Whether the cohort of the run `peer` was in trouble before the window `at`, and has not been on
+ * time since. A miss of `at` itself does not count, because a scheduler may have died during it.
+ * In a subquery, an unqualified column belongs to the subquery's table.
  */
 const wasInTrouble = (at: Instant | null): string =>
   at === null
     ? 'false'
     : `coalesce((select ${BREACH_IF_DUE} from runs
         where job = peer.job and cohort = peer.cohort and window_at < peer.window_at
-          and (window_at <= ${at} or ${ON_TIME}) order by window_at desc limit 1), false)`;
+          and (window_at < ${at} or ${ON_TIME}) order by window_at desc limit 1), false)`;
 
 /** Counts the required runs of a window, in groups whose runs have the same standing. */
 export async function countWindowPeers(

@@ -1,7 +1,9 @@
 import { isSilent, type RunState } from '@runledger/rules';
+import type { Run } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
+import { runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
-import { DECIDED_BREACH, OPEN } from '../shared/conditions.ts';
+import { allOf, DECIDED_BREACH, dueAfter, OPEN, select } from '../shared/conditions.ts';
 
 /** The rules need only a few. The rest allow for jobs that turn out to be no peers. */
 const MAX_JOBS = 100;
@@ -17,18 +19,18 @@ export interface SilentJob {
 /** The jobs that have a required, silent run in the range, earliest deadline first. */
 export async function silentJobs(
   db: Reader,
-  range: Record<'firstWindow' | 'lastWindow' | 'dueAfter' | 'dueBy', Instant>,
+  range: Record<'firstWindow' | 'lastWindow' | 'dueAfter', Instant>,
 ): Promise<SilentJob[]> {
-  const select = (indexed: string): string =>
+  const selectBy = (indexed: string): string =>
     `select id, job, window_at, deadline, state, error_code from runs
      where ${indexed} and state in ('SCHEDULED', 'RUNNING', 'UNCERTAIN')
        and window_at between ${range.firstWindow} and ${range.lastWindow}
-       and deadline > ${range.dueAfter} and deadline <= ${range.dueBy}`;
+       and deadline > ${range.dueAfter}`;
   const rows = await db.sql<
     { id: string; job: string; state: RunState; code: string | null } & Record<string, unknown>
   >(
     `select job, state, error_code as code, min(id) as id, min(window_at) as opened, min(deadline) as due
-     from (${select(OPEN)} union all ${select(DECIDED_BREACH)}) unmet
+     from (${selectBy(OPEN)} union all ${selectBy(DECIDED_BREACH)}) unmet
      group by job, state, error_code order by due, job limit ${MAX_JOBS}`,
   );
   return rows
@@ -40,6 +42,25 @@ export async function silentJobs(
       deadline: Number(due),
     }));
 }
+
+/** The control's newest runs, in some jobs, that were open at any time in (after, through]. */
+export const controlRunsDuring = (
+  db: Reader,
+  jobs: readonly string[],
+  control: string,
+  after: Instant,
+  through: Instant,
+): Promise<Run[]> =>
+  select(
+    db,
+    runs,
+    allOf(
+      ['job in (?) and cohort = ? and window_at <= ?', jobs, control, through],
+      dueAfter(after),
+    ),
+    'window_at desc',
+    MAX_JOBS,
+  );
 
 /** Each type is queried separately, so that its last event is read from the end of the index. */
 const REPORT_EVENT_TYPES = ['RUN_STARTED', 'RUN_SUCCEEDED', 'RUN_FAILED', 'RUN_SKIPPED'];

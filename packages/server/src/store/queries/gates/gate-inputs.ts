@@ -13,6 +13,10 @@ export interface GateInputRow {
 
 const RUN_OF_MEMBER = 'select id from runs where job = m.job and cohort = m.cohort';
 
+const EXCUSED_BY_WITHDRAWN_ROLLBACK = `excuse = 'ROLLED_BACK' and exists (select 1 from holds
+  where experiment = ? and cleared = false and cohort = m.cohort and withdrawal is not null
+    and started_at < runs.deadline and ended_at > runs.window_at)`;
+
 export interface Rollout {
   readonly experiment: string;
   readonly jobs: readonly string[];
@@ -44,9 +48,10 @@ export function readGateInputs(
        case when not ${isPaused} and not exists (select 1 from holds
            where experiment = ? and cohort = m.cohort and signal = 'ROLLBACK' and ended_at is null)
          then (${RUN_OF_MEMBER}
-           and (${ON_TIME} or excuse is null and (state = 'SUCCEEDED' or deadline <= ?))
+           and (${ON_TIME} or excuse is null and (state = 'SUCCEEDED' or deadline <= ?)
+             or ${EXCUSED_BY_WITHDRAWN_ROLLBACK})
            order by window_at desc limit 1) end as newest
      from members m where ${where} order by cohort, job`,
-    [now, now, ...pausedJobs, experiment, now, ...params],
+    [now, now, ...pausedJobs, experiment, now, experiment, ...params],
   );
 }

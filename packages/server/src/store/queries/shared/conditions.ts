@@ -93,7 +93,7 @@ export const IN_AN_OUTAGE = inAnOutage('runs');
  * outage while it was open is enough.
  */
 export const isExplained = (run: string): string => `(${run}.state <> 'FAILED' and coalesce(
-  (select during_outage or coalesce(withdrawal <> 'TOLERATED', false)
+  (select during_outage or coalesce(withdrawal <> 'TOLERATED' or rule = 'BEFORE_RESUME', false)
     from decisions where run_id = ${run}.id),
   ${inAnOutage(run)}))`;
 
