@@ -82,7 +82,9 @@ export class Server {
     if (!process || !serving) return;
     process.run(async () => {
       this.serving = undefined;
-      world.emit('serverStopped', this.machine, 'cleanly');
+      // A server that cannot write cannot say that it is leaving.
+      const canWrite = this.deployment.diskFullUntil <= world.now;
+      world.emit('serverStopped', this.machine, canWrite ? 'cleanly' : 'killed');
       await serving.stop();
       process.exit();
     });

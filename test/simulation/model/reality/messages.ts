@@ -46,6 +46,15 @@ export function checkMessages({ world, history, reality, eventually }: CheckCont
   /** Time passes for this purpose only while the ledger is up and a watchdog is in touch with it. */
   const nextAllClear = (after: number) => allClear.find((at) => at > after) ?? Infinity;
 
+  /** A success is no recovery if a later window had been decided when it arrived. */
+  const wasOvertaken = (job: string, cohort: string, window: number, arrivedAt: number) =>
+    [...history.decisions.values()].some(
+      ({ runId, observedAt }) =>
+        runId.startsWith(`${job}/${cohort}/`) &&
+        Date.parse(runId.split('/')[2]!) > window &&
+        observedAt <= arrivedAt,
+    );
+
   function isCoveredBy(
     { job, alerts, resolvedAt }: Thread,
     trouble: Trouble,
@@ -85,7 +94,11 @@ export function checkMessages({ world, history, reality, eventually }: CheckCont
       const wasHeard = reality
         .heardOf(each)
         .some(
-          ({ kind, arrivedAt }) => kind === 'complete' && arrivedAt >= window && arrivedAt < since,
+          ({ kind, arrivedAt }) =>
+            kind === 'complete' &&
+            arrivedAt >= window &&
+            arrivedAt < since &&
+            !wasOvertaken(job, cohort, window, arrivedAt),
         );
       return each.outcome === 'committed' && each.call.calledAt > last.at && isBetween && wasHeard;
     });

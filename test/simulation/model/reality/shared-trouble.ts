@@ -10,7 +10,9 @@ import { mayBeDone, runsBefore, wasOnTime } from './run-facts.ts';
 const QUORUM = 3;
 
 const isSilent = ({ state, errorCode }: Run) =>
-  state === 'SCHEDULED' || state === 'RUNNING' || errorCode === 'LEASE_EXPIRED';
+  state === 'SCHEDULED' ||
+  state === 'RUNNING' ||
+  (state === 'UNCERTAIN' && errorCode === 'LEASE_EXPIRED');
 
 /** Whether the peer was in trouble when this cohort was last on time, and has been ever since. */
 function isLongDead(peer: Run, lastOnTime: Run | undefined, runs: readonly Run[]) {

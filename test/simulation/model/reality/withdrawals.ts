@@ -24,6 +24,8 @@ export function checkWithdrawals(context: CheckContext) {
     switch (withdrawal) {
       case 'ON_TIME':
       case 'NOT_REQUIRED':
+        // An unused run was opened early, by a start whose work never began.
+        if (run.excuse === 'UNUSED') return workFor(reality, run).length === 0;
         return mayBeDone(reality, run) || wasNotDue;
       case 'TOLERATED': {
         const earlier = runsBefore(run, database.runsOf(run.job));

@@ -12,7 +12,10 @@ export function checkWithinDeadlines({
   eventually,
 }: CheckContext) {
   eventually('Reality: a `within` miss has a breach that was due by its deadline', ({ runs }) => {
-    const breaches = runs.filter(({ id }) => history.decisions.has(id));
+    // A worker that says there was nothing to do is believed, even after the deadline.
+    const breaches = runs.filter(
+      ({ id, excuse }) => history.decisions.has(id) || excuse === 'SKIPPED',
+    );
     for (const job of new Set(history.versions.map((version) => version.job))) {
       const { within, cohorts } = history.currentVersion(job);
       for (const owed of within
