@@ -44,7 +44,9 @@ export function checkDecisions(context: CheckContext) {
       check(!wasInTime, '4. A success reported before the deadline is not a breach', evidence);
       const wasStopped =
         history.wasPaused(run.job, run.window, run.deadline) ||
-        history.wasRolledBack(history.versionOf(run), run.cohort, run.window, run.deadline);
+        history
+          .rollbacksDuring(run)
+          .some((hold) => !history.wasWithdrawn(hold) || hold.endedAt! >= run.deadline);
       check(!wasStopped, '4. Work that was paused or rolled back is not a breach', evidence);
     }
   });

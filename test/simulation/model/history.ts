@@ -75,6 +75,14 @@ export class History {
     return Math.max(0, ...resumed.map(({ endedAt }) => endedAt ?? 0));
   }
 
+  /** The rollbacks that were in force at any time between a run's window and its deadline. */
+  rollbacksDuring(run: Run) {
+    return this.holdsOn(run).filter(
+      ({ signal, startedAt, endedAt }) =>
+        signal === 'ROLLBACK' && startedAt < run.deadline && (endedAt ?? Infinity) > run.window,
+    );
+  }
+
   wasWithdrawn({ endedAt, withdrawal }: Hold) {
     return endedAt !== null && withdrawal !== null;
   }

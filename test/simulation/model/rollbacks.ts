@@ -13,7 +13,7 @@ export function checkRollbacks({ world, database, history, reality, check }: Che
   let before = { versions: history.versions, resumes: new Map<string, number>() };
 
   /** Returns why the breach may cause no hold, if there is a reason. */
-  function reasonToAlert(run: Run) {
+  function reasonToAlert(run: Run, { observedState }: Decision) {
     const { job, cohort, window } = run;
     const { experiment, tolerance } = history.versionOf(run);
     const isRemoved = [before.versions, history.versions].every(
@@ -23,6 +23,8 @@ export function checkRollbacks({ world, database, history, reality, check }: Che
     if (isRemoved) return 'of a removed cohort';
     if (window < (before.resumes.get(`${experiment} ${cohort}`) ?? 0))
       return 'from before a resume';
+    if (history.rollbacksDuring(run).length > 0 && !['FAILED', 'UNCERTAIN'].includes(observedState))
+      return 'that a withdrawn rollback may have stopped';
     if (!history.versionAt(job, window + 1)?.cohorts.includes(cohort))
       return 'from before a definition';
     const earlier = tolerance > 0 ? lastRunsBefore(run, database.runsOf(job), tolerance) : [];
@@ -34,7 +36,7 @@ export function checkRollbacks({ world, database, history, reality, check }: Che
   function checkAction(decision: Decision, run: Run) {
     const { onBreach, onWidespread, tolerance, version, createdAt } = history.versionOf(run);
     const { action, rule } = decision;
-    const reason = reasonToAlert(run);
+    const reason = reasonToAlert(run, decision);
     if (reason) {
       world.recordJudgement(`breaches ${reason}`);
       check(action === 'ALERT', `5. A breach ${reason} holds nothing`, decision);
@@ -48,6 +50,7 @@ export function checkRollbacks({ world, database, history, reality, check }: Che
     );
     const mustHold =
       tolerance === 0 &&
+      history.rollbacksDuring(run).length === 0 &&
       onBreach !== 'ALERT' &&
       onWidespread !== 'ALERT' &&
       Math.max(createdAt + 1, history.resumedAt(run)) <= run.window &&

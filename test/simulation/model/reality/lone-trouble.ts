@@ -44,20 +44,34 @@ export function checkLoneTrouble(context: CheckContext) {
       version.createdAt < run.window &&
       versions.every(({ cohorts }) => cohorts.includes(run.cohort)) &&
       history.resumedAt(run) <= since &&
+      [run, ...tolerated].every((each) => history.rollbacksDuring(each).length === 0) &&
       tolerated.length === tolerance &&
       tolerated.every((each) => isDead(each) && each.deadline <= run.deadline)
     );
   }
 
-  /** Whether the peer has missed every window since one in which this cohort was last on time. */
+  /** Whether the peer has missed every window since before this cohort was last on time. */
   function isLongDead(peer: Run, run: Run, runs: readonly Run[]) {
     const last = runsBefore(run, runs).findLast((each) => mayBeDone(reality, each));
     if (!last || !wasOnTime(reality, last, run.deadline)) return false;
-    const since = runsBefore(peer, runs).filter(({ window }) => window >= last.window);
+    const earlier = runsBefore(peer, runs);
+    const from = earlier.findLastIndex(({ window }) => window < last.window);
     return (
-      since[0]?.window === last.window &&
-      [...since, peer].every((each) => each.excuse === null && !mayBeDone(reality, each))
+      from >= 0 &&
+      [...earlier.slice(from), peer].every(
+        (each) => each.excuse === null && !mayBeDone(reality, each),
+      )
     );
+  }
+
+  function mayControlBeSilentElsewhere(run: Run) {
+    const { experiment } = history.versionOf(run);
+    const control = history.controlOf(experiment);
+    return history
+      .jobsOf(experiment!)
+      .filter((job) => job !== run.job)
+      .flatMap((job) => database.runsOf(job))
+      .some((each) => each.cohort === control && each.deadline > run.window && !isOnTime(each));
   }
 
   /** Returns how the run's peers stood, if none of them shared its trouble. */
@@ -69,7 +83,8 @@ export function checkLoneTrouble(context: CheckContext) {
     if (!rest.every((each) => isLongDead(each, run, runs))) return undefined;
     // With no cohort to compare it with, it is compared with other jobs, if there are three.
     const jobs = new Set(history.versions.map(({ job }) => job));
-    if (rest.length === others.length && jobs.size > 3) return undefined;
+    const isAlone = rest.length === others.length;
+    if (isAlone && (jobs.size > 3 || mayControlBeSilentElsewhere(run))) return undefined;
     return rest.length > 0 ? ', beside a long-dead peer' : '';
   }
 

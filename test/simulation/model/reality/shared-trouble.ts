@@ -14,10 +14,10 @@ const isSilent = ({ state, errorCode }: Run) =>
   state === 'RUNNING' ||
   (state === 'UNCERTAIN' && errorCode === 'LEASE_EXPIRED');
 
-/** Whether the peer was in trouble when this cohort was last on time, and has been ever since. */
+/** Whether the peer was in trouble before this cohort was last on time, and has been ever since. */
 function isLongDead(peer: Run, lastOnTime: Run | undefined, runs: readonly Run[]) {
   const earlier = runsBefore(peer, runs);
-  const then = earlier.findLastIndex(({ window }) => window <= (lastOnTime?.window ?? 0));
+  const then = earlier.findLastIndex(({ window }) => window < (lastOnTime?.window ?? 0));
   return then >= 0 && !earlier.slice(then).some(isOnTime);
 }
 
