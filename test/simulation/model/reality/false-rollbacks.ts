@@ -31,6 +31,8 @@ export function checkFalseRollbacks(context: CheckContext) {
     if (work.length === 1 && didSkip && run.state === 'SKIPPED')
       return 'work that had nothing to do';
 
+    // If the period that truly followed had also run out by the decision, the miss was real.
+    const dueFrom = decision.observedAt - (run.deadline - run.window);
     const wasNotDue =
       within !== null &&
       run.state === 'SCHEDULED' &&
@@ -40,7 +42,7 @@ export function checkFalseRollbacks(context: CheckContext) {
         .some(
           (each) =>
             wasDoneBy(reality, each, run.deadline) &&
-            reality.endsOf(each).earliest > run.window - within,
+            reality.endsOf(each).earliest > dueFrom - within,
         );
     if (wasNotDue) return 'work that was not yet due';
 
