@@ -5,8 +5,8 @@ import { WORKER_KINDS } from './actors/worker-kinds.ts';
 const RUN = fileURLToPath(new URL('run.js', import.meta.url));
 /** Together these have every kind of worker, and exercise each check. Seed 200 also tests pruning. */
 const SEEDS = [
-  1, 5, 10, 11, 12, 20, 36, 41, 43, 52, 57, 78, 79, 87, 96, 98, 105, 118, 119, 120, 199, 200, 209,
-  210, 250, 252, 264, 286, 289, 307, 319, 335,
+  1, 5, 10, 11, 12, 18, 20, 36, 41, 43, 52, 57, 78, 79, 87, 96, 98, 105, 118, 119, 120, 199, 200,
+  209, 210, 250, 252, 264, 286, 289, 307, 319, 335,
 ];
 const TIMEOUT_MS = 600_000;
 
