@@ -234,6 +234,15 @@ describeLedger('the comparison of a breach with its peers', (open) => {
       expect(await rulingsAt(ledger, '14:45')).toContain('a ISOLATED ROLLBACK');
     });
 
+    test('a control that missed the previous window and recovers just before this deadline is in trouble', async () => {
+      const ledger = await openSweep();
+      await sweepAt(ledger, '12:10', 'control');
+      await sweepAt(ledger, '12:11', 'a');
+      await rulingsAt(ledger, '13:16');
+      await sweepAt(ledger, '14:14', 'control');
+      expect(await rulingsAt(ledger, '14:16')).toEqual(['a WIDESPREAD FREEZE']);
+    });
+
     test('a control that has only just recovered still shows that the trouble was shared', async () => {
       const ledger = await openSweep();
       await sweepAt(ledger, '12:10', 'control');

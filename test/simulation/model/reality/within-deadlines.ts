@@ -22,12 +22,22 @@ export function checkWithinDeadlines({
         ? cohorts.flatMap((cohort) => owedWork(reality, job, cohort))
         : []) {
         const { cohort, opensAt, deadline } = owed;
+        // A window that opened before a delayed success arrived keeps its later deadline.
+        const heardAt = Math.max(
+          ...reality
+            .executionsOf(job, cohort)
+            .filter((each) => didSucceed(each) && reality.endsOf(each).earliest <= opensAt)
+            .map(
+              (each) =>
+                reality.heardOf(each).find(({ kind }) => kind === 'complete')?.arrivedAt ?? 0,
+            ),
+        );
         const isNoticed = breaches.some(
           (run) =>
             run.job === job &&
             run.cohort === cohort &&
             run.deadline > opensAt &&
-            run.deadline <= deadline,
+            run.deadline <= deadline + (run.window <= heardAt ? within! : 0),
         );
         if (!isNoticed && isMissed(history, owed))
           return `${job}/${cohort} did not succeed from ${timeOf(opensAt)} to ${timeOf(deadline)}`;

@@ -11,6 +11,9 @@ import type { WithinVersion } from '../planning/due-times.ts';
 import type { Run } from '../runs/run.ts';
 import type { Instant } from '../shared/instant.ts';
 
+/** A healthy worker usually starts within this time of its window. */
+const TIME_TO_START_MS = 15_000;
+
 /** A cohort's consecutive breaches, up to the one that is being decided. */
 export interface Series {
   /** The window of the cohort's last on-time run. Null if none is known. */
@@ -54,7 +57,7 @@ export function withinStanding(
   { lastOnTime, firstWindow }: Series,
   { succeededAt, addedAt, unmet }: WithinPeers,
 ): Standing | undefined {
-  const own = unmet && unmet.window > run.opensAt && unmet.window <= run.deadline ? unmet : null;
+  const own = unmet && unmet.deadline > run.opensAt && unmet.window <= run.deadline ? unmet : null;
   if ((succeededAt ?? 0) >= firstWindow) {
     return own && own.deadline <= run.deadline ? standingOf(own) : 'ON_TIME';
   }
@@ -76,4 +79,4 @@ export const fellDueInSilence = (
 ): boolean =>
   other.window <= breach.deadline &&
   (other.deadline <= now ||
-    (other.window >= silentSince && other.window + MAX_REPORT_WAIT_MS <= now));
+    (other.window >= silentSince && other.window + TIME_TO_START_MS <= now));

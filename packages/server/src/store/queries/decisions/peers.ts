@@ -63,11 +63,11 @@ export async function countWindowPeers(
  */
 export async function countWithinPeers(
   db: Reader,
-  { job, experiment }: JobVersion,
+  { job, experiment, grace }: JobVersion,
   breaches: readonly Run[],
   control: string,
 ): Promise<WithinPeers[]> {
-  const after = Math.min(...breaches.map(({ opensAt }) => opensAt));
+  const after = Math.min(...breaches.map(({ opensAt }) => opensAt)) - grace;
   const through = Math.max(...breaches.map(({ deadline }) => deadline));
   // A window function pairs each member with its newest run. A join's plan would depend on
   // statistics, which never cover the newest windows.
