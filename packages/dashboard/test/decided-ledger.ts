@@ -23,6 +23,7 @@ export async function openDecidedLedger() {
     { job: 'rewards', cohort: 'delayed', window: at('12:00') },
     { times: { sentAt: at('12:06'), startedAt: at('12:00'), finishedAt: at('12:01') } },
   );
+  await ledger.complete({ job: 'rewards', cohort: 'delayed' });
   await ledger.advanceTo('12:07');
   await ledger.decide();
   await ledger.runLoopsOnce();

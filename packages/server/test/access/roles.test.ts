@@ -130,7 +130,7 @@ async function populate() {
   ]) {
     await ledger.define({ schedule: { every: '5m' }, grace: '1m', ...job });
   }
-  for (const time of ['12:00', '12:01']) {
+  for (const time of ['12:00', '12:01', '12:01:15']) {
     await ledger.advanceTo(time);
     if (time === '12:00') await ledger.start('mine');
     await ledger.decide();

@@ -1,11 +1,5 @@
 // Turns the runs of other cohorts and jobs into the counts that the rules compare a breach with.
-import {
-  MAX_REPORT_WAIT_MS,
-  type Peers,
-  type Progress,
-  type Standing,
-  standingOf,
-} from '@runledger/rules';
+import { type Peers, type Progress, type Standing, standingOf } from '@runledger/rules';
 import type { Member } from '../jobs/job.ts';
 import type { WithinVersion } from '../planning/due-times.ts';
 import type { Run } from '../runs/run.ts';
