@@ -55,10 +55,12 @@ export function union(intervals: readonly Interval[]): Interval[] {
 
 export function mergeOutages(outage: Outage, touching: readonly Outage[]): Outage {
   const all = [outage, ...touching];
+  // An outage that took no time does not change the cause of one that is on record.
+  const parts = lengthOf(outage) > 0 ? all : touching;
   return {
     startedAt: Math.min(...all.map(({ startedAt }) => startedAt)),
     endedAt: Math.max(...all.map(({ endedAt }) => endedAt)),
-    cause: CAUSES.find((first) => all.some(({ cause }) => cause === first)) ?? outage.cause,
+    cause: CAUSES.find((first) => parts.some(({ cause }) => cause === first)) ?? outage.cause,
     jobs: outage.jobs,
   };
 }

@@ -10,7 +10,10 @@ import type { Instant } from '../shared/instant.ts';
  * counts as silent, and the restore's outage explains it.
  */
 export function markUncertainAfterRestore(evidence: Evidence, key: string, now: Instant): Evidence {
-  if (!hasReportedFailure(evidence.run) || !hasRoomToStart(evidence.run)) return evidence;
+  const { run, jobVersion } = evidence;
+  // A timeout already stops guarded work from being repeated, so it matters only for a rollback.
+  const isAtRisk = run.state === 'FAILED' || jobVersion.experiment !== null;
+  if (!hasReportedFailure(run) || !isAtRisk || !hasRoomToStart(run)) return evidence;
   const guarded = evidence.attempts.some((attempt) => attempt.guarded);
   return withAttempt(
     evidence,
