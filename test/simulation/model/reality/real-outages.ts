@@ -135,15 +135,18 @@ export class RealOutages {
 
   private watchRoutes() {
     const { world, history } = this;
-    let unwatchedUntil = 0;
+    let [unwatchedUntil, lastCheckIn] = [0, 0];
 
     // A watchdog whose own route was cut cannot tell that from an outage.
     world.on('requestArrived', ({ request: { body } }) => {
       if (!body.includes('"operationName":"CheckIn"')) return;
-      const unreachableMs = parseInt(JSON.parse(body).variables.unreachableFor ?? '0ms', 10);
+      const { unreachableFor, sinceStart } = JSON.parse(body).variables;
+      const unreachableMs = parseInt(unreachableFor ?? '0ms', 10);
       const now = Math.max(history.now, Date.now());
-      if (unreachableMs > OUTAGE_THRESHOLD_MS)
-        this.faults.push({ startedAt: now - unreachableMs, endedAt: now });
+      // One that restarted meanwhile cannot tell when it began, either.
+      const startedAt = Math.min(now - unreachableMs, (sinceStart && lastCheckIn) || Infinity);
+      if (unreachableMs > OUTAGE_THRESHOLD_MS) this.faults.push({ startedAt, endedAt: now });
+      lastCheckIn = now;
     });
 
     // A watchdog can report a partition only if it was running throughout.
