@@ -112,10 +112,13 @@ export class RealOutages {
         if (key && !downtimes.has(key)) downtimes.set(key, this.addFault(Infinity));
     });
     world.on('serverStarted', (machine) => {
+      // A server that starts alone shows that the killed ones are gone, and hold no reports.
+      for (const each of serving.size === 0 ? [...killedAt.keys()] : [machine]) {
+        this.addStall(each, killedAt.get(each) ?? world.now, world.now);
+        killedAt.delete(each);
+      }
       serving.add(machine);
       machines.add(machine);
-      this.addStall(machine, killedAt.get(machine) ?? world.now, world.now);
-      killedAt.delete(machine);
       if (machines.size === 1 && stoppedAt < history.now)
         this.gaps.push({ startedAt: stoppedAt, endedAt: history.now });
       endDowntime(machine);

@@ -25,13 +25,14 @@ export function checkWithdrawals(context: CheckContext) {
       case 'ON_TIME':
       case 'NOT_REQUIRED':
         // An unused run was opened early, by a start whose work never began.
-        if (run.excuse === 'UNUSED') return workFor(reality, run).length === 0;
+        if (run.excuse === 'UNUSED') return workFor(reality, run).length === 0 || wasNotDue;
         return mayBeDone(reality, run) || wasNotDue;
       case 'TOLERATED': {
         const earlier = runsBefore(run, database.runsOf(run.job));
         const mayNotCount = (each: Run) =>
           mayBeDone(reality, each) ||
           each.excuse !== null ||
+          history.rollbacksDuring(each).length > 0 ||
           each.window < history.resumedAt(run) ||
           each.deadline > run.deadline ||
           couldSilence(reality, realOutages.possible, each, history.now);
