@@ -44,7 +44,8 @@ it.each([
   ['5 s late', '300-303 400-402', true],
   ['5 s late', '300-303 400-401', false],
   ['5 s late', '195-204', false],
-  ['5 s late', '996-1005', false],
+  ['5 s late', '999-1004', true],
+  ['5 s late', '1000-1009', false],
 ] as const)('a run that is %s, with outages in the seconds %s: %s', (name, spans, expected) => {
   const run: any = { ...RUN, mayNotRetry: false, ...RUNS[name] };
   const outages = spans.split(' ').map((span) => {

@@ -36,10 +36,12 @@ export function isExplainedByOutage(
   if (whileOpen.some((outage) => lengthOf(outage) >= LONG_OUTAGE_MS)) return true;
 
   if (run.state === 'SUCCEEDED') {
+    // An outage that runs past the deadline goes on delaying the work, or a report without times.
+    const endOfWork = finishedAt ?? Infinity;
     const lostTime = between(outages, window, deadline)
-      .map(({ startedAt, endedAt }) => Math.min(endedAt, deadline) - Math.max(startedAt, window))
+      .map(({ startedAt, endedAt }) => Math.min(endedAt, endOfWork) - Math.max(startedAt, window))
       .reduce((sum, length) => sum + length, 0);
-    return (finishedAt ?? Infinity) - deadline <= lostTime;
+    return endOfWork - deadline <= lostTime;
   }
   const nearDeadline = between(outages, opensAt, decidedAt).some(
     ({ endedAt }) => endedAt >= deadline - RETRY_DELAY_MS,
