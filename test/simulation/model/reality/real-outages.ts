@@ -147,7 +147,10 @@ export class RealOutages {
       const unreachableMs = parseInt(unreachableFor ?? '0ms', 10);
       const now = Math.max(history.now, Date.now());
       // One that restarted meanwhile cannot tell when it began, either.
-      const startedAt = Math.min(now - unreachableMs, (sinceStart && lastCheckIn) || Infinity);
+      const startedAt = Math.min(
+        now - unreachableMs,
+        sinceStart && lastCheckIn > 0 ? lastCheckIn : now,
+      );
       if (unreachableMs > OUTAGE_THRESHOLD_MS) this.faults.push({ startedAt, endedAt: now });
       lastCheckIn = now;
     });
