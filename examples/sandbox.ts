@@ -11,6 +11,7 @@ import { createLedger, type Ledger } from '@runledger/sdk';
 const CLI = new URL(import.meta.resolve('@runledger/cli/bin/runledger.js'));
 const CREATE_KEY = 'mutation ($input: ApiKeyInput!) { createApiKey(input: $input) { secret } }';
 const CREATE_LINK = 'mutation { createSignInLink { token } }';
+const SIGNAL_WAIT_MS = 2000;
 
 export const sandboxFolder = mkdtempSync(join(tmpdir(), 'runledger-example-'));
 process.env.RUNLEDGER_STATE_DIR = sandboxFolder;
@@ -35,8 +36,11 @@ export function startProcess(program: URL, args: string[], settings: object): Ch
   });
   child.on('exit', () => {
     if (child.killed) return;
-    console.error(`The process "${args.join(' ')}" ended unexpectedly.`);
-    process.exit(1);
+    // Ctrl-C reaches every process of the group, and a child can end before this one handles it.
+    setTimeout(() => {
+      console.error(`The process "${args.join(' ')}" ended unexpectedly.`);
+      process.exit(1);
+    }, SIGNAL_WAIT_MS);
   });
   children.push(child);
   return child;
