@@ -47,7 +47,7 @@ CREATE TABLE attempts (
     lease bigint not null,
     lease_expires_at bigint,
     renewals integer not null,
-    resolution text, idempotent boolean not null default false, skip_code text, will_retry boolean not null default false, incomplete boolean not null default false, unused text check (unused in ('ELSEWHERE', 'CANCELLED')), changes text, has_times boolean not null default false, renewed_at bigint, halted boolean not null default false, window_picked_at bigint,
+    resolution text, idempotent boolean not null default false, skip_code text, will_retry boolean not null default false, incomplete boolean not null default false, unused text check (unused in ('ELSEWHERE', 'CANCELLED')), changes text, has_times boolean not null default false, renewed_at bigint, halted boolean not null default false, window_picked_at bigint, fallback boolean not null default false,
     primary key (run_id, number),
     constraint one_attempt_for_each_key unique (job, attempt_key),
     constraint a_running_attempt_has_a_lease
@@ -201,7 +201,7 @@ CREATE TABLE holds (
     started_at bigint not null,
     ended_at bigint,
     cleared boolean not null, rule text, withdrawal text
-    constraint an_operators_hold_is_never_withdrawn check (withdrawal is null or job is not null),
+    constraint an_operators_hold_is_never_withdrawn check (withdrawal is null or job is not null), trial_started_at bigint, trial_ended_at bigint,
     constraint only_a_resume_ends_a_rollback check (signal <> 'ROLLBACK' or not cleared)
   );
 
@@ -343,7 +343,7 @@ CREATE TABLE policies (
     at_least text,
     starts_at bigint,
     slo_target double precision not null check (slo_target > 0 and slo_target < 1), control text, on_widespread text not null default 'FREEZE'
-    check (on_widespread in ('ALERT', 'FREEZE', 'ROLLBACK')),
+    check (on_widespread in ('ALERT', 'FREEZE', 'ROLLBACK')), advance_after integer not null default 1, after_jobs text not null default '[]', start_within bigint, min_duration bigint,
     primary key (job, version)
   );
 
@@ -380,7 +380,7 @@ CREATE TABLE runs (
     attempt_count integer not null,
     refused_starts integer not null,
     applied_twice boolean not null,
-    decided boolean not null, set_aside boolean not null default false, waived boolean not null default false, unused_attempts integer not null default 0, pinned_revision text, pinned_snapshot text, early boolean not null default false, report_wait integer not null default 0,
+    decided boolean not null, set_aside boolean not null default false, waived boolean not null default false, unused_attempts integer not null default 0, pinned_revision text, pinned_snapshot text, early boolean not null default false, report_wait integer not null default 0, fallback_state text,
     foreign key (job, policy_version) references policies,
     constraint one_run_for_each_window unique (job, cohort, window_at),
     constraint a_deadline_follows_its_window check (opens_at <= window_at and window_at < deadline),

@@ -352,6 +352,14 @@ export type JobInput = {
   startsAt?: Date | string | null | undefined;
   /** The share of runs that should be on time. Defaults to 0.99. */
   sloTarget?: number | null | undefined;
+  /** How many on-time runs in a row, at the current revision, a cohort needs for ADVANCE and to pass a trial. Defaults to 1. */
+  advanceAfter?: number | null | undefined;
+  /** The jobs whose work this one needs. A breach that follows their trouble only freezes. */
+  after?: Array<string> | null | undefined;
+  /** An incident opens if a run has not started this long after its window. */
+  startWithin?: string | null | undefined;
+  /** An incident opens if a run succeeds in less time than this. */
+  minDuration?: string | null | undefined;
   /** The reason for the change. It is stored with the version. */
   reason?: string | null | undefined;
 };

@@ -30,9 +30,16 @@ export interface Hold {
    * the run `runId` keeps in force.
    */
   readonly withdrawal: Withdrawal | null;
+  /** When its last trial began. During a trial the signal stays, but the work runs. */
+  readonly trialStartedAt: Instant | null;
+  /** When a breach or an operator ended that trial. Null while it goes on, and if it was passed. */
+  readonly trialEndedAt: Instant | null;
 }
 
-export type NewHold = Omit<Hold, 'id' | 'startedAt' | 'endedAt' | 'cleared' | 'withdrawal'>;
+export type NewHold = Omit<
+  Hold,
+  'id' | 'startedAt' | 'endedAt' | 'cleared' | 'withdrawal' | 'trialStartedAt' | 'trialEndedAt'
+>;
 
 /**
  * A cohort has at most one active hold of each kind. The kinds are: a rollback and a freeze by an
@@ -47,8 +54,16 @@ export function isSameHoldKind(a: NewHold, b: NewHold): boolean {
 
 export const isActive = (hold: Hold): boolean => hold.endedAt === null;
 
+export const isOnTrial = (hold: Hold): boolean =>
+  isActive(hold) && hold.trialStartedAt !== null && hold.trialEndedAt === null;
+
+/** Whether the cohort must not be served. */
 export const isRolledBack = (holds: readonly Hold[]): boolean =>
   holds.some((hold) => isActive(hold) && hold.signal === 'ROLLBACK');
+
+/** Whether the cohort's work must not run. */
+export const isHalted = (holds: readonly Hold[]): boolean =>
+  isRolledBack(holds.filter((hold) => !isOnTrial(hold)));
 
 /** The rollbacks that were in force at any time between a run's window and its deadline. */
 export const rollbacksDuring = (

@@ -4,6 +4,7 @@ import { type Counts, isBelowMinimum, sameCounts } from '../runs/counts.ts';
 import { parseSchedule, type Schedule, type ScheduleInput } from '../schedule/index.ts';
 import type { Instant } from '../shared/instant.ts';
 import {
+  MAX_ADVANCE_AFTER,
   MAX_COHORTS,
   MAX_TOLERANCE,
   parseCount,
@@ -31,6 +32,10 @@ export interface Definition {
   readonly atLeast: Counts | null;
   readonly startsAt: Instant | null;
   readonly sloTarget: number;
+  readonly advanceAfter: number;
+  readonly after: readonly string[];
+  readonly startWithin: number | null;
+  readonly minDuration: number | null;
 }
 
 /** A field left out keeps its value; null clears it. */
@@ -55,6 +60,10 @@ const DEFAULTS: Omit<Definition, 'grace'> = {
   atLeast: null,
   startsAt: null,
   sloTarget: 0.99,
+  advanceAfter: 1,
+  after: [],
+  startWithin: null,
+  minDuration: null,
 };
 
 function requireMinDuration(field: string, duration: number, minimum: number): number {
@@ -106,6 +115,12 @@ export function parseChanges(input: DefinitionInput): Partial<Definition> {
     ...change('atLeast', (atLeast) => atLeast),
     ...change('startsAt', (instant) => instant),
     ...change('sloTarget', (share) => parseSloTarget('sloTarget', share)),
+    ...change('advanceAfter', (runs) => parseCount('advanceAfter', runs, 1, MAX_ADVANCE_AFTER)),
+    ...change('after', (names) =>
+      [...new Set(names.map((name) => parseName('after', name)))].sort(),
+    ),
+    ...change('startWithin', (duration) => requireMinDuration('startWithin', duration, 1)),
+    ...change('minDuration', (duration) => requireMinDuration('minDuration', duration, 1)),
   };
 }
 
@@ -133,6 +148,7 @@ export const sameDefinition = (a: Definition, b: Definition): boolean =>
   a.cohorts.length === b.cohorts.length &&
   cohortsOnlyIn(a.cohorts, b.cohorts).length === 0 &&
   sameCounts(a.atLeast ?? {}, b.atLeast ?? {}) &&
+  a.after.join() === b.after.join() &&
   (
     [
       'grace',
@@ -146,6 +162,9 @@ export const sameDefinition = (a: Definition, b: Definition): boolean =>
       'tolerance',
       'startsAt',
       'sloTarget',
+      'advanceAfter',
+      'startWithin',
+      'minDuration',
     ] as const
   ).every((field) => a[field] === b[field]);
 
@@ -157,6 +176,7 @@ export function describeLoosenings(before: Definition, after: Definition): strin
     'a less severe onWidespread': isHarsher(before.onWidespread, after.onWidespread),
     'a higher tolerance': after.tolerance > before.tolerance,
     'shadow mode': before.mode === 'ENFORCE' && after.mode === 'SHADOW',
+    'a lower advanceAfter': after.advanceAfter < before.advanceAfter,
     'a different experiment': before.experiment !== null && after.experiment !== before.experiment,
     'fewer cohorts': cohortsOnlyIn(before.cohorts, after.cohorts).length > 0,
     'a lower atLeast': isBelowMinimum(after.atLeast, before.atLeast),

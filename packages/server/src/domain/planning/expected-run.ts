@@ -73,6 +73,7 @@ export function expectedRun(template: WindowTemplate, cohort: string, holds: rea
     unusedAttempts: 0,
     refusedStarts: 0,
     appliedTwice: false,
+    fallbackState: null,
     reportWait: 0,
     decided: false,
     setAside: false,

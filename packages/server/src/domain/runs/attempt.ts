@@ -27,6 +27,8 @@ export interface Attempt extends AttemptStatus {
   /** The worker's secret id for this attempt. The ledger never reveals it. */
   readonly key: string;
   readonly guarded: boolean;
+  /** Whether it ran the fallback in place of the work, because its cohort was rolled back. */
+  readonly fallback: boolean;
   readonly idempotent: boolean;
   /** These two are only ever what the worker stated. */
   readonly revision: string | null;

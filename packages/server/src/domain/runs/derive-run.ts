@@ -9,15 +9,19 @@ import {
 } from './attempt.ts';
 import { excuseOf, type Run } from './run.ts';
 
-/** Leaves out the attempts of replicas that had no work to do, and starts that were cancelled. */
+/** The attempts at the work, without those of replicas that had none to do and cancelled starts. */
 export const usedAttempts = (attempts: readonly Attempt[]): Attempt[] =>
-  attempts.filter(({ unused }) => unused === null);
+  attempts.filter(({ unused, fallback }) => unused === null && !fallback);
+
+/** The same for the fallback. */
+export const usedFallbacks = (attempts: readonly Attempt[]): Attempt[] =>
+  attempts.filter(({ unused, fallback }) => unused === null && fallback);
 
 const isRetryOf = (retry: Attempt, failure: Attempt): boolean =>
   failure.state === 'FAILED' && failure.willRetry && endedAt(failure) <= beganAt(retry);
 
 /**
- * The attempt whose state the run takes. The first match applies:
+ * The attempt that says what became of the work, or of the fallback. The first match applies:
  *
  * 1. The success that finished first.
  * 2. The newest guarded attempt, if it is running or uncertain. Its work may yet prove to have
@@ -26,8 +30,7 @@ const isRetryOf = (retry: Attempt, failure: Attempt): boolean =>
  *    failure that the skipping attempt retried.
  * 4. The newest skip.
  */
-export function decidingAttempt(attempts: readonly Attempt[]): Attempt | undefined {
-  const used = usedAttempts(attempts);
+function decidingAmong(used: readonly Attempt[]): Attempt | undefined {
   const successes = used.filter(({ state }) => state === 'SUCCEEDED');
   if (successes.length > 0) return successes.sort((a, b) => endedAt(a) - endedAt(b))[0];
 
@@ -38,6 +41,13 @@ export function decidingAttempt(attempts: readonly Attempt[]): Attempt | undefin
   const guarded = others.findLast((attempt) => attempt.guarded);
   return guarded && isRunningOrUncertain(guarded) ? guarded : (others.at(-1) ?? skip);
 }
+
+/** The attempt whose state the run takes. */
+export const decidingAttempt = (attempts: readonly Attempt[]): Attempt | undefined =>
+  decidingAmong(usedAttempts(attempts));
+
+export const decidingFallback = (attempts: readonly Attempt[]): Attempt | undefined =>
+  decidingAmong(usedFallbacks(attempts));
 
 /**
  * The worker's skip that excuses the run, if one does. Work that is started by hand after a skipped
@@ -94,6 +104,7 @@ export function deriveRun(run: Run, attempts: readonly Attempt[], jobRevision: s
     attemptCount: attempts.length,
     unusedAttempts: attempts.length - used.length,
     appliedTwice: isAppliedTwice(used),
+    fallbackState: decidingFallback(attempts)?.state ?? null,
     reportWait: reportWaitOf(run, used),
   };
   return { ...derived, excuse: excuseOf(derived, run.excuse) };

@@ -26,7 +26,7 @@ export const nextAttempt = (
   ...statusOf('RUNNING'),
   ...{ idempotent: false, revision: null, snapshot: null, finishedAt: null, counts: null },
   ...{ lease: 0, leaseExpiresAt: null, renewals: 0, resolution: null, changes: null },
-  ...{ renewedAt: null, halted: false, hasTimes: false, windowPickedAt: null },
+  ...{ renewedAt: null, halted: false, hasTimes: false, windowPickedAt: null, fallback: false },
   ...given,
 });
 

@@ -51,10 +51,12 @@ export interface Run extends RunKey {
   readonly counts: Counts | null;
   readonly errorCode: string | null;
   readonly attemptCount: number;
-  /** How many of those were skipped for another replica, or cancelled. */
+  /** How many of those were skipped for another replica, were cancelled, or ran the fallback. */
   readonly unusedAttempts: number;
   readonly refusedStarts: number;
   readonly appliedTwice: boolean;
+  /** What became of its fallback, if it had one. Its other fields describe only the work. */
+  readonly fallbackState: Exclude<RunState, 'SCHEDULED'> | null;
   /** How long after the deadline its decision waits for an outcome that may be in flight. */
   readonly reportWait: number;
   readonly decided: boolean;

@@ -6,6 +6,7 @@ export const MAX_ATTEMPTS = 100;
 /** Outcomes without a start, and unused attempts, are stored up to this. A first success always is. */
 export const MAX_STORED_ATTEMPTS = 1000;
 export const MAX_TOLERANCE = 100;
+export const MAX_ADVANCE_AFTER = 100;
 /** For one job. It is about a third of the rate at which PostgreSQL on two cores decides misses. */
 export const MAX_RUNS_PER_SECOND = 500;
 export const MAX_PAGE_SIZE = 1000;

@@ -68,6 +68,10 @@ export const AttemptRef = builder.objectRef<Attempt>('Attempt').implement({
       description: 'Whether its work never began. It does not affect the run.',
       resolve: ({ unused }) => unused === 'CANCELLED',
     }),
+    fallback: t.exposeBoolean('fallback', {
+      description:
+        "Whether it ran the fallback in place of the work. It does not affect the run's state or health.",
+    }),
     skipCode: t.exposeString('skipCode', {
       nullable: true,
       description: 'The code it was skipped with.',

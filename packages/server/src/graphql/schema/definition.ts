@@ -25,6 +25,12 @@ const DESCRIPTIONS = {
   atLeast: 'Minimum counts for a completed run. A run with lower counts fails as INCOMPLETE.',
   sloTarget: 'The share of runs that should be on time. Defaults to 0.99.',
   startsAt: 'No run is expected for a window before this time.',
+  advanceAfter:
+    'How many on-time runs in a row, at the current revision, a cohort needs for ADVANCE and to ' +
+    'pass a trial. Defaults to 1.',
+  after: 'The jobs whose work this one needs. A breach that follows their trouble only freezes.',
+  startWithin: 'An incident opens if a run has not started this long after its window.',
+  minDuration: 'An incident opens if a run succeeds in less time than this.',
 };
 
 export const JobInput = builder.inputType('JobInput', {
@@ -52,6 +58,10 @@ export const JobInput = builder.inputType('JobInput', {
     atLeast: t.field({ type: 'Counts', description: DESCRIPTIONS.atLeast }),
     startsAt: t.field({ type: 'DateTime', description: DESCRIPTIONS.startsAt }),
     sloTarget: t.float({ description: DESCRIPTIONS.sloTarget }),
+    advanceAfter: t.int({ description: DESCRIPTIONS.advanceAfter }),
+    after: t.stringList({ description: DESCRIPTIONS.after }),
+    startWithin: t.field({ type: 'Duration', description: DESCRIPTIONS.startWithin }),
+    minDuration: t.field({ type: 'Duration', description: DESCRIPTIONS.minDuration }),
     reason: t.string({ description: 'The reason for the change. It is stored with the version.' }),
   }),
 });
@@ -85,6 +95,10 @@ export function definitionFields<Parent>(
     atLeast: t.field({ type: 'Counts', nullable: true, ...fieldOptions('atLeast') }),
     startsAt: t.field({ type: 'DateTime', nullable: true, ...fieldOptions('startsAt') }),
     sloTarget: t.float(fieldOptions('sloTarget')),
+    advanceAfter: t.int(fieldOptions('advanceAfter')),
+    after: t.stringList(fieldOptions('after')),
+    startWithin: t.field({ type: 'Duration', nullable: true, ...fieldOptions('startWithin') }),
+    minDuration: t.field({ type: 'Duration', nullable: true, ...fieldOptions('minDuration') }),
   };
 }
 

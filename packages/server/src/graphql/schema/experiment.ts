@@ -1,4 +1,4 @@
-import type { Hold } from '../../domain/hold.ts';
+import { type Hold, isOnTrial } from '../../domain/hold.ts';
 import {
   type Cohort,
   type Experiment,
@@ -17,7 +17,7 @@ import { GATE_COST, GateRef, SignalEnum } from './gate.ts';
 import { connectionOf, pageArgs } from './pages.ts';
 import { JobConnection, RunRef } from './refs.ts';
 
-const HoldRef = builder.objectRef<Hold>('Hold').implement({
+export const HoldRef = builder.objectRef<Hold>('Hold').implement({
   description: 'An active freeze or rollback of a cohort.',
   fields: (t) => ({
     experiment: t.exposeString('experiment', { description: "The experiment's name." }),
@@ -38,6 +38,10 @@ const HoldRef = builder.objectRef<Hold>('Hold').implement({
         'True for a freeze that an ON_TIME run ends. Any other hold ends with `resumeCohort`, ' +
         'or when its decisions are withdrawn.',
       resolve: ({ clearsFrom }) => clearsFrom !== null,
+    }),
+    trial: t.boolean({
+      description: 'Whether it is on trial: the signal stays, but the work runs to prove a fix.',
+      resolve: isOnTrial,
     }),
     run: t.field({
       type: RunRef,

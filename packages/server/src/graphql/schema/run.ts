@@ -112,6 +112,11 @@ RunRef.implement({
     refusedStarts: t.exposeInt('refusedStarts', {
       description: 'How many starts were refused.',
     }),
+    fallbackState: t.expose('fallbackState', {
+      type: RunStateEnum,
+      nullable: true,
+      description: 'What became of its fallback, if one ran in place of the work.',
+    }),
     appliedTwice: t.exposeBoolean('appliedTwice', {
       description: 'Whether guarded work succeeded in more than one attempt.',
     }),

@@ -65,6 +65,8 @@ export async function placeHold(
     endedAt: null,
     cleared: false,
     withdrawal: null,
+    trialStartedAt: null,
+    trialEndedAt: null,
     ...hold,
   };
   tx.put(holds, placed);

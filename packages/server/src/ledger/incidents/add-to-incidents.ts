@@ -1,5 +1,5 @@
 import type { DecisionContext, Decision } from '../../domain/decisions/decision.ts';
-import { isRolledBack } from '../../domain/hold.ts';
+import { isHalted } from '../../domain/hold.ts';
 import {
   canAddWithoutNotifying,
   type AffectedCohort,
@@ -67,9 +67,7 @@ async function isExpectedToFail(tx: Transaction, run: Run): Promise<boolean> {
   // The excuse outlasts the rollback, but work that the rollback never stopped can still fail.
   const { experiment } = await tx.require(jobs, { name: run.job });
   const { attempts } = await evidenceOf(tx, run);
-  return (
-    isRolledBack(await holdsOf(tx, experiment, run.cohort)) || attempts.at(-1)?.halted === true
-  );
+  return isHalted(await holdsOf(tx, experiment, run.cohort)) || attempts.at(-1)?.halted === true;
 }
 
 /**

@@ -9,6 +9,10 @@ import { openRuns } from './0006-open-runs.ts';
 import { decisionRules } from './0007-decision-rules.ts';
 import { availability } from './0008-availability.ts';
 import { clockCorrections } from './0009-clock-corrections.ts';
+import { fallbacksAndTrials } from './0010-fallbacks-and-trials.ts';
+import { dependencies } from './0011-dependencies.ts';
+import { targets } from './0012-targets.ts';
+import { haltedRuns } from './0013-halted-runs.ts';
 import type { Ddl } from './ddl.ts';
 
 /** Oldest first. A released migration must never change. */
@@ -22,6 +26,10 @@ const MIGRATIONS: Record<string, (ddl: Ddl) => string[]> = {
   '0007-decision-rules': decisionRules,
   '0008-availability': availability,
   '0009-clock-corrections': clockCorrections,
+  '0010-fallbacks-and-trials': fallbacksAndTrials,
+  '0011-dependencies': dependencies,
+  '0012-targets': targets,
+  '0013-halted-runs': haltedRuns,
 };
 
 export const migrationsFor = (ddl: Ddl): MigrationObject[] =>

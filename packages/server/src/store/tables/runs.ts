@@ -44,6 +44,10 @@ export const jobVersions = table<JobVersion>('policies', ['job', 'version'], {
   atLeast: json,
   startsAt: number,
   sloTarget: fraction,
+  advanceAfter: number,
+  after: { ...json, fieldName: 'after_jobs' },
+  startWithin: number,
+  minDuration: number,
 });
 
 export const members = table<Member>('members', ['job', 'cohort'], {
@@ -84,6 +88,7 @@ export const runs = table<Run>('runs', ['id'], {
   unusedAttempts: number,
   refusedStarts: number,
   appliedTwice: flag,
+  fallbackState: text,
   reportWait: number,
   decided: flag,
   setAside: flag,
@@ -95,6 +100,7 @@ export const attempts = table<Attempt>('attempts', ['runId', 'number'], {
   job: fixed(text),
   key: fixed({ ...text, fieldName: 'attempt_key' }),
   guarded: flag,
+  fallback: flag,
   state: text,
   revision: text,
   snapshot: text,
@@ -156,6 +162,8 @@ export const holds = table<Hold>('holds', ['id'], {
   startedAt: number,
   endedAt: number,
   cleared: flag,
+  trialStartedAt: number,
+  trialEndedAt: number,
   rule: text,
   withdrawal: text,
 });

@@ -14,7 +14,7 @@ const TIME_COLUMNS: Readonly<Record<string, readonly string[]>> = {
   clock_corrections: ['at'],
   clock_jumps: ['started_at', 'ended_at'],
   deliveries: ['created_at', 'first_tried_at', 'next_try_at', 'ended_at'],
-  holds: ['started_at', 'ended_at'],
+  holds: ['started_at', 'ended_at', 'trial_started_at', 'trial_ended_at'],
   incidents: ['resolved_at', 'announced_at', 'review_from', 'review_by', 'outage_at'],
   jobs: ['created_at', 'removed_at', 'reported_revision_since'],
   members: ['added_at', 'removed_at'],
