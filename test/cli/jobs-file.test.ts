@@ -110,3 +110,24 @@ test('control and onWidespread are applied, exported, and reset when they are le
   expect(stdout).toContain('control: x -> none');
   expect(stdout).toContain('onWidespread: ALERT -> FREEZE');
 });
+
+test('after, advanceAfter, startWithin and minDuration are defined, exported, and reset by a file', async () => {
+  for (const name of ['up-a', 'up-b']) await server.admin.define({ name, grace: '1m' });
+  const defined = await cli(
+    'define down --grace 5m --after up-b,up-a --advance-after 3 --start-within 1m --min-duration 2s',
+  );
+  expect(defined.stdout).toMatch(
+    /advance-after +3\n +after +up-a, up-b\n +start-within +1m\n +min-duration +2s\n/,
+  );
+  const fields = { advanceAfter: 3, after: ['up-a', 'up-b'], startWithin: '1m', minDuration: '2s' };
+  expect(JSON.parse((await cli('jobs export --match down --json')).stdout)).toEqual({
+    jobs: [{ name: 'down', grace: '5m', ...fields }],
+  });
+
+  const { stdout } = await cli(['apply', jobsFile('name: down, grace: 5m, after: [up-a]')]);
+  expect(stdout).toContain('advanceAfter: 3 -> 1');
+  expect(stdout).toContain('after: removes up-b');
+  expect(stdout).toContain('startWithin: 1m -> none');
+  expect(stdout).toContain('minDuration: 2s -> none');
+  expect((await cli('define down --clear after')).stdout).toMatch(/after +none \(was up-a\)/);
+});

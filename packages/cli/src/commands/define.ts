@@ -11,7 +11,13 @@ import {
   type ScheduleInput,
 } from '../generated/graphql.ts';
 import { parseShare } from '../input/share.ts';
-import { someOf, toKebabCase } from '../input/values.ts';
+import {
+  collectNames,
+  parsePositiveNumber,
+  someOf,
+  toKebabCase,
+  validateDuration,
+} from '../input/values.ts';
 import { definitionLines } from '../output/definition.ts';
 import { print, printNote } from '../output/print.ts';
 
@@ -29,6 +35,10 @@ const CLEARABLE = [
   'atLeast',
   'startsAt',
   'sloTarget',
+  'advanceAfter',
+  'after',
+  'startWithin',
+  'minDuration',
 ] as const;
 
 type Clearable = (typeof CLEARABLE)[number];
@@ -93,6 +103,7 @@ export const defineCommand = clientCommand(
   'Create a job or change it. A field that is left out keeps its value.',
   "define backup --cron '0 2 * * *' --timezone Europe/Berlin --grace 25m",
   "define loyalty-points --mode shadow --at-least treated=400 --reason 'Trying a floor.'",
+  'define rent-reminder --after tenant-snapshot --start-within 5m --advance-after 3',
   'define loyalty-points --clear at-least',
 )
   .argument('<job>', "the job's name")
@@ -107,6 +118,26 @@ export const defineCommand = clientCommand(
   );
 
 withDefinitionOptions(defineCommand)
+  .option(
+    '--after <jobs>',
+    'the complete list of jobs whose work this one needs, comma-separated',
+    collectNames,
+  )
+  .option(
+    '--start-within <duration>',
+    'open an incident if a run has not started this long after its window',
+    validateDuration,
+  )
+  .option(
+    '--min-duration <duration>',
+    'open an incident if a run succeeds in less time than this',
+    validateDuration,
+  )
+  .option(
+    '--advance-after <runs>',
+    'the on-time runs in a row that a cohort needs to advance or pass a trial (default: 1)',
+    parsePositiveNumber,
+  )
   .option('--revision <text>', 'the revision that is being rolled out')
   .option(
     '--slo-target <share>',

@@ -35,6 +35,10 @@ const CLEARED_FIELDS: Record<
   atLeast: null,
   startsAt: null,
   sloTarget: null,
+  advanceAfter: null,
+  after: null,
+  startWithin: null,
+  minDuration: null,
 };
 
 const lacksTimezone = ({ schedule }: FileJob): boolean =>

@@ -3,13 +3,13 @@ import type {
   FileVersionFragment as Version,
   JobChangeFragment as Change,
 } from '../generated/graphql.ts';
+import { formatNames } from '../output/names.ts';
 import { formatWindowLine } from '../output/window.ts';
 import { withoutDefaults } from './without-defaults.ts';
 
 type Field = Exclude<keyof Version, 'version'>;
 
 const CHANGE_SYMBOLS = { CREATED: '+', CHANGED: '~', UNCHANGED: '=', REMOVED: '-' } as const;
-const MAX_NAMES_SHOWN = 10;
 
 function formatSchedule({
   cron,
@@ -24,23 +24,20 @@ function formatSchedule({
   return `"${String(cron)}" in ${String(timezone)}${scheduler ? ` for ${scheduler}` : ''}`;
 }
 
-function formatNames(names: readonly string[]): string {
-  const more = names.length - MAX_NAMES_SHOWN;
-  return names.slice(0, MAX_NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
-
 function formatField(version: Version, field: Field): string {
   if (field === 'schedule') return version.schedule ? formatSchedule(version.schedule) : 'none';
   if (field === 'cohorts') return formatNames(version.cohorts);
+  if (field === 'after') return formatNames(version.after) || 'none';
   if (field === 'atLeast') return version.atLeast ? JSON.stringify(version.atLeast) : 'none';
   return String(version[field] ?? 'none');
 }
 
 function formatDifference(before: Version, after: Version, field: Field): string {
-  if (field !== 'cohorts') return `${formatField(before, field)} -> ${formatField(after, field)}`;
+  if (field !== 'cohorts' && field !== 'after')
+    return `${formatField(before, field)} -> ${formatField(after, field)}`;
   const onlyIn = (one: Version, other: Version, verb: string): string[] => {
-    const others = new Set(other.cohorts);
-    const names = one.cohorts.filter((name) => !others.has(name));
+    const others = new Set(other[field]);
+    const names = one[field].filter((name) => !others.has(name));
     return names.length > 0 ? [`${verb} ${formatNames(names)}`] : [];
   };
   return [...onlyIn(after, before, 'adds'), ...onlyIn(before, after, 'removes')].join('; ');

@@ -30,6 +30,10 @@ describe('a jobs file', () => {
       atLeast: { treated: 400 },
       startsAt: '2020-06-01T04:00:00+02:00',
       sloTarget: 0.999,
+      advanceAfter: 3,
+      after: ['backup', 'cache-warmer'],
+      startWithin: '2m',
+      minDuration: '5s',
     });
   });
 
@@ -100,6 +104,9 @@ describe('a bad jobs file', () => {
     [4, 'schedule must be a mapping', oneJobWith('schedule:')],
     [4, 'revision is empty', oneJobWith('revision:')],
     [4, 'cohorts must be a list', oneJobWith('cohorts: a, b')],
+    [4, 'after must be a list of jobs', oneJobWith('after: a, b')],
+    [4, 'it needs a unit', oneJobWith('startWithin: 5')],
+    [4, 'advanceAfter must be a whole number', oneJobWith('advanceAfter: 1h')],
     [4, 'cohorts is empty', oneJobWith('cohorts: []')],
     [5, 'treated must be a plain number', oneJobWith('atLeast:\n      treated: 1,000')],
     [4, 'startsAt must be a time with an offset', oneJobWith('startsAt: 2027-06-01')],

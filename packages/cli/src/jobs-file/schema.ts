@@ -58,6 +58,19 @@ const job = section({
   ),
   startsAt: optional(instant, 'No runs are expected for windows before this time.'),
   sloTarget: optional(number, 'The share of its runs that should be on time. Default: 0.99.'),
+  advanceAfter: optional(
+    wholeNumber,
+    'How many on-time runs in a row a cohort needs to advance, or to pass a trial. Default: 1.',
+  ),
+  after: optional(
+    z.array(text, { error: expectedMessage('a list of jobs, as in [snapshot]') }),
+    'The jobs whose work this one needs. A breach that follows their trouble only freezes.',
+  ),
+  startWithin: optional(
+    duration,
+    'An incident opens if a run has not started this long after its window.',
+  ),
+  minDuration: optional(duration, 'An incident opens if a run succeeds in less time than this.'),
 });
 
 export const jobsFile = section({

@@ -8,6 +8,8 @@ const DEFAULTS: Record<string, unknown> = {
   onWidespread: 'FREEZE',
   tolerance: 0,
   sloTarget: 0.99,
+  advanceAfter: 1,
+  after: [],
   offset: '0s',
 };
 

@@ -1,11 +1,10 @@
 import type { DefinitionFragment as Job } from '../generated/graphql.ts';
 import { toKebabCase } from '../input/values.ts';
+import { formatNames } from './names.ts';
 import { formatCounts, formatPercent } from './numbers.ts';
 import { formatPause } from './pause.ts';
 import { alignAndIndent } from './table.ts';
 import { formatInZone, formatUtc } from './time.ts';
-
-const MAX_COHORTS_SHOWN = 10;
 
 function formatSchedule({ schedule }: Job): string | null {
   if (!schedule) return null;
@@ -18,15 +17,10 @@ function formatSchedule({ schedule }: Job): string | null {
     .join(' ');
 }
 
-function formatCohorts({ cohorts }: Job): string {
-  const more = cohorts.length - MAX_COHORTS_SHOWN;
-  return cohorts.slice(0, MAX_COHORTS_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
-
 const FIELDS: Record<string, (job: Job) => string | null> = {
   schedule: formatSchedule,
   grace: ({ grace }) => grace,
-  cohorts: formatCohorts,
+  cohorts: ({ cohorts }) => formatNames(cohorts),
   experiment: ({ experiment }) => experiment,
   control: ({ control }) => control,
   revision: ({ revision }) => revision,
@@ -38,6 +32,10 @@ const FIELDS: Record<string, (job: Job) => string | null> = {
   'at-least': ({ atLeast }) => formatCounts(atLeast),
   'starts-at': ({ startsAt }) => formatUtc(startsAt),
   'slo-target': ({ sloTarget }) => formatPercent(sloTarget, 7),
+  'advance-after': ({ advanceAfter }) => String(advanceAfter),
+  after: ({ after }) => formatNames(after) || null,
+  'start-within': ({ startWithin }) => startWithin,
+  'min-duration': ({ minDuration }) => minDuration,
 };
 
 function formatWindow(window: string, zone: string | null | undefined): string {

@@ -20,6 +20,10 @@ jobs:
     atLeast: { treated: 400 }
     startsAt: 2020-06-01T04:00+02:00
     sloTarget: 0.999
+    advanceAfter: 3
+    after: [backup, cache-warmer]
+    startWithin: 2m
+    minDuration: 5s
 
   - name: cache-warmer
     schedule: { within: 1h }
