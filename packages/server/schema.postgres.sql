@@ -307,7 +307,8 @@ CREATE TABLE public.notifications (
     thread text NOT NULL COLLATE pg_catalog."C",
     incident json,
     outage json,
-    cohort json
+    cohort json,
+    resume json
 );
 
 CREATE TABLE public.outage_scopes (

@@ -287,7 +287,7 @@ CREATE TABLE notifications (
     incident text,
     outage text,
     cohort text
-  );
+  , resume text);
 
 CREATE INDEX notifications_by_age on notifications (at, seq desc);
 

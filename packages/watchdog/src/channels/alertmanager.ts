@@ -37,6 +37,7 @@ export interface AlertmanagerOptions {
 function defaultLabelsFor(type: Message['type']): { alertname: string; severity: string } {
   if (type.startsWith('incident.')) return { alertname: 'RunledgerIncident', severity: 'critical' };
   if (type.startsWith('cohort.')) return { alertname: 'RunledgerCohort', severity: 'warning' };
+  if (type === 'experiment.resumed') return { alertname: 'RunledgerResume', severity: 'info' };
   if (type === 'ledger.outage') return { alertname: 'RunledgerOutage', severity: 'warning' };
   if (type === 'channel.test') return { alertname: 'RunledgerTest', severity: 'info' };
   if (type === 'ledger.undecided' || type === 'ledger.caught_up') {

@@ -8,6 +8,7 @@ export const MESSAGE_TYPES = [
   'ledger.undecided',
   'ledger.caught_up',
   'ledger.outage',
+  'experiment.resumed',
   'cohort.rolled_back',
   'cohort.frozen',
   'cohort.resumed',

@@ -29,6 +29,7 @@ const messageOf = (type: string, subject: object) =>
       incident: null,
       outage: null,
       cohort: null,
+      resume: null,
       ...subject,
     },
     BASE_URL,
@@ -218,15 +219,6 @@ test('a resolution says that a rollback was withdrawn', () => {
   expect(incidentMessage('incident.resolved', { cohorts: [aCohort(WITHDRAWN)] }).title).toBe(
     'Resolved: rewards, after 5m and 1 missed deadline (1 rollback withdrawn)',
   );
-});
-
-test.each([
-  ['admin', 'loot: b is resumed'],
-  [null, 'loot: b is no longer frozen or rolled back'],
-])('the end of a hold by %s has the title "%s"', (actor, title) => {
-  const cohort = { experiment: 'loot', cohort: 'b', reason: 'Fine.', actor };
-
-  expect(messageOf('cohort.resumed', { cohort })).toMatchObject({ title, phase: 'resolved' });
 });
 
 test('a withdrawn outage resolves the thread of its notice', () => {

@@ -1,5 +1,6 @@
 import type { Message, MessageType } from '../channels/channel.ts';
 import type { NotificationFragment } from '../generated/graphql.ts';
+import { describeCohortChange, describeResume } from './describe-cohort-change.ts';
 import { describeIncident } from './describe-incident.ts';
 import { formatCount, formatRoundedDuration } from './format.ts';
 
@@ -12,12 +13,13 @@ export type MessageContent = Omit<Message, 'id' | 'type' | 'timestamp'>;
  * @param baseUrl The ledger's public URL, without a trailing slash.
  */
 export function composeMessage(notification: NotificationFragment, baseUrl: string): Message {
-  const { id, at, incident, outage, cohort } = notification;
+  const { id, at, incident, outage, cohort, resume } = notification;
   const type = notification.type as MessageType;
   let content: MessageContent | undefined;
   if (incident) content = describeIncident(type, incident, at, baseUrl);
   else if (outage) content = describeOutage(outage, baseUrl);
-  else if (cohort) content = describeCohort(type, cohort, baseUrl);
+  else if (cohort) content = describeCohortChange(type, cohort, baseUrl);
+  else if (resume) content = describeResume(id, resume, baseUrl);
   else throw new TypeError(`A notification of the type ${type} needs a newer watchdog.`);
   return { id, type, timestamp: at, ...content };
 }
@@ -50,31 +52,5 @@ function describeOutage(outage: Subject<'outage'>, baseUrl: string): MessageCont
       `The notice of an outage from ${startedAt} no longer holds. The clock has been set right.`,
       'Runs that only the wrong clock made due are void. Any real miss gets a new message.',
     ],
-  };
-}
-
-const COHORT_CHANGES: Partial<Record<MessageType, [string, Message['severity']]>> = {
-  'cohort.rolled_back': ['is rolled back', 'critical'],
-  'cohort.frozen': ['is frozen', 'warning'],
-};
-
-function describeCohort(
-  type: MessageType,
-  change: Subject<'cohort'>,
-  baseUrl: string,
-): MessageContent {
-  const { experiment, cohort, reason, actor } = change;
-  // With no actor, nobody resumed it: its freeze cleared, or its hold was withdrawn.
-  const ending = actor === null ? 'is no longer frozen or rolled back' : 'is resumed';
-  const [description, severity] = COHORT_CHANGES[type] ?? [ending, 'info'];
-  return {
-    thread: `cohort/${experiment}/${cohort}`,
-    phase: type === 'cohort.resumed' ? 'resolved' : 'firing',
-    severity,
-    labels: { experiment, cohort },
-    title: `${experiment}: ${cohort} ${description}`,
-    lines: [`Reason: ${reason}`, ...(actor === null ? [] : [`By: ${actor}`])],
-    link: `${baseUrl}/`,
-    data: change,
   };
 }

@@ -64,7 +64,7 @@ export const leaseDelivery = (delivery: Delivery, now: Instant): Delivery => ({
   nextTryAt: now + DELIVERY_LEASE_MS,
 });
 
-const markFailed = (delivery: Delivery, lastError: string, now: Instant): Delivery => ({
+export const markFailed = (delivery: Delivery, lastError: string, now: Instant): Delivery => ({
   ...delivery,
   ...{ state: 'FAILED', nextTryAt: null, endedAt: now, lastError },
 });

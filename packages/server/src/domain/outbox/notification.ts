@@ -1,6 +1,5 @@
-import type { Action } from '@runledger/rules';
-import type { AffectedCohort } from '../incidents/incident.ts';
-import type { SteadyOffset } from '../incidents/steady-offset.ts';
+import type { CohortChange, ResumeSummary } from '../holds/cohort-change.ts';
+import type { IncidentSummary } from '../incidents/incident-summary.ts';
 import type { Interval } from '../outages/outage.ts';
 import type { Instant } from '../shared/instant.ts';
 
@@ -15,6 +14,7 @@ export const NOTIFICATION_TYPES = [
   'ledger.undecided',
   'ledger.caught_up',
   'ledger.outage',
+  'experiment.resumed',
   'cohort.rolled_back',
   'cohort.frozen',
   'cohort.resumed',
@@ -24,21 +24,6 @@ export type NotificationType = (typeof NOTIFICATION_TYPES)[number];
 /** A message names at most this many cohorts or jobs, and gives only a count of the rest. */
 export const MAX_NAMES_IN_MESSAGE = 10;
 
-export interface IncidentSummary {
-  readonly id: number;
-  readonly job: string;
-  readonly experiment: string | null;
-  readonly openedAt: Instant;
-  readonly resolvedAt: Instant | null;
-  readonly action: Action;
-  readonly cohortCount: number;
-  readonly failingCount: number;
-  readonly breachCount: number;
-  /** The most recently updated cohorts come first. */
-  readonly cohorts: readonly AffectedCohort[];
-  readonly steadyOffset: SteadyOffset | null;
-}
-
 export interface OutageSummary extends Interval {
   readonly jobCount: number;
   readonly jobs: readonly string[];
@@ -46,16 +31,9 @@ export interface OutageSummary extends Interval {
   readonly withdrawn?: boolean;
 }
 
-export interface CohortChange {
-  readonly experiment: string;
-  readonly cohort: string;
-  readonly reason: string;
-  readonly actor: string | null;
-}
-
 /**
- * The content of a message, as of the time when it was created. Exactly one of `incident`, `outage`
- * and `cohort` is set.
+ * The content of a message, as of the time when it was created. Exactly one of `incident`, `outage`,
+ * `cohort` and `resume` is set.
  */
 export interface Notification {
   /** The same on every try, and on every channel. */
@@ -68,6 +46,7 @@ export interface Notification {
   readonly incident: IncidentSummary | null;
   readonly outage: OutageSummary | null;
   readonly cohort: CohortChange | null;
+  readonly resume: ResumeSummary | null;
 }
 
 export const threadOfIncident = (id: number): string => `incident/${id}`;

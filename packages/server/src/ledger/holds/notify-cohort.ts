@@ -1,5 +1,6 @@
 import { type Hold, isRolledBack, isActive } from '../../domain/hold.ts';
-import type { CohortChange, NotificationType } from '../../domain/outbox/notification.ts';
+import type { CohortChange } from '../../domain/holds/cohort-change.ts';
+import type { NotificationType } from '../../domain/outbox/notification.ts';
 import { jobs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { enqueueNotification, recipientsOf } from '../outbox/outbox.ts';

@@ -1,7 +1,8 @@
+import type { IncidentSummary } from '../../domain/incidents/incident-summary.ts';
 import type { AffectedCohort, Incident } from '../../domain/incidents/incident.ts';
 import { type SteadyOffset, steadyOffset } from '../../domain/incidents/steady-offset.ts';
 import type { Job } from '../../domain/jobs/job.ts';
-import { type IncidentSummary, MAX_NAMES_IN_MESSAGE } from '../../domain/outbox/notification.ts';
+import { MAX_NAMES_IN_MESSAGE } from '../../domain/outbox/notification.ts';
 import { newestWindows } from '../../domain/planning/window.ts';
 import { runId } from '../../domain/runs/run.ts';
 import { timetableOf } from '../../domain/schedule/index.ts';

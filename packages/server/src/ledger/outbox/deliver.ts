@@ -5,6 +5,7 @@ import {
   type Delivery,
   type DeliveryOutcome,
   leaseDelivery,
+  markFailed,
 } from '../../domain/outbox/delivery.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { optionalReference, parseCount, parseId, parseName } from '../../domain/shared/limits.ts';
@@ -15,6 +16,7 @@ import type { Reader } from '../../store/unit-of-work/reader.ts';
 import type { CallerContext } from '../ledger.ts';
 import { mayUseChannel } from './channels.ts';
 import { allChannels } from './outbox.ts';
+import { isOutdated, OUTDATED } from './outdated.ts';
 
 const MAX_DELIVERIES_PER_LEASE = 100;
 
@@ -52,11 +54,13 @@ export async function leaseDeliveries(
   if ((await findDue(ledger.db, ledger.now())).length === 0) return [];
   // Due times are compared with `receivedAt`, so a renewal queued behind this request still counts.
   return ledger.write(async (tx, receivedAt) => {
-    const leased = (await findDue(tx, receivedAt)).map((delivery) =>
-      leaseDelivery(delivery, tx.now),
+    const due = await findDue(tx, receivedAt);
+    const outdated = await Promise.all(due.map((delivery) => isOutdated(tx, delivery)));
+    const updated = due.map((delivery, index) =>
+      outdated[index] ? markFailed(delivery, OUTDATED, tx.now) : leaseDelivery(delivery, tx.now),
     );
-    for (const delivery of leased) tx.put(deliveries, delivery);
-    return leased;
+    for (const delivery of updated) tx.put(deliveries, delivery);
+    return updated.filter(({ state }) => state === 'PENDING');
   });
 }
 

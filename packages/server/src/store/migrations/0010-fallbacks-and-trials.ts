@@ -11,4 +11,5 @@ export const fallbacksAndTrials = ({ json }: Ddl): string[] => [
 
   `alter table holds add column trial_started_at bigint`,
   `alter table holds add column trial_ended_at bigint`,
+  `alter table notifications add column resume ${json}`,
 ];

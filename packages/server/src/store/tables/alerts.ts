@@ -61,6 +61,7 @@ export const notifications = table<Notification>('notifications', ['seq'], {
   incident: json,
   outage: json,
   cohort: json,
+  resume: json,
 });
 
 export const deliveries = table<Delivery>('deliveries', ['seq', 'channel'], {
