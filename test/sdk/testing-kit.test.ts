@@ -249,16 +249,21 @@ test('the kit refuses an operation or a scenario that it does not know', async (
   expect(() => mock.given('down' as any)).toThrow('There is no scenario "down"');
 });
 
-test('an inline control and onWidespread reach the mock and a real ledger alike', async () => {
-  const settings = { control: 'a', onWidespread: 'ALERT' } as const;
+test('inline settings reach the mock and a real ledger alike', async () => {
   const job = `job-${randomUUID()}`;
+  const upstream = (await createRunIn('success')).job;
+  const settings = {
+    ...({ control: 'a', onWidespread: 'ALERT', advanceAfter: 3 } as const),
+    ...{ after: [upstream], startWithin: '5m', minDuration: '2s' },
+  };
   const options = { job, experiment: job, every: '1h', grace: '2h', cohorts: ['a', 'b'] };
   for (const url of [MOCK, server.url]) {
     await sdkAt(url).report({ ...options, ...settings, cohort: 'a' }, () => undefined);
   }
 
   expect(mock.definitions).toMatchObject([settings]);
-  expect(await server.admin.gql(`{ job(name: "${job}") { control onWidespread } }`)).toEqual({
+  const fields = Object.keys(settings).join(' ');
+  expect(await server.admin.gql(`{ job(name: "${job}") { ${fields} } }`)).toEqual({
     job: settings,
   });
 });

@@ -27,6 +27,10 @@ export const JOB_OPTIONS = {
   tolerance: true,
   atLeast: true,
   startsAt: true,
+  advanceAfter: true,
+  after: true,
+  startWithin: true,
+  minDuration: true,
 } satisfies OptionNames<Omit<InlineDefinition, keyof ScheduleInput | 'schedule'>>;
 
 /** The options that describe one call, wherever its schedule and window come from. */

@@ -16,8 +16,9 @@ const hasDefinedField = (fields: object): boolean =>
  */
 export function readJobFields(options: InlineDefinition): Omit<JobInput, 'name' | 'schedule'> {
   const { grace, experiment, control, lease, mode, onBreach, onWidespread } = options;
-  const { tolerance, atLeast, startsAt } = options;
+  const { tolerance, atLeast, startsAt, advanceAfter, startWithin, minDuration } = options;
   const cohorts = options.cohorts as string[] | undefined;
+  const after = options.after as string[] | undefined;
   return {
     grace,
     cohorts,
@@ -30,6 +31,10 @@ export function readJobFields(options: InlineDefinition): Omit<JobInput, 'name' 
     tolerance,
     atLeast,
     startsAt,
+    advanceAfter,
+    after,
+    startWithin,
+    minDuration,
   };
 }
 

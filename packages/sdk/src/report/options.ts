@@ -50,6 +50,17 @@ export interface InlineDefinition {
   atLeast?: Counts | undefined;
   /** No run is expected for a window before this time. */
   startsAt?: Date | string | undefined;
+  /**
+   * How many on-time runs in a row, at the current revision, a cohort needs for ADVANCE and to pass
+   * a trial. Default: 1.
+   */
+  advanceAfter?: number | undefined;
+  /** The jobs whose work this one needs. A breach that follows their trouble only freezes. */
+  after?: readonly string[] | undefined;
+  /** An incident opens if a run has not started this long after its window. */
+  startWithin?: string | undefined;
+  /** An incident opens if a run succeeds in less time than this. */
+  minDuration?: string | undefined;
 }
 
 export interface ReportOptions extends InlineDefinition {
