@@ -124,6 +124,16 @@ export type EventType =
   | 'RUN_RESOLVED'
   /** A run was skipped. */
   | 'RUN_SKIPPED'
+  /** The fallback started in place of the work, or is running again. */
+  | 'FALLBACK_STARTED'
+  /** A fallback succeeded. */
+  | 'FALLBACK_SUCCEEDED'
+  /** A fallback failed. */
+  | 'FALLBACK_FAILED'
+  /** A fallback timed out, or its lease expired. */
+  | 'FALLBACK_UNCERTAIN'
+  /** A fallback had nothing to do, or never began. */
+  | 'FALLBACK_SKIPPED'
   /** A start was refused. `reason` is the status that was returned. */
   | 'START_REFUSED'
   /** The decision for a breach was recorded. */
@@ -134,10 +144,14 @@ export type EventType =
   | 'COHORT_ROLLED_BACK'
   /** A cohort was frozen. */
   | 'COHORT_FROZEN'
-  /** A freeze cleared itself, or a hold was withdrawn. `reason` says why. */
+  /** One hold ended: it cleared itself, was withdrawn or passed its trial. `reason` says which. */
   | 'COHORT_CLEARED'
-  /** An operator resumed a cohort. */
+  /** An operator resumed a cohort, or it passed its trial. */
   | 'COHORT_RESUMED'
+  /** An operator put a cohort's holds on trial. */
+  | 'TRIAL_STARTED'
+  /** A breach or an operator's hold ended a cohort's trial. */
+  | 'TRIAL_FAILED'
   /** A pause was created. `job` is its pattern. */
   | 'JOBS_PAUSED'
   /** An operator ended a pause, or cancelled a planned one. `job` is its pattern. */
@@ -202,6 +216,15 @@ export type Scheduler =
   /** BullMQ or pg-boss. */
   | 'BULLMQ';
 
+/** What changed the state of an attempt. */
+export type ChangeSource =
+  /** A report from its worker. */
+  | 'WORKER'
+  /** Its lease lapsed, or was revived. */
+  | 'LEASE'
+  /** Someone checked whether its work had committed. */
+  | 'RESOLUTION';
+
 /** What went wrong. */
 export type OutageCause =
   /** The database was replaced by an earlier copy, so reports from this period were lost. */
@@ -223,15 +246,6 @@ export type DeliveryState =
   | 'SENT'
   /** The receiver rejected it permanently, or every try failed for a day. */
   | 'FAILED';
-
-/** What changed the state of an attempt. */
-export type ChangeSource =
-  /** A report from its worker. */
-  | 'WORKER'
-  /** Its lease lapsed, or was revived. */
-  | 'LEASE'
-  /** Someone checked whether its work had committed. */
-  | 'RESOLUTION';
 
 /** Why a run is not required. */
 export type Excuse =

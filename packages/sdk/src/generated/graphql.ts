@@ -102,6 +102,16 @@ export type EventType =
   | 'RUN_RESOLVED'
   /** A run was skipped. */
   | 'RUN_SKIPPED'
+  /** The fallback started in place of the work, or is running again. */
+  | 'FALLBACK_STARTED'
+  /** A fallback succeeded. */
+  | 'FALLBACK_SUCCEEDED'
+  /** A fallback failed. */
+  | 'FALLBACK_FAILED'
+  /** A fallback timed out, or its lease expired. */
+  | 'FALLBACK_UNCERTAIN'
+  /** A fallback had nothing to do, or never began. */
+  | 'FALLBACK_SKIPPED'
   /** A start was refused. `reason` is the status that was returned. */
   | 'START_REFUSED'
   /** The decision for a breach was recorded. */
@@ -112,10 +122,14 @@ export type EventType =
   | 'COHORT_ROLLED_BACK'
   /** A cohort was frozen. */
   | 'COHORT_FROZEN'
-  /** A freeze cleared itself, or a hold was withdrawn. `reason` says why. */
+  /** One hold ended: it cleared itself, was withdrawn or passed its trial. `reason` says which. */
   | 'COHORT_CLEARED'
-  /** An operator resumed a cohort. */
+  /** An operator resumed a cohort, or it passed its trial. */
   | 'COHORT_RESUMED'
+  /** An operator put a cohort's holds on trial. */
+  | 'TRIAL_STARTED'
+  /** A breach or an operator's hold ended a cohort's trial. */
+  | 'TRIAL_FAILED'
   /** A pause was created. `job` is its pattern. */
   | 'JOBS_PAUSED'
   /** An operator ended a pause, or cancelled a planned one. `job` is its pattern. */
@@ -173,8 +187,12 @@ export type Scheduler =
 export type StartStatus =
   /** Go ahead, and renew the lease. */
   | 'STARTED'
+  /** The cohort is rolled back. Run the fallback in place of the work, and renew the lease. */
+  | 'FALLBACK'
   /** The run has already succeeded. */
   | 'ALREADY_SUCCEEDED'
+  /** The run's fallback has already succeeded. */
+  | 'FALLBACK_COMMITTED'
   /** Another attempt has an unexpired lease. */
   | 'HELD'
   /** An earlier attempt may have committed. Resolve it first. */
@@ -316,6 +334,8 @@ export type StartRunInput = {
   snapshot?: string | null | undefined;
   /** Whether it is safe to repeat the work of an uncertain or incomplete run. */
   idempotent?: boolean | null | undefined;
+  /** Whether the worker has a fallback. If so, it gets FALLBACK in place of HALTED. */
+  hasFallback?: boolean | null | undefined;
   /** Record this start but never refuse it, unless the job has an experiment. */
   plain?: boolean | null | undefined;
   /** The worker's times, so that a delayed report is dated correctly. */
@@ -342,6 +362,8 @@ export type CompleteRunInput = {
   snapshot?: string | null | undefined;
   /** Counts of what the attempt did. */
   counts?: Record<string, number> | null | undefined;
+  /** Whether its start was answered with FALLBACK, in case the ledger has lost that start. */
+  fallback?: boolean | null | undefined;
   /** The worker's times, so that a delayed report is dated correctly. */
   times?: WorkerTimes | null | undefined;
 };
@@ -362,6 +384,8 @@ export type FailRunInput = {
   snapshot?: string | null | undefined;
   /** Counts of what the attempt did. */
   counts?: Record<string, number> | null | undefined;
+  /** Whether its start was answered with FALLBACK, in case the ledger has lost that start. */
+  fallback?: boolean | null | undefined;
   /** The worker's times, so that a delayed report is dated correctly. */
   times?: WorkerTimes | null | undefined;
 };
@@ -382,6 +406,8 @@ export type TimeOutRunInput = {
   snapshot?: string | null | undefined;
   /** Counts of what the attempt did. */
   counts?: Record<string, number> | null | undefined;
+  /** Whether its start was answered with FALLBACK, in case the ledger has lost that start. */
+  fallback?: boolean | null | undefined;
   /** The worker's times, so that a delayed report is dated correctly. */
   times?: WorkerTimes | null | undefined;
 };
@@ -404,6 +430,8 @@ export type SkipRunInput = {
   snapshot?: string | null | undefined;
   /** Counts of what the attempt did. */
   counts?: Record<string, number> | null | undefined;
+  /** Whether its start was answered with FALLBACK, in case the ledger has lost that start. */
+  fallback?: boolean | null | undefined;
   /** The worker's times, so that a delayed report is dated correctly. */
   times?: WorkerTimes | null | undefined;
 };

@@ -30,7 +30,8 @@ export const startRequest = (key: string, flags: string[], startedAt: number) =>
   ...{ key, startedAt, revision: key, snapshot: null, currentRevision: null },
   guarded: flags.includes('guarded'),
   idempotent: flags.includes('idempotent'),
-  rolledBack: flags.includes('rolledBack'),
+  halted: flags.includes('rolledBack'),
+  hasFallback: false,
 });
 
 function applyStep(evidence: Evidence, step: string, now: number): Evidence {

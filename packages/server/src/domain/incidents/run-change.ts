@@ -1,6 +1,6 @@
 // What a change to a run's attempts means for incidents, before any deadline has passed.
 import { type Attempt, beganAt, endedAt, hasLapsed } from '../runs/attempt.ts';
-import { decidingAttempt } from '../runs/derive-run.ts';
+import { decidingAttempt, usedAttempts } from '../runs/derive-run.ts';
 import type { Evidence } from '../runs/evidence.ts';
 import type { Run } from '../runs/run.ts';
 
@@ -19,10 +19,14 @@ export const APPLIED_TWICE = 'APPLIED_TWICE';
 const byEnd = (a: Attempt, b: Attempt): number => endedAt(a) - endedAt(b) || a.number - b.number;
 
 const successesOf = (attempts: readonly Attempt[]): Attempt[] =>
-  attempts.filter(({ state }) => state === 'SUCCEEDED').sort(byEnd);
+  usedAttempts(attempts)
+    .filter(({ state }) => state === 'SUCCEEDED')
+    .sort(byEnd);
 
 const attemptsAfter = (success: Attempt, attempts: readonly Attempt[]): Attempt[] =>
-  attempts.filter((attempt) => beganAt(attempt) >= beganAt(success) && byEnd(attempt, success) > 0);
+  usedAttempts(attempts).filter(
+    (attempt) => beganAt(attempt) >= beganAt(success) && byEnd(attempt, success) > 0,
+  );
 
 /** The newest attempt that followed the last success, and failed or is uncertain. */
 export function failureAfterSuccess(attempts: readonly Attempt[]): Attempt | undefined {

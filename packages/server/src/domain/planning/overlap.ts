@@ -1,7 +1,8 @@
 import { holdsLease } from '../runs/attempt.ts';
 import type { Evidence } from '../runs/evidence.ts';
+import { type GuardedStart, refusalByAttempt, type StartRefusal } from '../runs/guard.ts';
 import { lapseLeases } from '../runs/lease.ts';
-import { reasonToRefuse, type StartStatus } from '../runs/start.ts';
+import { hasBeenServed } from '../runs/run.ts';
 import type { Instant } from '../shared/instant.ts';
 
 /**
@@ -10,15 +11,14 @@ import type { Instant } from '../shared/instant.ts';
  */
 export function findBlockingRun(
   others: readonly Evidence[],
-  idempotent: boolean,
+  request: GuardedStart,
   now: Instant,
-): { status: StartStatus; evidence: Evidence } | undefined {
+): (StartRefusal & { evidence: Evidence }) | undefined {
   const refusals = others.flatMap((evidence) => {
-    const lapsed = lapseLeases(evidence, now);
-    if (lapsed.attempts.some(holdsLease)) return { status: 'HELD' as const, evidence };
-    if (lapsed.run.state === 'SUCCEEDED' || lapsed.run.deadline <= now) return [];
-    const status = reasonToRefuse(lapsed, { rolledBack: false, idempotent });
-    return status ? { status, evidence } : [];
+    const { run, attempts } = lapseLeases(evidence, now);
+    const isOver = hasBeenServed(run) || run.deadline <= now;
+    const refusal = refusalByAttempt(isOver ? attempts.filter(holdsLease) : attempts, request);
+    return refusal ? { ...refusal, evidence } : [];
   });
   return refusals.find(({ status }) => status === 'HELD') ?? refusals[0];
 }

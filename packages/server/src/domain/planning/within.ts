@@ -9,7 +9,7 @@ import { type Attempt, endedAt, holdsLease, isRunningOrUncertain } from '../runs
 import { usedAttempts } from '../runs/derive-run.ts';
 import type { Evidence } from '../runs/evidence.ts';
 import { isOnTime } from '../runs/health.ts';
-import { type Run, withExcuse } from '../runs/run.ts';
+import { hasBeenServed, type Run, withExcuse } from '../runs/run.ts';
 import type { Instant } from '../shared/instant.ts';
 import { restartPeriod, type WithinVersion } from './due-times.ts';
 
@@ -41,7 +41,8 @@ const knownRecoveries = ({ jobVersion, runs }: Cohort): Instant[] =>
 /** A run opens a period before its window, so this is also how far ahead a recovery reaches. */
 const spans = (run: Run, at: Instant): boolean => run.opensAt < at && at < run.deadline;
 
-const isInProgress = ({ state }: Run): boolean => state === 'RUNNING' || state === 'UNCERTAIN';
+const isInProgress = ({ state, fallbackState }: Run): boolean =>
+  [state, fallbackState].some((each) => each === 'RUNNING' || each === 'UNCERTAIN');
 
 /** A paused run counts, because its pause can still be cancelled. */
 const mayBreach = (run: Run): boolean =>
@@ -57,7 +58,7 @@ export function windowForWork(cohort: Cohort, at: Instant, finishedAt: Instant |
   if (inProgress) return inProgress.window;
 
   const newest = runs.find(({ window, excuse }) => window <= at && excuse !== 'UNUSED');
-  if (!newest || newest.state === 'SUCCEEDED') return at;
+  if (!newest || hasBeenServed(newest)) return at;
   const recoveries = [cohort.member.succeededAt ?? 0, ...knownRecoveries(cohort)];
   const recoveredAt = Math.max(0, ...recoveries.filter((each) => each <= at));
   const isOutstanding = newest.early ? recoveredAt < newest.window : recoveredAt <= newest.opensAt;

@@ -30,7 +30,7 @@ const isRetryOf = (retry: Attempt, failure: Attempt): boolean =>
  *    failure that the skipping attempt retried.
  * 4. The newest skip.
  */
-function decidingAmong(used: readonly Attempt[]): Attempt | undefined {
+export function decidingAmong(used: readonly Attempt[]): Attempt | undefined {
   const successes = used.filter(({ state }) => state === 'SUCCEEDED');
   if (successes.length > 0) return successes.sort((a, b) => endedAt(a) - endedAt(b))[0];
 
@@ -50,6 +50,15 @@ export const decidingFallback = (attempts: readonly Attempt[]): Attempt | undefi
   decidingAmong(usedFallbacks(attempts));
 
 /**
+ * The newest attempt that may have committed. A resolution checks what the run has done so far, so
+ * it also settles the attempts before the one that it names.
+ */
+export function unresolvedAttempt(used: readonly Attempt[]): Attempt | undefined {
+  const newest = used.findLast(({ state, resolution }) => state === 'UNCERTAIN' || resolution);
+  return newest?.state === 'UNCERTAIN' ? newest : undefined;
+}
+
+/**
  * The worker's skip that excuses the run, if one does. Work that is started by hand after a skipped
  * run's deadline does not take the excuse away, because it could never be on time.
  */
@@ -62,7 +71,7 @@ function excusingSkip({ deadline }: Run, used: readonly Attempt[]): Attempt | un
 }
 
 /** An idempotent attempt that follows an incomplete one finishes its work, and does not repeat it. */
-function isAppliedTwice(attempts: readonly Attempt[]): boolean {
+function isRepeated(attempts: readonly Attempt[]): boolean {
   const commits = attempts.filter(hasCommitted);
   const applications = commits.filter(
     ({ incomplete }, index) => !(incomplete && commits[index + 1]?.idempotent),
@@ -70,13 +79,19 @@ function isAppliedTwice(attempts: readonly Attempt[]): boolean {
   return applications.length > 1 && attempts.some(({ guarded }) => guarded);
 }
 
+const isAppliedTwice = (work: readonly Attempt[], fallbacks: readonly Attempt[]): boolean =>
+  isRepeated(work) ||
+  isRepeated(fallbacks) ||
+  (work.some(hasCommitted) && fallbacks.some(hasCommitted));
+
 /** A worker that starts or renews after the deadline shows that it had not finished by then. */
 export function reportWaitOf(run: Run, attempts: readonly Attempt[]): number {
-  const deciding = decidingAttempt(attempts);
+  const used = usedAttempts(attempts);
+  const deciding = decidingAmong(used);
   const mayHaveFinished = (attempt: Attempt): boolean =>
     (attempt.state === 'RUNNING' || (attempt === deciding && hasLapsed(attempt))) &&
     (attempt.renewedAt ?? beganAt(attempt)) < run.deadline;
-  return deciding?.state !== 'SUCCEEDED' && attempts.some(mayHaveFinished)
+  return deciding?.state !== 'SUCCEEDED' && used.some(mayHaveFinished)
     ? reportWaitFor(run.deadline - run.window)
     : 0;
 }
@@ -103,7 +118,7 @@ export function deriveRun(run: Run, attempts: readonly Attempt[], jobRevision: s
     errorCode: deciding?.errorCode ?? null,
     attemptCount: attempts.length,
     unusedAttempts: attempts.length - used.length,
-    appliedTwice: isAppliedTwice(used),
+    appliedTwice: isAppliedTwice(used, usedFallbacks(attempts)),
     fallbackState: decidingFallback(attempts)?.state ?? null,
     reportWait: reportWaitOf(run, used),
   };

@@ -1,7 +1,7 @@
 import type { Instant } from '../shared/instant.ts';
 import { recordChange } from './attempt-history.ts';
 import { type Attempt, type AttemptState, hasLapsed, holdsLease, statusOf } from './attempt.ts';
-import { decidingAttempt, reportWaitOf, usedAttempts } from './derive-run.ts';
+import { decidingAmong, reportWaitOf, usedAttempts, usedFallbacks } from './derive-run.ts';
 import { type Evidence, replaceAttempt, withAttempt } from './evidence.ts';
 
 function changedByLease(attempt: Attempt, state: AttemptState, at: Instant): Attempt {
@@ -20,9 +20,10 @@ export const lapseLeases = (evidence: Evidence, now: Instant): Evidence =>
   }, evidence);
 
 /** A lapsed attempt cannot run again once a newer one has taken over its run. */
-const mayRevive = ({ attempts }: Evidence, attempt: Attempt): boolean =>
-  hasLapsed(attempt) &&
-  (decidingAttempt(attempts) === attempt || usedAttempts(attempts).at(-1) === attempt);
+function mayRevive({ attempts }: Evidence, attempt: Attempt): boolean {
+  const used = attempt.fallback ? usedFallbacks(attempts) : usedAttempts(attempts);
+  return hasLapsed(attempt) && (decidingAmong(used) === attempt || used.at(-1) === attempt);
+}
 
 /** `extended` is `attempt` with its new lease. An attempt whose lease has lapsed is revived. */
 function extendLease(

@@ -27,14 +27,20 @@ export interface OutcomeReport {
   /** Whether a start of this job would have been guarded. */
   readonly guarded: boolean;
   readonly hasTimes: boolean;
+  /** Whether it was the fallback. Used only if the ledger does not know the attempt. */
+  readonly fallback?: boolean;
 }
 
-/** Work that committed has succeeded, unless its counts are below the job's or the run's minimum. */
+/**
+ * Work that committed has succeeded, unless its counts are below the job's or the run's minimum.
+ * The minimums describe the work, so they do not apply to a fallback.
+ */
 export const statusOfCommit = (
   { run, jobVersion }: Evidence,
   counts: Counts | null,
+  fallback: boolean,
 ): AttemptStatus =>
-  isBelowMinimum(counts, jobVersion.atLeast) || isBelowMinimum(counts, run.atLeast)
+  !fallback && (isBelowMinimum(counts, jobVersion.atLeast) || isBelowMinimum(counts, run.atLeast))
     ? statusOf('FAILED', { errorCode: 'INCOMPLETE', incomplete: true })
     : statusOf('SUCCEEDED');
 
@@ -58,24 +64,27 @@ function currentRankOf(attempt: Attempt): number {
 /** The attempt for an outcome whose start was never reported. */
 function attemptWithoutStart(evidence: Evidence, report: OutcomeReport): Attempt {
   const { run, attempts } = evidence;
-  const { key, startedAt, recordedAt, status } = report;
-  const isFirstSuccess = status.state === 'SUCCEEDED' && run.state !== 'SUCCEEDED';
+  const { key, startedAt, recordedAt, status, fallback = false } = report;
+  const isFirstSuccess =
+    status.state === 'SUCCEEDED' && (fallback ? run.fallbackState : run.state) !== 'SUCCEEDED';
   if (attempts.length >= MAX_STORED_ATTEMPTS && !isFirstSuccess) {
     throw badInput(`${run.id} already has ${MAX_STORED_ATTEMPTS} attempts, which is the limit.`);
   }
   // It never passed the guard. Only its success counts as guarded, for the sake of `appliedTwice`.
   const guarded = report.guarded && status.state === 'SUCCEEDED';
   // Plain work begins without waiting for its start's response, and stops if that is HALTED.
-  const halted = run.excuse === 'ROLLED_BACK' && run.refusedStarts > 0;
-  return nextAttempt(evidence, { key, guarded, halted, startedAt, recordedAt });
+  const halted = !fallback && run.excuse === 'ROLLED_BACK' && run.refusedStarts > 0;
+  return nextAttempt(evidence, { key, guarded, fallback, halted, startedAt, recordedAt });
 }
 
 /** Adds an outcome to its attempt's history. Repeating a report changes nothing. */
 export function applyOutcome(evidence: Evidence, sent: OutcomeReport): Evidence {
   const { counts, recordedAt } = sent;
-  const status = sent.status.state === 'SUCCEEDED' ? statusOfCommit(evidence, counts) : sent.status;
-  const attempt =
-    attemptWithKey(evidence, sent.key) ?? attemptWithoutStart(evidence, { ...sent, status });
+  const known = attemptWithKey(evidence, sent.key);
+  const { fallback = false } = known ?? sent;
+  const status =
+    sent.status.state === 'SUCCEEDED' ? statusOfCommit(evidence, counts, fallback) : sent.status;
+  const attempt = known ?? attemptWithoutStart(evidence, { ...sent, status });
   if (workerHasReported(attempt, status)) return evidence;
 
   const at = Math.max(sent.finishedAt, attempt.startedAt ?? 0);

@@ -3,7 +3,13 @@ import { badInput, conflict } from '../shared/refusal.ts';
 import { recordChange } from './attempt-history.ts';
 import { type Attempt, type Resolution, statusOf } from './attempt.ts';
 import { type Counts, sameCounts } from './counts.ts';
-import { decidingAttempt } from './derive-run.ts';
+import {
+  decidingAttempt,
+  decidingFallback,
+  unresolvedAttempt,
+  usedAttempts,
+  usedFallbacks,
+} from './derive-run.ts';
 import { type Evidence, withAttempt } from './evidence.ts';
 import { statusOfCommit } from './outcome.ts';
 
@@ -20,8 +26,23 @@ export interface ResolutionRequest extends Omit<Resolution, 'timed'> {
 /** An uncertain attempt can be resolved either way, and incomplete ones as not committed. */
 function attemptsInQuestion({ run, attempts }: Evidence, committed: boolean): Attempt[] {
   if (run.state === 'UNCERTAIN') return [decidingAttempt(attempts) as Attempt];
-  if (committed || run.state === 'SUCCEEDED') return [];
+  if (run.fallbackState === 'UNCERTAIN') return [decidingFallback(attempts) as Attempt];
+  if (run.state === 'SUCCEEDED') return [];
+  // An idempotent retry that failed leaves the attempt before it uncertain.
+  const retried =
+    (run.state === 'FAILED' ? unresolvedAttempt(usedAttempts(attempts)) : undefined) ??
+    (run.fallbackState === 'FAILED' ? unresolvedAttempt(usedFallbacks(attempts)) : undefined);
+  if (retried) return [retried];
+  if (committed) return [];
   return attempts.filter(({ incomplete, resolution }) => incomplete && !resolution);
+}
+
+/** The attempt whose known result a repeated or late resolution must agree with. */
+function settledAttempt({ run, attempts }: Evidence, named?: Attempt): Attempt | undefined {
+  if (run.state === 'SUCCEEDED' && !named?.fallback) return decidingAttempt(attempts);
+  return (named ? [named] : attempts).findLast(
+    ({ state, resolution }) => resolution ?? state === 'SUCCEEDED',
+  );
 }
 
 /** A fact that the request leaves out is no disagreement. */
@@ -61,7 +82,7 @@ function resolveAttempt(evidence: Evidence, attempt: Attempt, request: Resolutio
   const result = committed
     ? {
         // Counts that nobody found are unknown, not zero, so they do not make the run incomplete.
-        ...(counts ? statusOfCommit(evidence, counts) : statusOf('SUCCEEDED')),
+        ...(counts ? statusOfCommit(evidence, counts, attempt.fallback) : statusOf('SUCCEEDED')),
         counts: counts ?? attempt.counts,
         finishedAt: Math.max(Math.min(finishedAt ?? at, at), attempt.startedAt ?? 0),
       }
@@ -94,10 +115,7 @@ export function resolve(evidence: Evidence, request: ResolutionRequest): Evidenc
     );
   }
 
-  const settled =
-    run.state === 'SUCCEEDED'
-      ? decidingAttempt(attempts)
-      : (named ? [named] : attempts).findLast(({ resolution }) => resolution);
+  const settled = settledAttempt(evidence, named);
   if (settled && (named !== undefined || run.state !== 'RUNNING')) {
     requireSameFacts(settled, request);
     return evidence;

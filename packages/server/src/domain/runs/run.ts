@@ -89,13 +89,17 @@ export function excuseOf(run: Run, given: Excuse | null): Excuse | null {
   if (given !== null && given !== 'SKIPPED' && given !== 'UNUSED') return given;
   if (run.skipCode !== null) return 'SKIPPED';
   const isUnused = run.attemptCount > 0 && run.unusedAttempts === run.attemptCount;
-  return run.early && isUnused ? 'UNUSED' : null;
+  return run.early && isUnused && run.fallbackState === null ? 'UNUSED' : null;
 }
 
 export function withExcuse(run: Run, given: Excuse | null): Run {
   const excuse = excuseOf(run, given);
   return run.excuse === excuse ? run : { ...run, excuse, version: run.version + 1 };
 }
+
+/** Whether its work or its fallback has succeeded. */
+export const hasBeenServed = ({ state, fallbackState }: Run): boolean =>
+  state === 'SUCCEEDED' || fallbackState === 'SUCCEEDED';
 
 /** The state that the API shows. An excused run that never started is shown as SKIPPED. */
 export const shownState = (run: Run): RunState =>

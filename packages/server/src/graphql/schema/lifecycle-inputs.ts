@@ -55,6 +55,10 @@ const stated = (t: Fields) => ({
   revision: t.string({ description: 'The revision that ran, unless the start gave it.' }),
   snapshot: t.string({ description: "A reference to the work's input, unless the start gave it." }),
   counts: t.field({ type: 'Counts', description: 'Counts of what the attempt did.' }),
+  fallback: t.boolean({
+    description:
+      'Whether its start was answered with FALLBACK, in case the ledger has lost that start.',
+  }),
 });
 const willRetry = (t: Fields) =>
   t.boolean({ description: 'Whether the worker will try again. If so, no incident opens yet.' });
@@ -97,6 +101,9 @@ export const StartRunInput = builder.inputType('StartRunInput', {
     }),
     idempotent: t.boolean({
       description: 'Whether it is safe to repeat the work of an uncertain or incomplete run.',
+    }),
+    hasFallback: t.boolean({
+      description: 'Whether the worker has a fallback. If so, it gets FALLBACK in place of HALTED.',
     }),
     plain: t.boolean({
       description: 'Record this start but never refuse it, unless the job has an experiment.',

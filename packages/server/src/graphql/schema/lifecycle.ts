@@ -6,6 +6,7 @@ import { type Lease, renewLease } from '../../ledger/runs/renew-lease.ts';
 import { resolveRun } from '../../ledger/runs/resolve-run.ts';
 import { skipRun } from '../../ledger/runs/skip-run.ts';
 import { startRun, type StartRunResult } from '../../ledger/runs/start-run.ts';
+import { AttemptRef } from './attempt.ts';
 import { builder, describedEnum } from './builder.ts';
 import * as inputs from './lifecycle-inputs.ts';
 import { RunRef } from './refs.ts';
@@ -13,7 +14,10 @@ import { WindowRef } from './window.ts';
 
 const StartStatusEnum = describedEnum<StartStatus>('StartStatus', 'Whether the work may run.', {
   STARTED: 'Go ahead, and renew the lease.',
+  FALLBACK:
+    'The cohort is rolled back. Run the fallback in place of the work, and renew the lease.',
   ALREADY_SUCCEEDED: 'The run has already succeeded.',
+  FALLBACK_COMMITTED: "The run's fallback has already succeeded.",
   HELD: 'Another attempt has an unexpired lease.',
   UNCERTAIN: 'An earlier attempt may have committed. Resolve it first.',
   INCOMPLETE: 'An earlier attempt committed, with counts below `atLeast`.',
@@ -27,20 +31,25 @@ export const StartRunResultRef = builder.objectRef<StartRunResult>('StartRunResu
     run: t.expose('run', { type: RunRef, description: 'The run that the start belongs to.' }),
     attempt: t.int({
       nullable: true,
-      description: "The attempt's number, if STARTED.",
+      description: "The attempt's number, if STARTED or FALLBACK.",
       resolve: ({ attempt }) => attempt?.number,
     }),
     lease: t.field({
       type: 'Duration',
       nullable: true,
-      description: 'The length of the lease, if STARTED.',
+      description: 'The length of the lease, if STARTED or FALLBACK.',
       resolve: ({ attempt }) => attempt?.lease,
     }),
     leaseExpiresAt: t.field({
       type: 'DateTime',
       nullable: true,
-      description: 'When the lease ends unless it is renewed, if STARTED.',
+      description: 'When the lease ends unless it is renewed, if STARTED or FALLBACK.',
       resolve: ({ attempt }) => attempt?.leaseExpiresAt,
+    }),
+    blockingAttempt: t.expose('blockingAttempt', {
+      type: AttemptRef,
+      nullable: true,
+      description: 'The attempt of `run` that caused HELD, UNCERTAIN or INCOMPLETE.',
     }),
   }),
 });
@@ -53,7 +62,8 @@ export const LeaseRef = builder.objectRef<Lease>('Lease').implement({
         'Whether the attempt still has the lease. False if it has ended or been replaced.',
     }),
     halted: t.exposeBoolean('halted', {
-      description: 'Whether the cohort is rolled back. If so, stop working.',
+      description:
+        'Whether a rollback has halted this work. If so, stop. It never halts a fallback.',
     }),
     expiresAt: t.expose('expiresAt', {
       type: 'DateTime',
@@ -141,7 +151,7 @@ builder.mutationFields((t) => ({
   resolveRun: t.field({
     type: RunRef,
     description: withWorkerNote(
-      'Records whether the work of an UNCERTAIN run had committed, or that the work of an ' +
+      'Records whether uncertain work or an uncertain fallback had committed, or that the work of an ' +
         'INCOMPLETE run was undone. Fails with CONFLICT if it contradicts an earlier resolution.',
     ),
     args: { input: t.arg({ type: inputs.ResolveRunInput, ...REPORT_ARG }) },

@@ -29,7 +29,9 @@ export async function withCurrentExcuse(tx: Transaction, run: Run): Promise<Run>
   const template = windowTemplate(jobVersion, run.window, await allPauses(tx));
   const holds = await holdsOf(tx, job.experiment, run.cohort);
   const { excuse } = expectedRun(template, run.cohort, holds);
-  return withExcuse(run, isCohortActive ? excuse : 'REMOVED');
+  // A fallback took the place of the work, however the rollback ended.
+  const replaced = run.fallbackState === null ? null : 'ROLLED_BACK';
+  return withExcuse(run, isCohortActive ? (excuse ?? replaced) : 'REMOVED');
 }
 
 export async function recomputeExcuses(

@@ -10,6 +10,7 @@ export interface OutcomeInput extends ReportInput {
   readonly revision?: string | null;
   readonly snapshot?: string | null;
   readonly counts?: Counts | null;
+  readonly fallback?: boolean | null;
 }
 
 /** Records how an attempt ended. If its start was never reported, this also creates the attempt. */
@@ -22,6 +23,7 @@ export function endAttempt(
     revision: optionalReference('revision', input.revision),
     snapshot: optionalReference('snapshot', input.snapshot),
     counts: input.counts ?? null,
+    fallback: input.fallback ?? false,
   };
   return handleReport(context, { ...input, isSuccess: status.state === 'SUCCEEDED' }, (report) => {
     const { key, startedAt, receivedAt } = report;

@@ -1,5 +1,5 @@
 import { type Caller, requireRole } from '../../domain/access/access.ts';
-import { isRolledBack } from '../../domain/hold.ts';
+import { isHalted } from '../../domain/hold.ts';
 import { namedOpening, WindowRefusal } from '../../domain/planning/window.ts';
 import { type Evidence } from '../../domain/runs/evidence.ts';
 import { lapseLeases } from '../../domain/runs/lease.ts';
@@ -40,7 +40,8 @@ export interface Report {
   /** Whether the run is not stored yet. */
   readonly isNew: boolean;
   readonly inExperiment: boolean;
-  readonly rolledBack: boolean;
+  /** Whether the cohort is rolled back, and not on trial. */
+  readonly halted: boolean;
   readonly receivedAt: Instant;
   readonly startedAt: Instant | null;
   readonly finishedAt: Instant | null;
@@ -111,7 +112,7 @@ export async function prepareReport(
     finishedAt,
     evidence: lapseLeases(stored, receivedAt),
     inExperiment: experiment !== null,
-    rolledBack: isRolledBack(await holdsOf(tx, experiment, run.cohort)),
+    halted: isHalted(await holdsOf(tx, experiment, run.cohort)),
     save(evidence) {
       if (isNew) saveRun(tx, run);
       const windowPickedAt =

@@ -15,11 +15,12 @@ export interface Lease {
 export const renewLease = (context: CallerContext, input: ReportInput): Promise<Lease> =>
   handleReport(context, input, async (report, tx) => {
     const { run } = report.evidence;
-    const notHeld = { run, held: false, halted: report.rolledBack, expiresAt: null };
     const attempt = attemptWithKey(report.evidence, report.key);
+    const halted = report.halted && !attempt?.fallback;
+    const notHeld = { run, held: false, halted, expiresAt: null };
     if (!attempt) return notHeld;
 
-    const evidence = renew(report.evidence, attempt, report.rolledBack, tx.now);
+    const evidence = renew(report.evidence, attempt, halted, tx.now);
     await report.save(evidence);
     const renewed = attemptWithKey(evidence, report.key);
     return renewed?.state === 'RUNNING'

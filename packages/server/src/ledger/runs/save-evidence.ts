@@ -16,12 +16,12 @@ import { evidenceOf } from '../shared/evidence-of.ts';
 import { reviewDecisionsOn } from '../withdrawals/withdraw-decisions.ts';
 import { runEventFields } from './evidence.ts';
 
-const EVENT_BY_STATE: Record<Attempt['state'], EventType> = {
-  RUNNING: 'RUN_STARTED',
-  SUCCEEDED: 'RUN_SUCCEEDED',
-  FAILED: 'RUN_FAILED',
-  UNCERTAIN: 'RUN_UNCERTAIN',
-  SKIPPED: 'RUN_SKIPPED',
+const EVENTS_BY_STATE: Record<Attempt['state'], [work: EventType, fallback: EventType]> = {
+  RUNNING: ['RUN_STARTED', 'FALLBACK_STARTED'],
+  SUCCEEDED: ['RUN_SUCCEEDED', 'FALLBACK_SUCCEEDED'],
+  FAILED: ['RUN_FAILED', 'FALLBACK_FAILED'],
+  UNCERTAIN: ['RUN_UNCERTAIN', 'FALLBACK_UNCERTAIN'],
+  SKIPPED: ['RUN_SKIPPED', 'FALLBACK_SKIPPED'],
 };
 
 /** A delayed report from before the last change of revision does not change it back. */
@@ -42,11 +42,13 @@ async function saveAttempt(
 ): Promise<void> {
   tx.put(attempts, attempt);
   if (attempt.state !== previous?.state || attempt.incomplete !== previous.incomplete) {
-    const type = EVENT_BY_STATE[attempt.state];
+    const type = EVENTS_BY_STATE[attempt.state][attempt.fallback ? 1 : 0];
     tx.emit({ type, ...(await runEventFields(tx, run)), actor, reason: attempt.unused });
   }
   const statesRevision = attempt.revision !== null && attempt.revision !== previous?.revision;
-  if (statesRevision && run.excuse !== 'REMOVED') await updateReportedRevision(tx, attempt);
+  if (statesRevision && !attempt.fallback && run.excuse !== 'REMOVED') {
+    await updateReportedRevision(tx, attempt);
+  }
 }
 
 /** @param superseded Runs as they were before a delayed report made them unnecessary. */

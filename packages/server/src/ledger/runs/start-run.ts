@@ -1,15 +1,10 @@
 import { currentRevisionOf } from '../../domain/jobs/job.ts';
 import { findBlockingRun } from '../../domain/planning/overlap.ts';
-import type { Attempt } from '../../domain/runs/attempt.ts';
 import { attemptWithKey } from '../../domain/runs/evidence.ts';
+import { reasonToRefuse } from '../../domain/runs/guard.ts';
 import { lapseLeases } from '../../domain/runs/lease.ts';
 import type { Run } from '../../domain/runs/run.ts';
-import {
-  reasonToRefuse,
-  type StartRequest,
-  start,
-  type StartStatus,
-} from '../../domain/runs/start.ts';
+import { start, type StartRequest, type StartResult } from '../../domain/runs/start.ts';
 import { optionalReference } from '../../domain/shared/limits.ts';
 import { Refusal } from '../../domain/shared/refusal.ts';
 import { describeStandstill } from '../../domain/status/standstill.ts';
@@ -27,13 +22,11 @@ export interface StartRunInput extends ReportInput {
   readonly snapshot?: string | null;
   readonly idempotent?: boolean | null;
   readonly plain?: boolean | null;
+  readonly hasFallback?: boolean | null;
 }
 
-export interface StartRunResult {
-  readonly status: StartStatus;
+export interface StartRunResult extends Omit<StartResult, 'evidence'> {
   readonly run: Run;
-  /** The caller's own attempt, if it may go ahead. */
-  readonly attempt: Attempt | undefined;
 }
 
 /** Refuses a guarded start if the same work is in progress in another run, and returns that run. */
@@ -42,11 +35,11 @@ async function refuseIfOverlapping(
   { evidence: own, key, receivedAt }: Report,
   request: StartRequest,
   actor: string,
-): Promise<{ status: StartStatus; run: Run } | undefined> {
+): Promise<StartRunResult | undefined> {
   if (!request.guarded || attemptWithKey(own, key) || reasonToRefuse(own, request))
     return undefined;
   const others = await (await plannerOf(tx, own.run.job)).overlappingRuns(tx, own.run);
-  const blocking = findBlockingRun(others, request.idempotent, receivedAt);
+  const blocking = findBlockingRun(others, request, receivedAt);
   if (!blocking) return undefined;
 
   const lapsed = lapseLeases(blocking.evidence, receivedAt);
@@ -54,10 +47,7 @@ async function refuseIfOverlapping(
     ...lapsed,
     run: { ...lapsed.run, refusedStarts: lapsed.run.refusedStarts + 1 },
   };
-  return {
-    status: blocking.status,
-    run: await saveEvidence(tx, blocking.evidence, refused, actor),
-  };
+  return { ...blocking, run: await saveEvidence(tx, blocking.evidence, refused, actor) };
 }
 
 /** While the ledger's clock is ahead, a start must not repeat the work of its true window. */
@@ -66,21 +56,23 @@ async function refuseIfDoneInTrueWindow(
   { evidence: own, key, receivedAt }: Report,
   request: StartRequest,
   { run, times }: StartRunInput,
-): Promise<{ status: StartStatus; run: Run } | undefined> {
-  if (!request.guarded || request.rolledBack || !times || run.window != null) return undefined;
+): Promise<StartRunResult | undefined> {
+  const isHalted = request.halted && !request.hasFallback;
+  if (!request.guarded || isHalted || !times || run.window != null) return undefined;
   if (attemptWithKey(own, key)) return undefined;
   const other = await runByWorkerClock(tx, own.run, times, receivedAt);
-  const status = other && other.run.id !== own.run.id && reasonToRefuse(other, request);
-  return status ? { status, run: other.run } : undefined;
+  const refusal = other && other.run.id !== own.run.id && reasonToRefuse(other, request);
+  return refusal ? { ...refusal, run: other.run } : undefined;
 }
 
-async function refusalOf(
+async function recordRefusal(
   tx: Transaction,
-  { status, run }: { status: StartStatus; run: Run },
+  refusal: StartRunResult,
   actor: string,
 ): Promise<StartRunResult> {
-  tx.emit({ type: 'START_REFUSED', ...(await runEventFields(tx, run)), actor, reason: status });
-  return { status, run, attempt: undefined };
+  const { run, status: reason } = refusal;
+  tx.emit({ type: 'START_REFUSED', ...(await runEventFields(tx, run)), actor, reason });
+  return refusal;
 }
 
 export function startRun(context: CallerContext, input: StartRunInput): Promise<StartRunResult> {
@@ -88,12 +80,13 @@ export function startRun(context: CallerContext, input: StartRunInput): Promise<
   const snapshot = optionalReference('snapshot', input.snapshot);
 
   return handleReport(context, input, async (report, tx) => {
-    const { key, rolledBack } = report;
+    const { key, halted } = report;
     const job = await tx.require(jobs, { name: report.evidence.run.job });
     const request = {
-      ...{ key, rolledBack, revision, snapshot },
+      ...{ key, halted, revision, snapshot },
       guarded: report.inExperiment || !input.plain,
       idempotent: input.idempotent ?? false,
+      hasFallback: input.hasFallback ?? false,
       startedAt: report.startedAt ?? report.receivedAt,
       hasTimes: input.times != null,
       opensRun: report.isNew && report.evidence.run.early,
@@ -103,16 +96,16 @@ export function startRun(context: CallerContext, input: StartRunInput): Promise<
     const overlap =
       (await refuseIfOverlapping(tx, report, request, actor)) ??
       (await refuseIfDoneInTrueWindow(tx, report, request, input));
-    if (overlap) return refusalOf(tx, overlap, actor);
+    if (overlap) return recordRefusal(tx, overlap, actor);
 
-    const { status, evidence } = start(report.evidence, request, tx.now);
-    if (status === 'ALREADY_SUCCEEDED' && !input.plain && input.run.window == null) {
+    const { evidence, ...result } = start(report.evidence, request, tx.now);
+    const isDone = result.status === 'ALREADY_SUCCEEDED' || result.status === 'FALLBACK_COMMITTED';
+    if (isDone && !input.plain && input.run.window == null) {
       // No window opens while the ledger's time has stopped, so the success may be of earlier work.
       const timeStoppedMessage = describeStandstill(tx.now - tx.clock);
       if (timeStoppedMessage) throw new Refusal('UNAVAILABLE', timeStoppedMessage);
     }
     const run = await report.save(evidence);
-    if (status === 'STARTED') return { status, run, attempt: attemptWithKey(evidence, key) };
-    return refusalOf(tx, { status, run }, actor);
+    return result.attempt ? { ...result, run } : recordRefusal(tx, { ...result, run }, actor);
   });
 }
