@@ -9,8 +9,8 @@ const TESTS = ['**/*.test.ts', '**/test/**', 'packages/test-support/**'];
 /** The feature folders of the server's `ledger/`. Each may import only those that follow it. */
 const FEATURES = [
   ...['status', 'slo', 'retention', 'outages', 'clock', 'decisions', 'runs', 'jobs', 'gates'],
-  ...['withdrawals', 'incidents', 'circumstances', 'planning', 'events', 'holds', 'outbox'],
-  ...['access', 'shared'],
+  ...['withdrawals', 'incidents', 'circumstances', 'planning', 'events', 'targets', 'holds'],
+  ...['outbox', 'access', 'shared'],
 ];
 
 const layers = (...names) => ({

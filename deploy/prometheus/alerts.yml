@@ -76,6 +76,26 @@ groups:
         annotations:
           summary: A message to {{ $labels.channel }} was given up in the last hour.
 
+      - alert: RunledgerTargetUnconfirmed
+        expr: max without (instance) (runledger_target_oldest_pending_age_seconds) > 60
+        labels: { severity: critical }
+        annotations:
+          summary: A rollback or resume has waited {{ $value | humanizeDuration }} for {{ $labels.target }}.
+
+      - alert: RunledgerTargetFailing
+        expr: max without (instance) (runledger_target_failing) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The target {{ $labels.target }} is failing, so a rollback may not reach it.
+
+      - alert: RunledgerTargetSilent
+        expr: time() - max without (instance) (runledger_target_last_seen_timestamp_seconds) > 120
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: No watchdog serves the target {{ $labels.target }}.
+
       - alert: RunledgerOutage
         expr: time() - max without (instance) (runledger_last_outage_end_timestamp_seconds) < 900 and max without (instance) (runledger_last_outage_duration_seconds) > 30
         labels: { severity: warning }

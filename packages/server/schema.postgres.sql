@@ -308,7 +308,8 @@ CREATE TABLE public.notifications (
     incident json,
     outage json,
     cohort json,
-    resume json
+    resume json,
+    target json
 );
 
 CREATE TABLE public.outage_scopes (
@@ -442,6 +443,36 @@ CREATE TABLE public.tallies (
     retries bigint NOT NULL
 );
 
+CREATE TABLE public.target_cohorts (
+    target text NOT NULL COLLATE pg_catalog."C",
+    experiment text NOT NULL COLLATE pg_catalog."C",
+    cohort text NOT NULL COLLATE pg_catalog."C",
+    rolled_back boolean NOT NULL,
+    confirmed boolean NOT NULL,
+    since bigint NOT NULL,
+    after_version bigint NOT NULL
+);
+
+CREATE TABLE public.targets (
+    name text NOT NULL COLLATE pg_catalog."C",
+    description text,
+    experiments json NOT NULL,
+    recheck_every bigint NOT NULL,
+    registered_at bigint NOT NULL,
+    seen_at bigint NOT NULL,
+    fingerprint text,
+    version bigint NOT NULL,
+    lease_expires_at bigint,
+    needs_check boolean NOT NULL,
+    next_check_at bigint NOT NULL,
+    paused_until bigint,
+    uncertain_at bigint,
+    confirmed_at bigint,
+    failures integer NOT NULL,
+    last_error text,
+    alerts json NOT NULL
+);
+
 ALTER TABLE ONLY public.mikro_orm_migrations ALTER COLUMN id SET DEFAULT nextval('public.mikro_orm_migrations_id_seq'::regclass);
 
 ALTER TABLE ONLY public.affected_cohorts
@@ -537,6 +568,12 @@ ALTER TABLE ONLY public.silences
 ALTER TABLE ONLY public.tallies
     ADD CONSTRAINT tallies_pkey PRIMARY KEY (job, cohort, span, starts_at, revision);
 
+ALTER TABLE ONLY public.target_cohorts
+    ADD CONSTRAINT target_cohorts_pkey PRIMARY KEY (target, experiment, cohort);
+
+ALTER TABLE ONLY public.targets
+    ADD CONSTRAINT targets_pkey PRIMARY KEY (name);
+
 CREATE INDEX affected_cohorts_by_run ON public.affected_cohorts USING btree (run_id);
 
 CREATE INDEX decided_breaches ON public.runs USING btree (state, window_at DESC, id) WHERE (decided AND (excuse IS NULL) AND ((state <> 'SUCCEEDED'::text) OR (finished_at > deadline)));
@@ -611,6 +648,8 @@ CREATE INDEX standing_decisions ON public.decisions USING btree (hold_id) WHERE 
 
 CREATE INDEX standing_holds ON public.holds USING btree (experiment, cohort) WHERE (ended_at IS NULL);
 
+CREATE INDEX target_cohorts_by_state ON public.target_cohorts USING btree (target, confirmed, since);
+
 CREATE INDEX unannounced_incidents ON public.incidents USING btree (opened_at) WHERE ((resolved_at IS NULL) AND (announced_at IS NULL));
 
 CREATE INDEX uncertain_runs ON public.runs USING btree (window_at DESC, id) WHERE (state = 'UNCERTAIN'::text);
@@ -658,3 +697,6 @@ ALTER TABLE ONLY public.policies
 
 ALTER TABLE ONLY public.runs
     ADD CONSTRAINT runs_job_policy_version_fkey FOREIGN KEY (job, policy_version) REFERENCES public.policies(job, version);
+
+ALTER TABLE ONLY public.target_cohorts
+    ADD CONSTRAINT target_cohorts_target_fkey FOREIGN KEY (target) REFERENCES public.targets(name);

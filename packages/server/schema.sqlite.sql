@@ -287,7 +287,7 @@ CREATE TABLE notifications (
     incident text,
     outage text,
     cohort text
-  , resume text);
+  , resume text, target text);
 
 CREATE INDEX notifications_by_age on notifications (at, seq desc);
 
@@ -440,4 +440,37 @@ CREATE TABLE tallies (
     retried bigint not null,
     retries bigint not null,
     primary key (job, cohort, span, starts_at, revision)
+  );
+
+CREATE TABLE target_cohorts (
+    target text not null references targets,
+    experiment text not null,
+    cohort text not null,
+    rolled_back boolean not null,
+    confirmed boolean not null,
+    since bigint not null,
+    after_version bigint not null,
+    primary key (target, experiment, cohort)
+  );
+
+CREATE INDEX target_cohorts_by_state on target_cohorts (target, confirmed, since);
+
+CREATE TABLE targets (
+    name text primary key,
+    description text,
+    experiments text not null,
+    recheck_every bigint not null,
+    registered_at bigint not null,
+    seen_at bigint not null,
+    fingerprint text,
+    version bigint not null,
+    lease_expires_at bigint,
+    needs_check boolean not null,
+    next_check_at bigint not null,
+    paused_until bigint,
+    uncertain_at bigint,
+    confirmed_at bigint,
+    failures integer not null,
+    last_error text,
+    alerts text not null
   );

@@ -10,6 +10,7 @@ import { prune } from '../ledger/retention/prune.ts';
 import { expireLeases } from '../ledger/runs/expire-leases.ts';
 import { rollUp } from '../ledger/slo/roll-up.ts';
 import { createDueCheck, type Task } from '../ledger/status/due-tasks.ts';
+import { announceTargets } from '../ledger/targets/announce-targets.ts';
 import { runThrottled, runLoop, type Loop } from './loop.ts';
 
 /**
@@ -32,6 +33,7 @@ function createLoops(ledger: Ledger, log: Logger, retention: number): Loop[] {
     { name: 'leases', intervalMs: 500, run: whenDue('leases', expireLeases) },
     { name: 'announcer', intervalMs: 500, run: whenDue('announcements', announceIncidents) },
     { name: 'reminders', intervalMs: 1000, run: whenDue('reminders', sendReminders) },
+    { name: 'targets', intervalMs: 1000, run: () => announceTargets(ledger) },
     { name: 'roll-ups', intervalMs: 10_000, run: (stop) => runThrottled(rollUp(ledger), stop) },
     {
       name: 'retention',

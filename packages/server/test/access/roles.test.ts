@@ -10,6 +10,7 @@ const ID = `"rewards/default/${at('12:00')}"`;
 const RUN = 'run: { job: "rewards" }';
 const ATTEMPT = `${RUN}, attemptKey: "an-attempt"`;
 const COHORT = '(experiment: "loot", cohort: "default", reason: "Why not.")';
+const TARGET = '{ name: "flags", experiments: ["loot"] }';
 
 /** Names that a key limited to the job `mine` must never see. */
 const HIDDEN = /rewards|loot|hidden/;
@@ -54,6 +55,7 @@ const RULES: Record<string, Record<string, Rule>> = {
     shadowReport: ['any', 'filtered'],
     slo: ['any', 'FORBIDDEN', '(job: "rewards")'],
     status: ['any', 'open'],
+    targets: ['any', 'filtered'],
     viewer: ['any', 'open'],
   },
   subscription: {
@@ -88,6 +90,11 @@ const RULES: Record<string, Record<string, Rule>> = {
     leaseDeliveries: ['WATCHDOG', 'open', '(channels: [{ channel: "chat", count: 1 }])'],
     reportDelivery: ['WATCHDOG', 'NOT_FOUND', '(input: { id: "DELIVERY", try: 1, outcome: SENT })'],
     removeChannel: ['ADMIN', 'FORBIDDEN', '(name: "chat", reason: "Unused.")'],
+    registerTarget: ['WATCHDOG', 'FORBIDDEN', `(target: ${TARGET})`],
+    leaseTargets: ['WATCHDOG', 'open', `(targets: [${TARGET}])`],
+    refreshTargetLease: ['WATCHDOG', 'open', `(target: ${TARGET}, version: 1)`],
+    reportTarget: ['WATCHDOG', 'NOT_FOUND', '(input: { name: "flags", version: 1 })'],
+    removeTarget: ['ADMIN', 'FORBIDDEN', '(name: "flags")'],
     acknowledgeIncident: ['ADMIN', 'NOT_FOUND', '(id: INCIDENT, reason: "On it.")'],
     pauseJobs: ['ADMIN', 'FORBIDDEN', '(input: { jobs: "rewards", reason: "Maintenance." })'],
     endPauses: ['ADMIN', 'FORBIDDEN', '(jobs: "rewards", reason: "Done.")'],
@@ -130,6 +137,7 @@ async function populate() {
   ]) {
     await ledger.define({ schedule: { every: '5m' }, grace: '1m', ...job });
   }
+  await ledger.gql(`mutation { registerTarget(target: ${TARGET}) }`);
   for (const time of ['12:00', '12:01', '12:01:15']) {
     await ledger.advanceTo(time);
     if (time === '12:00') await ledger.start('mine');

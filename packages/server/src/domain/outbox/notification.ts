@@ -2,6 +2,7 @@ import type { CohortChange, ResumeSummary } from '../holds/cohort-change.ts';
 import type { IncidentSummary } from '../incidents/incident-summary.ts';
 import type { Interval } from '../outages/outage.ts';
 import type { Instant } from '../shared/instant.ts';
+import type { TargetNotice } from './target-notice.ts';
 
 /** A watchdog creates the `ledger.*` types other than `ledger.outage`. They are never in the outbox. */
 export const NOTIFICATION_TYPES = [
@@ -18,6 +19,8 @@ export const NOTIFICATION_TYPES = [
   'cohort.rolled_back',
   'cohort.frozen',
   'cohort.resumed',
+  'target.unconfirmed',
+  'target.confirmed',
 ] as const;
 export type NotificationType = (typeof NOTIFICATION_TYPES)[number];
 
@@ -33,7 +36,7 @@ export interface OutageSummary extends Interval {
 
 /**
  * The content of a message, as of the time when it was created. Exactly one of `incident`, `outage`,
- * `cohort` and `resume` is set.
+ * `cohort`, `resume` and `target` is set.
  */
 export interface Notification {
   /** The same on every try, and on every channel. */
@@ -47,6 +50,7 @@ export interface Notification {
   readonly outage: OutageSummary | null;
   readonly cohort: CohortChange | null;
   readonly resume: ResumeSummary | null;
+  readonly target: TargetNotice | null;
 }
 
 export const threadOfIncident = (id: number): string => `incident/${id}`;

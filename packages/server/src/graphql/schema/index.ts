@@ -18,6 +18,8 @@ import './run.ts';
 import './scalars.ts';
 import './shadow.ts';
 import './sign-in.ts';
+import './target.ts';
+import './target-lease.ts';
 import './watchdog.ts';
 import './window.ts';
 import './apply-jobs.ts';

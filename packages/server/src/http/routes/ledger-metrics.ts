@@ -101,6 +101,31 @@ export function ledgerMetrics(stats: LedgerStats): Registry {
     ({ lastGivenUpAt }) => seconds(lastGivenUpAt),
   );
 
+  const byTarget = labelledGauges('target', stats.targets);
+  byTarget(
+    'target_last_seen_timestamp_seconds',
+    'When a watchdog last registered the target.',
+    ({ seenAt }) => seconds(seenAt),
+  );
+  byTarget('target_failing', "1 if the target's last try failed, else 0.", ({ state }) =>
+    Number(state === 'FAILING'),
+  );
+  byTarget(
+    'target_pending_rollbacks',
+    'Rolled-back cohorts that the target may still serve.',
+    ({ pendingRollbacks }) => pendingRollbacks,
+  );
+  byTarget(
+    'target_pending_resumes',
+    'Resumed cohorts that may still be off in the target.',
+    ({ pendingResumes }) => pendingResumes,
+  );
+  byTarget(
+    'target_oldest_pending_age_seconds',
+    "How long the target's oldest unconfirmed rollback or resume has waited.",
+    ({ pendingSince }) => age(pendingSince),
+  );
+
   const broken = jobs.filter(({ hasScheduleError }) => hasScheduleError);
   gauge('jobs', 'Jobs that are defined, and not removed.').set(jobs.length);
   gauge('schedule_errors', 'Jobs whose schedule can no longer be evaluated.').set(broken.length);

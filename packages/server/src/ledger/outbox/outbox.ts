@@ -6,7 +6,7 @@ import type { Reader } from '../../store/unit-of-work/reader.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 
 export type NewNotification = Pick<Notification, 'type' | 'thread'> &
-  Partial<Pick<Notification, 'incident' | 'outage' | 'cohort' | 'resume'>>;
+  Partial<Pick<Notification, 'incident' | 'outage' | 'cohort' | 'resume' | 'target'>>;
 
 /** A channel, and the job through which a notification is routed to it. */
 export interface Recipient {
@@ -42,6 +42,7 @@ export function enqueueNotification(
     incident: null,
     outage: null,
     cohort: null,
+    target: null,
     resume: null,
     ...content,
     id,

@@ -16,6 +16,7 @@ import {
 import type { CallerContext } from '../ledger.ts';
 import { readOutages } from '../outages/read-outages.ts';
 import { readChannels } from '../outbox/read-outbox.ts';
+import { readTargets, type TargetStatus } from '../targets/read-targets.ts';
 
 /** The ledger's current state, limited to what the caller may see. */
 export interface LedgerStats {
@@ -28,6 +29,7 @@ export interface LedgerStats {
   readonly heldCohorts: ReadonlyMap<string, HeldCohorts>;
   readonly channels: readonly Channel[];
   readonly outboxes: ReadonlyMap<string, OutboxStats>;
+  readonly targets: readonly TargetStatus[];
   readonly jobs: readonly JobStats[];
 }
 
@@ -46,6 +48,7 @@ export async function readStats(context: CallerContext): Promise<LedgerStats> {
     heldCohorts: await countHeldCohorts(db, caller.jobs),
     channels: await readChannels(context),
     outboxes: await readOutboxStats(db, caller.jobs),
+    targets: await readTargets(context),
     jobs: await readJobStats(db, caller.jobs),
   };
 }

@@ -61,6 +61,7 @@ export const notifications = table<Notification>('notifications', ['seq'], {
   incident: json,
   outage: json,
   cohort: json,
+  target: json,
   resume: json,
 });
 

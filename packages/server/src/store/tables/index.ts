@@ -23,11 +23,13 @@ import {
   runs,
 } from './runs.ts';
 import type { Table } from './table.ts';
+import { targetCohorts, targets } from './targets.ts';
 
 export * from './alerts.ts';
 export * from './clock.ts';
 export * from './ledger.ts';
 export * from './runs.ts';
+export * from './targets.ts';
 export type { Table };
 
 /** In write order: each table comes after the tables that it refers to. */
@@ -36,4 +38,5 @@ export const TABLES = [
   ...[head, jobs, jobVersions, members, runs, attempts, decisions, holds],
   ...[outages, outageScopes, silences, backlogs, gaps, apiKeys, signIns, events, prunedWindows],
   ...[pauses, incidents, affectedCohorts, channels, notifications, deliveries],
+  ...[targets, targetCohorts],
 ] as readonly Table<object>[];

@@ -20,6 +20,11 @@ const TIME_COLUMNS: Readonly<Record<string, readonly string[]>> = {
   members: ['added_at', 'removed_at'],
   notifications: ['at'],
   policies: ['created_at', 'schedule_since'],
+  target_cohorts: ['since'],
+  targets: [
+    ...['registered_at', 'seen_at', 'lease_expires_at', 'next_check_at', 'paused_until'],
+    ...['uncertain_at', 'confirmed_at'],
+  ],
 };
 
 function shiftStatement(

@@ -1,0 +1,65 @@
+import { requireFullAdmin, requireRole } from '../../domain/access/access.ts';
+import { parseCount, parseName } from '../../domain/shared/limits.ts';
+import { forbidden, notFound } from '../../domain/shared/refusal.ts';
+import {
+  MAX_TARGETS,
+  newTarget,
+  parseTarget,
+  renewRegistration,
+  type Target,
+  type TargetInput,
+} from '../../domain/targets/target.ts';
+import { unconfirmCohorts } from '../../store/queries/targets/confirmations.ts';
+import { targetCohorts, targets } from '../../store/tables/index.ts';
+import type { CallerContext } from '../ledger.ts';
+import { closeAlerts } from './announce-targets.ts';
+import { allTargets, mayUseTarget } from './target-access.ts';
+
+/**
+ * Makes the rollbacks of a target's experiments wait for its confirmation, until it is removed. The
+ * latest registration of a name wins.
+ */
+export function registerTarget(
+  { ledger, caller }: CallerContext,
+  input: TargetInput,
+  checkNow: boolean,
+): Promise<Target> {
+  requireRole(caller, 'WATCHDOG');
+  const settings = parseTarget(input);
+  const { name } = settings;
+
+  return ledger.write(async (tx) => {
+    if (!(await mayUseTarget(tx, caller, settings))) {
+      throw forbidden(`This key must cover a job in each experiment of the target "${name}".`);
+    }
+    const all = await allTargets(tx);
+    const existing = all.find((each) => each.name === name);
+    if (!existing) parseCount('The number of targets', all.length + 1, 0, MAX_TARGETS);
+    else if (!(await mayUseTarget(tx, caller, existing))) {
+      throw forbidden(`The target "${name}" serves experiments that this key does not cover.`);
+    }
+
+    const renewed = existing
+      ? renewRegistration(existing, settings, tx.now)
+      : newTarget(settings, tx.now);
+    const target = { ...renewed, needsCheck: renewed.needsCheck || checkNow };
+    tx.put(targets, target);
+    if (existing && existing.description !== target.description) await unconfirmCohorts(tx, target);
+    return target;
+  });
+}
+
+/** A watchdog that is still configured with the target will register it again. */
+export function removeTarget({ ledger, caller }: CallerContext, text: string): Promise<string> {
+  requireFullAdmin(caller);
+  const name = parseName('name', text);
+
+  return ledger.write(async (tx) => {
+    const target = await tx.get(targets, { name });
+    if (!target) throw notFound(`There is no target "${name}".`);
+    await closeAlerts(tx, target, target.alerts, { removed: true });
+    await tx.remove(targetCohorts, { target: name });
+    await tx.remove(targets, { name });
+    return name;
+  });
+}
