@@ -10,28 +10,28 @@ export type { AdapterOptions };
 
 type Params = CronJobParams<CronOnCompleteCommand | null, unknown>;
 type Job = CronJob<CronOnCompleteCommand | null, unknown>;
+type Args = [onComplete: (() => void | Promise<void>) | undefined];
 
 /**
  * The parameters of `CronJob.from`, except that `onTick` receives the run as its first argument.
  */
 export type ScheduleParams<Handle> = Omit<Params, 'onTick'> & {
-  onTick: (run: Handle, onComplete: (() => void | Promise<void>) | undefined) => unknown;
+  onTick: (run: Handle, ...args: Args) => unknown;
 };
 
 /** Works like `CronJob.from`, and also defines the job in the ledger and reports each tick. */
-export function schedule<const Options extends AdapterOptions>(
+export function schedule<const Options extends AdapterOptions<Args>>(
   options: Options,
   { onTick: work, start, runOnInit, ...params }: ScheduleParams<HandleFor<Options>>,
 ): Job {
-  requireWork(work);
+  requireWork(work, options);
   const job = CronJob.from({ ...params, onTick } as Params);
   const instant = trackCron(job);
   let definition = defineInBackground(options, timingOf(job.cronTime, params.timeZone));
 
   async function onTick(): Promise<void> {
-    await reportTick(options, definition, instant(), (run) =>
-      work.call(job.context, run, job.onComplete),
-    );
+    const args: Args = [job.onComplete];
+    await reportTick(options, definition, { instant: instant(), args, context: job.context }, work);
   }
 
   const setTime = job.setTime.bind(job);

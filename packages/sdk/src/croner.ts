@@ -18,21 +18,23 @@ export type { AdapterOptions };
 
 const SDK_ERRORS = [LedgerRefusedError, LedgerUnavailableError, RunTimeoutError, RunUncertainError];
 
+type Args<Context> = [self: Cron<Context>, context: Context];
+
 /** Works like `new Cron`, and also defines the job in the ledger and reports each run. */
-export function schedule<const Options extends AdapterOptions, Context = undefined>(
+export function schedule<const Options extends AdapterOptions<Args<Context>>, Context = undefined>(
   options: Options,
   pattern: string | Date,
-  work: (run: HandleFor<Options>, self: Cron<Context>, context: Context) => unknown,
+  work: (run: HandleFor<Options>, ...args: Args<Context>) => unknown,
   cronOptions: CronOptions<Context> = {},
 ): Cron<Context> {
-  requireWork(work);
+  requireWork(work, options);
   const job = new Cron<Context>(pattern, cronOptions);
   const instant = trackTarget(job);
   const definition = defineInBackground(options, cronerTiming(job));
 
-  return job.schedule(async (self, context) => {
+  return job.schedule(async (...args: Args<Context>) => {
     try {
-      await reportTick(options, definition, instant(), (run) => work(run, self, context));
+      await reportTick(options, definition, { instant: instant(), args }, work);
     } catch (error) {
       // Without its `catch` option, croner lets an error end the process. The SDK's own errors must
       // not do that, so they become warnings.

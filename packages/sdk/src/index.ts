@@ -1,5 +1,4 @@
 import { openLedger, type Ledger } from './open-ledger.ts';
-import type { GuardedOptions, GuardedRunHandle, ReportOptions, Work } from './report/options.ts';
 import { systemRuntime } from './runtime.ts';
 import type { LedgerOptions } from './transport/connect.ts';
 
@@ -30,6 +29,9 @@ export type {
 export type {
   Commit,
   Counts,
+  Fallback,
+  FallbackOptions,
+  FallbackResult,
   GuardedOptions,
   GuardedRunHandle,
   ReportOptions,
@@ -37,10 +39,15 @@ export type {
   RunHandle,
   RunIdentity,
   SkipOptions,
+  UncertainRun,
   Verify,
   Work,
 } from './report/options.ts';
-export type { CohortResult, CohortsOptions } from './report/report-cohorts.ts';
+export type {
+  CohortFallbackResult,
+  CohortResult,
+  CohortsOptions,
+} from './report/report-cohorts.ts';
 export type { Flushed, FlushOptions } from './spool/flush.ts';
 export type { RequestOptions } from './transport/request.ts';
 export type { Ledger, LedgerOptions };
@@ -59,19 +66,17 @@ export function createLedger(options: LedgerOptions = {}): Ledger {
  * rethrown unchanged.
  *
  * A plain call runs the work even if the ledger is unreachable. A guarded call (see `once`) runs it
- * only if the ledger allows.
+ * only if the ledger allows. While the cohort is rolled back, `fallback` runs in its place.
  */
-export const report: Ledger['report'] = <T>(
-  job: string | ReportOptions,
-  work: Work<T, GuardedRunHandle>,
-) => createLedger().report(job as GuardedOptions, work);
+export const report = ((...args: Parameters<Ledger['report']>) =>
+  createLedger().report(...args)) as Ledger['report'];
 
 /**
  * Pins one window, then runs the work for each of the job's cohorts as a guarded call. One cohort's
  * failure does not stop the others: it is returned as a result with the status `failed`.
  */
-export const reportCohorts: Ledger['reportCohorts'] = (job, work) =>
-  createLedger().reportCohorts(job, work);
+export const reportCohorts = ((...args: Parameters<Ledger['reportCohorts']>) =>
+  createLedger().reportCohorts(...args)) as Ledger['reportCohorts'];
 
 /**
  * Reads the gate of a cohort or, with no cohort, the worst gate in the experiment. It never throws:

@@ -7,24 +7,26 @@ import { requireWork } from './report/report.ts';
 
 export type { AdapterOptions };
 
+type Args = [context: nodeCron.TaskContext];
+
 const FIELDS_FROM_LAST = ['dayOfWeek', 'month', 'dayOfMonth', 'hour', 'minute', 'second'] as const;
 
 /**
  * Works like node-cron's `schedule`, and also defines the job in the ledger and reports each
  * execution.
  */
-export function schedule<const Options extends AdapterOptions>(
+export function schedule<const Options extends AdapterOptions<Args>>(
   options: Options,
   expression: string,
-  work: (run: HandleFor<Options>, context: nodeCron.TaskContext) => unknown,
+  work: (run: HandleFor<Options>, ...args: Args) => unknown,
   taskOptions: nodeCron.TaskOptions = {},
 ): nodeCron.ScheduledTask {
-  requireWork(work);
+  requireWork(work, options);
   const task = nodeCron.schedule(
     expression,
     (context) => {
       const instant = context.execution?.reason === 'scheduled' ? context.date : undefined;
-      return reportTick(options, definition, instant, (run) => work(run, context));
+      return reportTick<Args, Options>(options, definition, { instant, args: [context] }, work);
     },
     taskOptions,
   );

@@ -37,6 +37,7 @@ export const aRun = ({ cohort = 'default', window = WINDOW, ...fields }: any = {
 
 export const anAttempt = (fields = {}) => ({
   ...{ number: 1, state: 'RUNNING', renewals: 0, elsewhere: false, cancelled: false },
+  fallback: false,
   ...fields,
 });
 
@@ -54,6 +55,7 @@ const DEFAULT_RESPONSES: Record<string, (input: any) => object | string> = {
   gate: () => ({ signal: 'ADVANCE', reason: 'On time.' }),
   experiment: ({ name }) => ({ name }),
   resumeCohort: () => ({ signal: 'WAIT', reason: 'Resumed.' }),
+  resumeCohorts: () => ({ count: 2 }),
   defineJob: () => aJob(),
   expectRun: (input) => runOf(input, 'SCHEDULED'),
   expectWindow: () => ({ at: WINDOW, cohorts: ['a', 'b', 'c'] }),

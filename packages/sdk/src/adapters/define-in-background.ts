@@ -10,7 +10,7 @@ import { connect } from '../transport/connect.ts';
 import { isRetryable } from '../transport/retry.ts';
 import { send } from '../transport/send.ts';
 import { backoff } from '../wait.ts';
-import { ACCEPTED_BY_ADAPTERS, type AdapterOptions } from './options.ts';
+import { ACCEPTED_BY_ADAPTERS, type AnyAdapterOptions } from './options.ts';
 import { noSchedule, type Timing } from './timing.ts';
 import { warnOfIgnoredTz } from './warn-of-ignored-tz.ts';
 
@@ -34,9 +34,9 @@ export interface AdapterDefinition {
  * overwrite a newer one.
  */
 const pendingDefinitions = new Map<string, AdapterDefinition>();
-const keyOf = ({ url, job }: AdapterOptions): string => `${String(url)} ${job}`;
+const keyOf = ({ url, job }: AnyAdapterOptions): string => `${String(url)} ${job}`;
 
-export const findPendingDefinition = (options: AdapterOptions): AdapterDefinition | undefined =>
+export const findPendingDefinition = (options: AnyAdapterOptions): AdapterDefinition | undefined =>
   pendingDefinitions.get(keyOf(options));
 
 function withTimezone(timing: Timing, warn: (message: string) => void): Timing {
@@ -55,7 +55,7 @@ function withTimezone(timing: Timing, warn: (message: string) => void): Timing {
  * never fires.
  */
 export function defineInBackground(
-  options: AdapterOptions,
+  options: AnyAdapterOptions,
   schedulerTiming: Timing,
   accepted = ACCEPTED_BY_ADAPTERS,
 ): AdapterDefinition {

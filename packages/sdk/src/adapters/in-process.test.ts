@@ -131,6 +131,27 @@ describe.each(Object.entries(ADAPTERS))('the %s adapter', (scheduler, schedule) 
     expect(warnings).toEqual([expect.stringContaining('rolled back')]);
   });
 
+  test("gives the fallback the work's own arguments while the cohort is rolled back", async () => {
+    const [work, fallback] = [jest.fn(), jest.fn()];
+    schedule('*/5 * * * * *', work, { fallback });
+    await advance(3000);
+    ledger.rollBack();
+    await advance(5000);
+
+    const shapes = ({ mock }: jest.Mock) =>
+      mock.calls.map(([, ...args]) => args.map((each) => Object.keys(each ?? {})));
+    expect(shapes(fallback)).toEqual(shapes(work));
+    expect(fallback.mock.calls[0]?.[0]).toMatchObject({ fallback: true });
+    expect(fallback.mock.contexts[0]).toBe(work.mock.contexts[0]);
+    expect(windows()).toEqual(['02:00:00', '02:00:05']);
+    expect(ledger.reports.map((report) => report.fallback)).toEqual([undefined, true]);
+  });
+
+  test('refuses a fallback that is not a function before it schedules anything', () => {
+    expect(() => schedule('* * * * *', noop, { fallback: 'old' })).toThrow('must be a function');
+    expect(jest.getTimerCount()).toBe(0);
+  });
+
   test('waits for an unreachable ledger for longer than a call with no grace would', async () => {
     ledger.given('unreachable');
     schedule('0 * * * *', noop, { once: true });

@@ -18,9 +18,19 @@ type SetByScheduler =
 
 /**
  * The options of `report` and `createLedger`, except those that the adapter takes from the
- * scheduler.
+ * scheduler. `Args` are the arguments that the scheduler passes to the work.
  */
-export interface AdapterOptions extends Omit<ReportOptions, SetByScheduler>, LedgerOptions {}
+export interface AdapterOptions<Args extends unknown[] = [], T = unknown>
+  extends Omit<ReportOptions, SetByScheduler>, LedgerOptions {
+  /**
+   * Runs in place of the work while the cohort is rolled back, with the same arguments. It makes
+   * every run guarded.
+   */
+  fallback?: ((run: GuardedRunHandle, ...args: Args) => T | PromiseLike<T>) | undefined;
+}
+
+/** The options of any adapter, whatever arguments its fallback takes. */
+export type AnyAdapterOptions = Omit<AdapterOptions, 'fallback'>;
 
 export const ACCEPTED_BY_ADAPTERS: AcceptedOptions = {
   names: { ...JOB_OPTIONS, ...CALL_OPTIONS, ...LEDGER_OPTIONS } satisfies OptionNames<
@@ -30,4 +40,6 @@ export const ACCEPTED_BY_ADAPTERS: AcceptedOptions = {
 };
 
 /** The handle that work receives. Guarded work always has the run's id, cohort and window. */
-export type HandleFor<Options> = Options extends GuardedOptions ? GuardedRunHandle : RunHandle;
+export type HandleFor<Options> = Options extends GuardedOptions | { fallback: object }
+  ? GuardedRunHandle
+  : RunHandle;

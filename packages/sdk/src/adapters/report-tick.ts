@@ -1,4 +1,4 @@
-import type { RunHandle, Work } from '../report/options.ts';
+import type { GuardedRunHandle } from '../report/options.ts';
 import { ReportCall } from '../report/report-call.ts';
 import { runCall } from '../report/report.ts';
 import { systemRuntime } from '../runtime.ts';
@@ -6,20 +6,35 @@ import { connect } from '../transport/connect.ts';
 import type { AdapterDefinition } from './define-in-background.ts';
 import type { AdapterOptions, HandleFor } from './options.ts';
 
+/** One call of a scheduler's callback. */
+export interface Tick<Args> {
+  instant: Date | undefined;
+  /** The scheduler's own arguments, which follow the run. */
+  args: Args;
+  /** What `this` is in the work and in the fallback. */
+  context?: unknown;
+}
+
 /**
- * Reports one tick of an in-process scheduler, and resolves to the work's value if the work ran.
+ * Reports one tick of an in-process scheduler, and resolves to the value of the work or of the
+ * fallback, if one of them ran.
  *
  * A manually triggered tick has no `instant`. Like any call of `report`, it then counts for the
  * newest open window. If the job has no schedule, the tick gets a window of its own.
  */
-export async function reportTick<Options extends AdapterOptions, T>(
+export async function reportTick<Args extends unknown[], Options extends AdapterOptions<Args>>(
   options: Options,
   { input }: AdapterDefinition,
-  instant: Date | undefined,
-  work: Work<T, HandleFor<Options>>,
-): Promise<T | undefined> {
+  { instant, args, context }: Tick<Args>,
+  work: (run: HandleFor<Options>, ...args: Args) => unknown,
+): Promise<unknown> {
   const window = instant ?? (input.schedule ? undefined : new Date());
-  const call = new ReportCall(connect(options, systemRuntime), { ...options, window }, input);
-  const result = await runCall(call, (run: RunHandle) => work(run as HandleFor<Options>));
-  return result.status === 'completed' ? result.value : undefined;
+  const given = options.fallback;
+  const fallback = given && ((run: GuardedRunHandle): unknown => given.call(context, run, ...args));
+  const connection = connect(options, systemRuntime);
+  const call = new ReportCall(connection, { ...options, window, fallback }, input);
+  const result = await runCall(call, (run) =>
+    work.call(context, run as HandleFor<Options>, ...args),
+  );
+  return 'value' in result ? result.value : undefined;
 }

@@ -1,5 +1,5 @@
 import type { ScheduleInput } from '../generated/graphql.ts';
-import type { InlineDefinition, ReportOptions } from '../report/options.ts';
+import type { CallOptions, InlineDefinition } from '../report/options.ts';
 import type { CohortsOptions } from '../report/report-cohorts.ts';
 import type { LedgerOptions } from '../transport/connect.ts';
 
@@ -42,6 +42,7 @@ export const CALL_OPTIONS = {
   once: true,
   idempotent: true,
   verify: true,
+  fallback: true,
   timeout: true,
   retries: true,
   willRetry: true,
@@ -49,7 +50,8 @@ export const CALL_OPTIONS = {
   reportTimeout: true,
   beganAt: true,
   waitForLiveHolder: true,
-} satisfies OptionNames<Omit<ReportOptions, keyof InlineDefinition | 'window'>>;
+  onRestart: true,
+} satisfies OptionNames<Omit<CallOptions, keyof InlineDefinition | 'window'>>;
 
 export const REPORT_OPTIONS = {
   ...SCHEDULE_OPTIONS,
@@ -58,7 +60,7 @@ export const REPORT_OPTIONS = {
   schedule: true,
   window: true,
   concurrency: true,
-} satisfies OptionNames<ReportOptions & CohortsOptions>;
+} satisfies OptionNames<CallOptions & CohortsOptions>;
 
 export const LEDGER_OPTIONS = {
   url: true,

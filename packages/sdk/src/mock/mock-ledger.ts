@@ -4,8 +4,9 @@ import type { JobInput, RunKey } from '../generated/graphql.ts';
 import { disableSpool } from '../spool/state-folder.ts';
 import { readSettings } from '../transport/read-settings.ts';
 import type { Report } from './mock-run.ts';
-import { MockState, SCENARIOS, type Resolution, type Scenario, type Target } from './mock-state.ts';
+import { MockState, SCENARIOS, type Resolution, type Scenario } from './mock-state.ts';
 import { createOperationHandlers } from './operations.ts';
+import type { Target } from './target.ts';
 
 export interface MockOptions {
   /**
@@ -27,6 +28,8 @@ export interface MockLedger {
    * The newest matching scenario applies.
    */
   given: (scenario: Scenario, target?: Target) => void;
+  /** Rolls back every cohort, or those that match `target`. Unlike `given`, it keeps their runs. */
+  rollBack: (target?: Target) => void;
   /** Clears everything that was recorded, and restores the `success` scenario. */
   reset: () => void;
   /** One report for each attempt, oldest first. A declined or cancelled start adds none. */
@@ -89,6 +92,7 @@ export function mockLedger({ url, cohorts = ['default'] }: MockOptions = {}): Mo
       }
       mockState.addScenario(scenario, target);
     },
+    rollBack: (target = {}) => mockState.holds.set(target, 'halted'),
     reset() {
       mockState = new MockState();
     },

@@ -1,4 +1,4 @@
-import type { RunState, StartStatus } from '../generated/graphql.ts';
+import type { RunState } from '../generated/graphql.ts';
 import type { Counts } from '../report/options.ts';
 
 /** One attempt, as it was reported to the mock ledger. */
@@ -7,6 +7,8 @@ export interface Report {
   cohort: string;
   window: string;
   state: Exclude<RunState, 'SCHEDULED'>;
+  /** Set if it ran the fallback in place of the work. */
+  fallback?: true;
   revision?: string;
   snapshot?: string;
   counts?: Counts;
@@ -21,6 +23,7 @@ export interface MockAttempt {
   /** Undefined if the attempt is part of a scenario, and no worker made it. */
   key: string | undefined;
   guarded: boolean;
+  fallback: boolean;
   /** What its worker reported. A resolution does not change it. */
   report: Report;
   state: Report['state'];
@@ -28,6 +31,7 @@ export interface MockAttempt {
   /** Its work committed with counts below `atLeast`. */
   incomplete?: boolean;
   cancelled?: boolean;
+  resolved?: boolean;
   startedAt: string;
   renewals: number;
 }
@@ -40,9 +44,14 @@ export interface MockRun {
   attempts: MockAttempt[];
 }
 
-/** The attempt whose state the run takes. The order of these rules is the real ledger's. */
-export function decidingAttempt({ attempts }: MockRun): MockAttempt | undefined {
-  const used = attempts.filter(({ report, cancelled }) => !report.elsewhere && !cancelled);
+/** The attempts at the work or at the fallback, without those that left it to others. */
+export const usedAttempts = ({ attempts }: MockRun, fallback: boolean): MockAttempt[] =>
+  attempts.filter(
+    (each) => each.fallback === fallback && !each.report.elsewhere && !each.cancelled,
+  );
+
+/** The attempt that says what became of them all. The order of these rules is the real ledger's. */
+export function decidingAmong(used: readonly MockAttempt[]): MockAttempt | undefined {
   const success = used.find(({ state }) => state === 'SUCCEEDED');
   if (success) return success;
 
@@ -55,19 +64,20 @@ export function decidingAttempt({ attempts }: MockRun): MockAttempt | undefined 
   return guarded && guarded.state !== 'FAILED' ? guarded : (others.at(-1) ?? used[skipIndex]);
 }
 
+/** The newest uncertain attempt, unless a resolution has followed it. A failed retry does not hide it. */
+export function unresolvedAttempt(used: readonly MockAttempt[]): MockAttempt | undefined {
+  const newest = used.findLast(({ state, resolved }) => state === 'UNCERTAIN' || resolved);
+  return newest?.state === 'UNCERTAIN' ? newest : undefined;
+}
+
+/** The attempt whose state the run takes. A fallback has no part in that. */
+export const decidingAttempt = (run: MockRun): MockAttempt | undefined =>
+  decidingAmong(usedAttempts(run, false));
+
 export const stateOf = (run: MockRun): RunState => decidingAttempt(run)?.state ?? 'SCHEDULED';
 
-export function guardedStartStatus(
-  run: MockRun,
-  { halted, idempotent }: { halted: boolean; idempotent: boolean },
-): StartStatus {
-  if (stateOf(run) === 'SUCCEEDED') return 'ALREADY_SUCCEEDED';
-  if (halted) return 'HALTED';
-  if (run.attempts.some(({ state }) => state === 'RUNNING')) return 'HELD';
-  if (idempotent) return 'STARTED';
-  if (stateOf(run) === 'UNCERTAIN') return 'UNCERTAIN';
-  return run.attempts.some(({ incomplete }) => incomplete) ? 'INCOMPLETE' : 'STARTED';
-}
+export const fallbackStateOf = (run: MockRun): RunState | null =>
+  decidingAmong(usedAttempts(run, true))?.state ?? null;
 
 export const INCOMPLETE = { state: 'FAILED', errorCode: 'INCOMPLETE', incomplete: true } as const;
 

@@ -1,6 +1,8 @@
 import type { JobInput, RunKey } from '../generated/graphql.ts';
+import { MockHolds } from './mock-holds.ts';
 import { MockJob } from './mock-job.ts';
 import { INCOMPLETE, type MockAttempt, type MockRun } from './mock-run.ts';
+import { matches, type Target } from './target.ts';
 
 export const SCENARIOS = [
   'success',
@@ -14,12 +16,6 @@ export const SCENARIOS = [
 
 /** The situation that the mock ledger simulates when a worker asks to start a run. */
 export type Scenario = (typeof SCENARIOS)[number];
-
-/** Limits a scenario to one job, one cohort or both. Every field that is given must match. */
-export interface Target {
-  job?: string | undefined;
-  cohort?: string | undefined;
-}
 
 /** The result of a worker's `verify` for one run. */
 export interface Resolution {
@@ -35,18 +31,17 @@ const EARLIER_ATTEMPT: Partial<Record<Scenario, Partial<MockAttempt>>> = {
   incomplete: INCOMPLETE,
 };
 
+type AttemptKind = Partial<Pick<MockAttempt, 'guarded' | 'fallback'>>;
+
 const newAttempt = (
   { job, cohort, window }: MockRun,
   key: string | undefined,
-  guarded: boolean,
+  { guarded = false, fallback = false }: AttemptKind,
 ): MockAttempt => ({
-  ...{ key, guarded, state: 'RUNNING', renewals: 0 },
-  report: { job, cohort, window, state: 'RUNNING' },
+  ...{ key, guarded, fallback, state: 'RUNNING', renewals: 0 },
+  report: { job, cohort, window, state: 'RUNNING', ...(fallback && { fallback }) },
   startedAt: new Date().toISOString(),
 });
-
-const matches = ({ job, cohort }: Target, subject: Target): boolean =>
-  (job === undefined || job === subject.job) && (cohort === undefined || cohort === subject.cohort);
 
 /** The in-memory state of a mock ledger. */
 export class MockState {
@@ -57,23 +52,20 @@ export class MockState {
   readonly attempts = new Map<string, MockAttempt>();
   readonly jobs = new Map<string, MockJob>();
   readonly resolutions: Resolution[] = [];
+  readonly holds = new MockHolds();
+  /** The jobs whose workers have a fallback. */
+  readonly jobsWithFallback = new Set<string>();
   readonly #scenarios: { scenario: Scenario; target: Target }[] = [];
 
-  /** Adds a scenario that takes priority over earlier ones, and resets the runs that it matches. */
+  /** Adds a scenario that takes priority over earlier ones, and resets the matching runs and holds. */
   addScenario(scenario: Scenario, target: Target): void {
     this.#scenarios.unshift({ scenario, target });
+    this.holds.set(target, scenario === 'halted' ? 'halted' : 'none');
     for (const run of this.runs.values()) if (matches(target, run)) this.runs.delete(run.id);
   }
 
   scenarioFor(subject: Target): Scenario {
     return this.#scenarios.find(({ target }) => matches(target, subject))?.scenario ?? 'success';
-  }
-
-  /** Whether the cohort is halted in any job. With no cohort, whether any cohort is halted. */
-  isCohortHalted(cohort: string | undefined): boolean {
-    return this.#scenarios.some(
-      ({ target }) => this.scenarioFor({ ...target, cohort: cohort ?? target.cohort }) === 'halted',
-    );
   }
 
   define(input: JobInput): MockJob {
@@ -87,10 +79,21 @@ export class MockState {
     return this.jobs.get(job)?.definition;
   }
 
-  /** Only a job in an experiment can be rolled back, so a halted job is given one. */
+  /**
+   * Only a job in an experiment can be rolled back, so such a job is given one. So is a job that has
+   * a fallback and is defined elsewhere, because the mock cannot know that it has none.
+   */
   experimentOf(subject: Target & { job: string }): string | null {
-    const halted = this.scenarioFor(subject) === 'halted';
-    return this.definitionOf(subject.job)?.experiment ?? (halted ? 'experiment' : null);
+    const definition = this.definitionOf(subject.job);
+    const isAssumed =
+      this.holds.stateOf(subject) !== 'none' ||
+      (!definition && this.jobsWithFallback.has(subject.job));
+    return definition?.experiment ?? (isAssumed ? 'experiment' : null);
+  }
+
+  /** The job's `atLeast`, which does not apply to a fallback. */
+  minimumFor({ fallback, report }: MockAttempt): JobInput['atLeast'] {
+    return fallback ? undefined : this.definitionOf(report.job)?.atLeast;
   }
 
   runFor(key: RunKey): MockRun {
@@ -103,14 +106,15 @@ export class MockState {
 
     const run: MockRun = { id, job, cohort, window, attempts: [] };
     const earlier = EARLIER_ATTEMPT[this.scenarioFor(run)];
-    if (earlier) run.attempts.push({ ...newAttempt(run, undefined, true), ...earlier });
+    if (earlier)
+      run.attempts.push({ ...newAttempt(run, undefined, { guarded: true }), ...earlier });
     this.runs.set(id, run);
     return run;
   }
 
   /** Finds or creates an attempt. One whose run was reset by a scenario joins the new run. */
-  attemptFor(run: MockRun, key: string, guarded = false): MockAttempt {
-    const attempt = this.attempts.get(key) ?? newAttempt(run, key, guarded);
+  attemptFor(run: MockRun, key: string, kind: AttemptKind = {}): MockAttempt {
+    const attempt = this.attempts.get(key) ?? newAttempt(run, key, kind);
     this.attempts.set(key, attempt);
     if (!run.attempts.includes(attempt)) run.attempts.push(attempt);
     return attempt;

@@ -1,6 +1,15 @@
 import { LedgerRefusedError } from '../errors.ts';
 import type * as api from '../generated/graphql.ts';
-import { decidingAttempt, stateOf, statusOfCommit } from './mock-run.ts';
+import {
+  decidingAmong,
+  fallbackStateOf,
+  stateOf,
+  statusOfCommit,
+  unresolvedAttempt,
+  usedAttempts,
+  type MockAttempt,
+  type MockRun,
+} from './mock-run.ts';
 import type { MockState } from './mock-state.ts';
 import { applyReport, receiptOf } from './report-operations.ts';
 
@@ -31,6 +40,7 @@ function watchRun(mockState: MockState, id: string): api.WatchRunQuery {
   const now = isHeldForGood ? receiptOf(mockState, run).deadline : new Date().toISOString();
   const attempts = run.attempts.map((attempt, index) => ({
     number: index + 1,
+    fallback: attempt.fallback,
     state: attempt.state,
     errorCode: attempt.errorCode ?? null,
     startedAt: attempt.startedAt,
@@ -40,7 +50,17 @@ function watchRun(mockState: MockState, id: string): api.WatchRunQuery {
     elsewhere: attempt.report.elsewhere ?? false,
     cancelled: attempt.cancelled ?? false,
   }));
-  return { now, run: { state: stateOf(run), attempts } };
+  return { now, run: { state: stateOf(run), fallbackState: fallbackStateOf(run), attempts } };
+}
+
+/** An uncertain attempt can be resolved either way, and incomplete ones as not committed. */
+function attemptsInQuestion(run: MockRun, committed: boolean): MockAttempt[] {
+  for (const used of [usedAttempts(run, false), usedAttempts(run, true)]) {
+    const deciding = decidingAmong(used);
+    const uncertain = deciding?.state === 'FAILED' ? unresolvedAttempt(used) : deciding;
+    if (uncertain?.state === 'UNCERTAIN') return [uncertain];
+  }
+  return run.attempts.filter(({ incomplete }) => incomplete && !committed);
 }
 
 function resolveRun(mockState: MockState, { id, committed, counts }: api.ResolveRunInput): object {
@@ -48,15 +68,13 @@ function resolveRun(mockState: MockState, { id, committed, counts }: api.Resolve
   const run = mockState.runs.get(id);
   if (!run) return { id };
 
-  const inQuestion =
-    stateOf(run) === 'UNCERTAIN'
-      ? [decidingAttempt(run) ?? []].flat()
-      : run.attempts.filter(({ incomplete }) => incomplete && !committed);
-  // Counts that nobody found are unknown, so they do not make the run incomplete.
-  const status = committed
-    ? statusOfCommit(counts, counts && mockState.definitionOf(run.job)?.atLeast)
-    : { state: 'FAILED', incomplete: false };
-  for (const attempt of inQuestion) Object.assign(attempt, status);
+  for (const attempt of attemptsInQuestion(run, committed)) {
+    // Counts that nobody found are unknown, so they do not make the run incomplete.
+    const status = committed
+      ? statusOfCommit(counts, counts && mockState.minimumFor(attempt))
+      : { state: 'FAILED', incomplete: false };
+    Object.assign(attempt, status, { resolved: true });
+  }
   return receiptOf(mockState, run);
 }
 
@@ -133,7 +151,7 @@ export function createOperationHandlers(
     }),
 
     Gate: ({ cohort }: { cohort?: string }): api.GateQuery => ({
-      gate: mockState.isCohortHalted(cohort)
+      gate: mockState.holds.isRolledBack(cohort)
         ? { signal: 'ROLLBACK', reason: 'A cohort is rolled back in the mock ledger.' }
         : { signal: 'ADVANCE', reason: 'No matching cohort is rolled back in the mock ledger.' },
     }),

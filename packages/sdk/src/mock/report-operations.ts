@@ -1,9 +1,9 @@
 import { parseDuration } from '@runledger/duration';
 import { LedgerRefusedError } from '../errors.ts';
 import type * as api from '../generated/graphql.ts';
+import { reasonToRefuse } from './mock-guard.ts';
 import {
   decidingAttempt,
-  guardedStartStatus,
   stateOf,
   statusOfCommit,
   type MockAttempt,
@@ -16,7 +16,7 @@ const DEFAULT_GRACE = '1h';
 
 type Outcome = Pick<
   api.CompleteRunInput,
-  'run' | 'attemptKey' | 'revision' | 'snapshot' | 'counts'
+  'run' | 'attemptKey' | 'revision' | 'snapshot' | 'counts' | 'fallback'
 >;
 type Status = Pick<MockAttempt, 'state' | 'errorCode' | 'incomplete'>;
 
@@ -44,19 +44,26 @@ function addToReport({ report }: MockAttempt, fields: { [K in keyof Report]?: un
   Object.assign(report, Object.fromEntries(stated));
 }
 
+const numberOf = (run: MockRun, attempt: MockAttempt): number => run.attempts.indexOf(attempt) + 1;
+
 function start(mockState: MockState, input: api.StartRunInput): ReportAnswer {
   const { attemptKey, revision, snapshot } = input;
   const run = mockState.runFor(input.run);
+  const [idempotent, hasFallback] = [input.idempotent === true, input.hasFallback === true];
+  if (hasFallback) mockState.jobsWithFallback.add(run.job);
   const guarded = !input.plain || mockState.experimentOf(run) !== null;
   const existing = run.attempts.find(({ key }) => key === attemptKey);
   const isRepeat = existing?.state === 'RUNNING' && stateOf(run) !== 'SUCCEEDED';
-  const halted = mockState.scenarioFor(run) === 'halted';
-  const status =
-    guarded && !isRepeat
-      ? guardedStartStatus(run, { halted, idempotent: input.idempotent === true })
-      : 'STARTED';
-  if (status !== 'STARTED') {
-    return { run: receiptOf(mockState, run), start: { status, attempt: null, lease: null } };
+  const halted = mockState.holds.stateOf(run) === 'halted';
+
+  const refusal = guarded && !isRepeat && reasonToRefuse(run, { halted, hasFallback, idempotent });
+  if (refusal) {
+    const { status, blockingAttempt: blocking } = refusal;
+    const blockingAttempt = blocking
+      ? { number: numberOf(run, blocking), fallback: blocking.fallback }
+      : null;
+    const start = { status, attempt: null, lease: null, blockingAttempt };
+    return { run: receiptOf(mockState, run), start };
   }
   if (guarded && existing && !isRepeat) {
     throw new LedgerRefusedError(
@@ -65,27 +72,39 @@ function start(mockState: MockState, input: api.StartRunInput): ReportAnswer {
     );
   }
 
-  const attempt = mockState.attemptFor(run, attemptKey, guarded);
+  const attempt = mockState.attemptFor(run, attemptKey, { guarded, fallback: halted });
   addToReport(attempt, { revision, snapshot });
-  const lease = mockState.definitionOf(run.job)?.lease ?? '30s';
-  const number = run.attempts.indexOf(attempt) + 1;
-  return { run: receiptOf(mockState, run), start: { status, attempt: number, lease } };
+  return {
+    run: receiptOf(mockState, run),
+    start: {
+      status: attempt.fallback ? 'FALLBACK' : 'STARTED',
+      attempt: numberOf(run, attempt),
+      lease: mockState.definitionOf(run.job)?.lease ?? '30s',
+      blockingAttempt: null,
+    },
+  };
 }
 
 function renew(mockState: MockState, input: api.AttemptInput): ReportAnswer {
   const run = mockState.runFor(input.run);
-  const lease = { held: true, halted: mockState.scenarioFor(run) === 'halted' };
+  const isFallback = mockState.attempts.get(input.attemptKey)?.fallback;
+  const lease = { held: true, halted: mockState.holds.stateOf(run) === 'halted' && !isFallback };
   return { run: receiptOf(mockState, run), lease };
 }
 
+/** @param reported SUCCEEDED means only that it committed. Its counts are checked here. */
 function end(
   mockState: MockState,
-  { run: key, attemptKey, revision, snapshot, counts }: Outcome,
-  status: Status,
+  { run: key, attemptKey, revision, snapshot, counts, fallback }: Outcome,
+  reported: Status,
   details: Partial<Report> = {},
 ): ReportAnswer {
   const run = mockState.runFor(key);
-  const attempt = mockState.attemptFor(run, attemptKey);
+  const attempt = mockState.attemptFor(run, attemptKey, { fallback: fallback === true });
+  const status =
+    reported.state === 'SUCCEEDED'
+      ? statusOfCommit(counts, mockState.minimumFor(attempt))
+      : reported;
   // Work that committed cannot be undone by a report that arrives later.
   if (attempt.state !== 'SUCCEEDED') {
     Object.assign(attempt, { errorCode: undefined }, status);
@@ -107,11 +126,7 @@ export function applyReport(mockState: MockState, report: api.ReportInput): Repo
   if (report.start) return start(mockState, report.start);
   if (report.renew) return renew(mockState, report.renew);
   if (report.cancel) return cancel(mockState, report.cancel);
-  if (report.complete) {
-    const { run, counts } = report.complete;
-    const status = statusOfCommit(counts, mockState.definitionOf(run.job)?.atLeast);
-    return end(mockState, report.complete, status);
-  }
+  if (report.complete) return end(mockState, report.complete, { state: 'SUCCEEDED' });
   if (report.skip) {
     const { code: skipCode, elsewhere } = report.skip;
     const details = { skipCode, ...(elsewhere && { elsewhere }) };

@@ -50,7 +50,7 @@ export async function announceWindow(
  */
 async function findFirstWindow(call: ReportCall, cohort: string | undefined): Promise<Window> {
   const { connection, options, beganAt } = call;
-  const probe = new ReportCall(connection, { ...options, cohort });
+  const probe = new ReportCall(connection, { ...options, cohort, fallback: undefined });
   probe.beganAt = beganAt;
   const start = await requestStart(probe, false);
   if (start instanceof Attempt) await cancelStart(probe, start);

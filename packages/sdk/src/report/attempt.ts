@@ -6,9 +6,13 @@ import { request } from '../transport/request.ts';
 import type { ReportResponses } from '../transport/send-reports.ts';
 import { MIN_RESEND_MS } from '../transport/send-undelayed.ts';
 import type { TryLimits } from '../transport/send.ts';
+import { checkFallback } from './fallback.ts';
 import type { ReportCall } from './report-call.ts';
 
 export type StartResponse = ReportResponses['start'];
+
+export const hasStarted = ({ status }: StartResponse): boolean =>
+  status === 'STARTED' || status === 'FALLBACK';
 
 /** One attempt, from the moment that its start is requested. Times are on the monotonic clock. */
 export class Attempt {
@@ -22,6 +26,8 @@ export class Attempt {
   readonly start: Promise<StartResponse | undefined>;
   /** The attempt number that the ledger assigned, once it is known. */
   number: number | undefined;
+  /** Whether the ledger started it as an attempt at the fallback. */
+  fallback = false;
   /** When the start was first sent. Its lease may have begun then. */
   firstSentAt: number | undefined;
   /** How many times the start has been sent. The ledger may have recorded any of them. */
@@ -66,13 +72,15 @@ export class Attempt {
     call.pinRun(response.run);
     call.guarded ||= response.status !== 'STARTED' || response.run.job.experiment !== null;
     this.number = response.attempt ?? undefined;
+    this.fallback = response.status === 'FALLBACK';
+    checkFallback(call, response.run.job.experiment);
     return response;
   }
 
   async #tryOnce(plain: boolean, limits: TryLimits): Promise<StartResponse> {
     const call = this.#call;
     const { connection, runtime } = call;
-    const { idempotent, verify } = call.options;
+    const { idempotent, verify, fallback } = call.options;
     const context = {
       run: call.runKey,
       hasDefinition: call.definition !== undefined,
@@ -88,6 +96,7 @@ export class Attempt {
         ...{ run: call.runKey, attemptKey: this.key, plain, ...call.references },
         // `verify` takes precedence, because checking is better than repeating even harmless work.
         idempotent: verify ? undefined : idempotent,
+        hasFallback: fallback ? true : undefined,
         times: call.times(this.startedAt ?? this.#lastSentAt),
       };
     };

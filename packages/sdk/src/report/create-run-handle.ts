@@ -1,4 +1,5 @@
 import { addCounts } from './add-counts.ts';
+import type { Attempt } from './attempt.ts';
 import { isValidCode } from './classify-error.ts';
 import type { Counts, RunHandle } from './options.ts';
 import type { Outcome } from './record-outcome.ts';
@@ -7,10 +8,13 @@ import type { ReportCall } from './report-call.ts';
 /**
  * Creates the handle that is passed to the work. `successOutcome` returns the outcome to report if
  * the work returns, which depends on its calls of `count` and `skip`.
+ *
+ * @param ordinal Stands in for the attempt's number until the ledger has assigned one.
  */
 export function createRunHandle(
   call: ReportCall,
-  attemptNumber: () => number,
+  attempt: Attempt,
+  ordinal: number,
   signal: AbortSignal,
 ): { run: RunHandle; counts: () => Counts | undefined; successOutcome: () => Outcome } {
   let counts: Counts | undefined;
@@ -31,8 +35,9 @@ export function createRunHandle(
         return call.run?.deadline;
       },
       get attempt() {
-        return attemptNumber();
+        return attempt.number ?? ordinal;
       },
+      fallback: attempt.fallback,
       signal,
       count(additions) {
         counts = addCounts(call, counts ?? {}, additions);

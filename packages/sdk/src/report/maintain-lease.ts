@@ -3,11 +3,11 @@ import { LedgerRefusedError, messageOf } from '../errors.ts';
 import { sendReport } from '../transport/batcher.ts';
 import { withRetry } from '../transport/retry.ts';
 import { sleep } from '../wait.ts';
-import type { Attempt } from './attempt.ts';
+import { hasStarted, type Attempt } from './attempt.ts';
 import type { ReportCall } from './report-call.ts';
 
 const DEFAULT_LEASE = '30s';
-const HALTED_REASON = 'The cohort was rolled back.';
+export const HALTED_REASON = 'The cohort was rolled back.';
 
 /**
  * Renews the lease until the attempt ends, and never rejects. Only a response from the ledger stops
@@ -24,7 +24,7 @@ export async function maintainLease(
   try {
     const start = await attempt.start;
     if (!start) return;
-    if (start.status !== 'STARTED') {
+    if (!hasStarted(start)) {
       if (start.status === 'HALTED') stopWork(HALTED_REASON);
       else call.warn(`The ledger answered ${start.status} after the work had begun.`);
       return;

@@ -83,7 +83,7 @@ export interface ReportOptions extends InlineDefinition {
   /**
    * `true` makes the call guarded: the ledger decides whether the work may run. `false` makes it
    * plain: the ledger only records it, unless the job is in an experiment. Default: `true` if
-   * `cohort`, `revision` or `snapshot` is set.
+   * `cohort`, `revision` or `snapshot` is set. A call with `fallback` is always guarded.
    */
   once?: boolean | undefined;
   /** Set this if it is safe to repeat a run that may have committed. `verify` takes precedence. */
@@ -122,6 +122,27 @@ export interface ReportOptions extends InlineDefinition {
    * still skip for another replica. Default: true.
    */
   waitForLiveHolder?: boolean | undefined;
+  /**
+   * @internal Called in place of starting again after a rollback has stopped the work.
+   * `runledger exec` sets it, because each of its attempts is a separate call.
+   */
+  onRestart?: (() => void) | undefined;
+}
+
+/** The function that serves a cohort in place of the work while the cohort is rolled back. */
+export type Fallback<T> = Work<T, GuardedRunHandle>;
+
+export interface FallbackOptions<T> extends ReportOptions {
+  /**
+   * Runs in place of the work while the cohort is rolled back, and makes the call guarded. A run
+   * gets either the work or the fallback, never both.
+   */
+  fallback: Fallback<T>;
+}
+
+/** The options of any call, with or without a fallback. */
+export interface CallOptions<T = unknown> extends ReportOptions {
+  fallback?: Fallback<T> | undefined;
 }
 
 /** The options of a guarded call, whose work starts only after the ledger has allowed it. */
@@ -144,6 +165,12 @@ export interface Commit {
   counts?: Counts | null | undefined;
 }
 
+/** The argument passed to `verify`. */
+export interface UncertainRun extends RunIdentity {
+  /** Whether the attempt that may have committed ran the fallback, and not the work. */
+  readonly fallback: boolean;
+}
+
 type VerifyResult = boolean | Commit | null | undefined;
 /**
  * Checks whether an UNCERTAIN run committed.
@@ -152,10 +179,10 @@ type VerifyResult = boolean | Commit | null | undefined;
  * - `false`, `null` or `undefined`: it did not, so a new attempt may start.
  * - Anything else, or an error: the run stays UNCERTAIN, and the call throws `RunUncertainError`.
  */
-export type Verify = (run: RunIdentity) => VerifyResult | PromiseLike<VerifyResult>;
+export type Verify = (run: UncertainRun) => VerifyResult | PromiseLike<VerifyResult>;
 
 /**
- * The argument passed to the work. In a plain call, `id`, `cohort`, `window` and `deadline` are
+ * The argument passed to the work and to the fallback. In a plain call, `id`, `cohort`, `window` and `deadline` are
  * undefined until the ledger has answered.
  */
 export interface RunHandle {
@@ -166,9 +193,11 @@ export interface RunHandle {
   readonly deadline: string | undefined;
   /** The attempt's number, starting at 1. */
   readonly attempt: number;
+  /** Whether this attempt runs the fallback in place of the work. */
+  readonly fallback: boolean;
   /**
-   * Aborts on `timeout`, on a rollback, and when guarded work loses its lease. Work that stops
-   * early must throw, because returning counts as success.
+   * Aborts on `timeout`, when guarded work loses its lease, and on a rollback unless this is the
+   * fallback. Work that stops early must throw, because returning counts as success.
    */
   readonly signal: AbortSignal;
   /**
@@ -197,10 +226,12 @@ export type GuardedRunHandle = RunHandle & RunIdentity & { readonly deadline: st
 export type Work<T, Handle = RunHandle> = (run: Handle) => T | PromiseLike<T>;
 
 /**
- * Why guarded work did not run: the run has already succeeded, another worker held it, its
- * cohort is rolled back, or an earlier attempt committed with counts below `atLeast`.
+ * Why a guarded call ran nothing: the run has already succeeded, another worker held it, its
+ * cohort is rolled back, an earlier attempt committed with counts below `atLeast`, or an earlier
+ * attempt at the fallback committed.
  */
-export type Declined = 'already-succeeded' | 'held' | 'halted' | 'incomplete';
+export type Declined =
+  'already-succeeded' | 'held' | 'halted' | 'incomplete' | 'fallback-committed';
 
 /** The result of `report`: the work's return value, or the reason why the work did not run. */
 export type ReportResult<T> =
@@ -212,4 +243,15 @@ export type ReportResult<T> =
       /** Set if the counts were below `atLeast`, so that the ledger recorded a failure. */
       incomplete?: true;
     }
-  | { status: Declined };
+  | { status: Exclude<Declined, 'fallback-committed'> };
+
+/** The further results of a call that has a `fallback`. */
+export type FallbackResult<T> =
+  | {
+      status: 'fallback';
+      /** What the fallback returned. */
+      value: T;
+      /** False if the ledger did not acknowledge the outcome. */
+      recorded: boolean;
+    }
+  | { status: 'fallback-committed' };

@@ -42,9 +42,17 @@ export function stampOutcome(
   const times = call.times(attempt.startedAt ?? finishedAt, finishedAt);
   // A definition that this key may not apply is not needed once the ledger has accepted the start.
   const isNeeded = call.definition?.state === 'pending' || !call.run;
+  const fallback = attempt.fallback ? true : undefined;
   return {
     kind: KIND_BY_STATE[state],
-    input: { run: call.runKey, attemptKey: attempt.key, times, ...call.references, ...fields },
+    input: {
+      run: call.runKey,
+      attemptKey: attempt.key,
+      times,
+      fallback,
+      ...call.references,
+      ...fields,
+    },
     definition: isNeeded ? call.definition : undefined,
     stampedAt: call.runtime.monotonic(),
   };
@@ -95,7 +103,8 @@ export async function recordOutcome(
   }
 
   call.pinRun(answer);
-  if (outcome.state !== 'SUCCEEDED' || !(await fellShort(call, attempt, answer))) {
+  const hasMinimum = outcome.state === 'SUCCEEDED' && !attempt.fallback;
+  if (!hasMinimum || !(await fellShort(call, attempt, answer))) {
     return { recorded: true };
   }
   call.warn('The counts are below `atLeast`, so the ledger recorded a failure (INCOMPLETE).');

@@ -5,7 +5,7 @@ import { PendingDefinition } from '../spool/pending-definition.ts';
 import type { Connection } from '../transport/connect.ts';
 import { TOTAL_TIMEOUT_MS, withRetry, type RetryOptions } from '../transport/retry.ts';
 import { send, type TryLimits } from '../transport/send.ts';
-import type { ReportOptions, RunIdentity } from './options.ts';
+import type { CallOptions, ReportOptions, RunIdentity } from './options.ts';
 import { readTimeLimits, type TimeLimits } from './time-limits.ts';
 
 /** How a scheduler will handle an error, which only its adapter can know. */
@@ -32,7 +32,7 @@ export type KnownRun = RunIdentity & { readonly deadline: string };
 export class ReportCall {
   readonly connection: Connection;
   readonly runtime: Runtime;
-  readonly options: ReportOptions;
+  readonly options: CallOptions;
   readonly definition: PendingDefinition | undefined;
   /** What the worker states about each attempt, in its start and in its outcome. */
   readonly references: Pick<ReportOptions, 'revision' | 'snapshot'>;
@@ -48,18 +48,19 @@ export class ReportCall {
 
   #limits: TimeLimits | undefined;
 
-  constructor(connection: Connection, options: ReportOptions, definition?: JobInput) {
+  constructor(connection: Connection, options: CallOptions, definition?: JobInput) {
     this.connection = connection;
     this.runtime = connection.runtime;
     this.options = options;
     this.definition = definition && new PendingDefinition(definition);
-    this.guarded = options.once ?? (options.cohort ?? options.revision ?? options.snapshot) != null;
+    const { fallback, once, cohort, revision, snapshot } = options;
+    this.guarded = fallback != null || (once ?? (cohort ?? revision ?? snapshot) != null);
     this.beganAt = options.beganAt ?? this.runtime.monotonic();
     this.waitForLiveHolder = options.waitForLiveHolder ?? true;
     const defaultRevision = process.env.RUNLEDGER_REVISION?.trim();
     this.references = {
-      revision: options.revision ?? (defaultRevision === '' ? undefined : defaultRevision),
-      snapshot: options.snapshot,
+      revision: revision ?? (defaultRevision === '' ? undefined : defaultRevision),
+      snapshot,
     };
   }
 

@@ -3,7 +3,14 @@ import { warnOfUnlistedCohorts } from '../spool/pending-definition.ts';
 import type { Connection } from '../transport/connect.ts';
 import { announceWindow } from './announce-window.ts';
 import { classifyError } from './classify-error.ts';
-import type { GuardedRunHandle, ReportOptions, ReportResult, Work } from './options.ts';
+import type {
+  CallOptions,
+  FallbackResult,
+  GuardedRunHandle,
+  ReportOptions,
+  ReportResult,
+  Work,
+} from './options.ts';
 import { ReportCall, type Slot } from './report-call.ts';
 import { readOptions, requireWork, runCall } from './report.ts';
 
@@ -19,17 +26,22 @@ export type CohortResult<T> = { cohort: string } & (
   ReportResult<T> | { status: 'failed'; error: unknown }
 );
 
+/** The result for one cohort, in a call that has a `fallback`. */
+export type CohortFallbackResult<T, F> = CohortResult<T> | ({ cohort: string } & FallbackResult<F>);
+
+type AnyCohortsOptions = CohortsOptions & Pick<CallOptions, 'fallback'>;
+
 /** Pins one window, then runs each of its cohorts as a separate guarded call. */
 export async function reportCohorts<T>(
   connection: Connection,
-  job: string | CohortsOptions,
+  job: string | AnyCohortsOptions,
   work: Work<T, GuardedRunHandle>,
-): Promise<CohortResult<T>[]> {
-  const { concurrency = 8, ...reportOptions }: CohortsOptions =
+): Promise<CohortFallbackResult<T, unknown>[]> {
+  const { concurrency = 8, ...reportOptions }: AnyCohortsOptions =
     typeof job === 'string' ? { job } : job;
   const options = { ...reportOptions, once: true };
   if (!(concurrency >= 1)) throw new RangeError('concurrency must be 1 or more.');
-  requireWork(work);
+  requireWork(work, options);
 
   const announcement = new ReportCall(connection, options, readOptions(connection, options));
   const { at: window, cohorts: expected } = await announceWindow(announcement);
@@ -40,7 +52,7 @@ export async function reportCohorts<T>(
   // share a batch. Starts are never sent in advance, because a crash would leave a cohort UNCERTAIN
   // although its work never ran.
   const slots = new Semaphore(concurrency);
-  async function runCohort(cohort: string): Promise<CohortResult<T>> {
+  async function runCohort(cohort: string): Promise<CohortFallbackResult<T, unknown>> {
     const call = new ReportCall(connection, { ...options, cohort, window });
     call.beganAt = announcement.beganAt;
     call.slot = createSlot(slots);

@@ -6,7 +6,15 @@ import { warnOfUnusedDefinition } from '../spool/pending-definition.ts';
 import { queueFor } from '../spool/report-queue.ts';
 import type { Connection } from '../transport/connect.ts';
 import { backoff, sleep } from '../wait.ts';
-import type { Declined, ReportOptions, ReportResult, Work } from './options.ts';
+import { requireValidFallback } from './fallback.ts';
+import type {
+  CallOptions,
+  Declined,
+  FallbackResult,
+  ReportOptions,
+  ReportResult,
+  Work,
+} from './options.ts';
 import { ReportCall } from './report-call.ts';
 import { runAttempt } from './run-attempt.ts';
 import { startAttempt } from './start-attempt.ts';
@@ -20,15 +28,19 @@ const DECLINED_WARNINGS: Record<Declined, string> = {
   incomplete:
     'An earlier attempt committed with counts below `atLeast`, so the work was not started. ' +
     'Set `idempotent` if it is safe to repeat, or undo it and resolve the run as not committed.',
+  'fallback-committed': 'The run has had its fallback, so nothing was started.',
 };
+
+/** The result of any call. Only `Ledger` knows from the options whether it may be a fallback's. */
+export type CallResult<T> = ReportResult<T> | FallbackResult<unknown>;
 
 export async function report<T>(
   connection: Connection,
-  job: string | ReportOptions,
+  job: string | CallOptions,
   work: Work<T>,
-): Promise<ReportResult<T>> {
-  const options = typeof job === 'string' ? { job } : { ...job };
-  requireWork(work);
+): Promise<CallResult<T>> {
+  const options: CallOptions = typeof job === 'string' ? { job } : { ...job };
+  requireWork(work, options);
   return runCall(new ReportCall(connection, options, readOptions(connection, options)), work);
 }
 
@@ -50,7 +62,7 @@ export function readOptions(connection: Connection, options: ReportOptions): Job
  * Runs a call, and sends other jobs' kept reports at the same time. It waits for both, because the
  * process may exit as soon as the call settles.
  */
-export async function runCall<T>(call: ReportCall, work: Work<T>): Promise<ReportResult<T>> {
+export async function runCall<T>(call: ReportCall, work: Work<T>): Promise<CallResult<T>> {
   const { connection, options } = call;
   call.limits();
   const sendOtherJobs = async (): Promise<void> =>
@@ -66,29 +78,42 @@ export async function runCall<T>(call: ReportCall, work: Work<T>): Promise<Repor
 }
 
 /** Makes attempts until one succeeds, the ledger declines to start one, or no retries are left. */
-async function makeAttempts<T>(call: ReportCall, work: Work<T>): Promise<ReportResult<T>> {
+async function makeAttempts<T>(call: ReportCall, work: Work<T>): Promise<CallResult<T>> {
+  const { runtime } = call;
+  const { fallback, onRestart } = call.options;
   let attempt = await startAttempt(call);
+  let retries = 0;
 
-  for (let ordinal = 1; typeof attempt !== 'string'; ordinal++) {
-    const result = await runAttempt(call, attempt, work, ordinal);
-    if ('value' in result) return { status: 'completed', ...result };
-    if (!result.retry) throw result.error;
+  while (typeof attempt !== 'string') {
+    const chosen = attempt.fallback ? (fallback as Work<T>) : work;
+    const result = await runAttempt(call, attempt, chosen, retries + 1);
+    if ('value' in result)
+      return { status: attempt.fallback ? 'fallback' : 'completed', ...result };
+    if (result.next === 'throw') throw result.error;
 
-    await sleep(call.runtime, backoff(call.runtime, ordinal - 1, ATTEMPT_BACKOFF));
+    if (result.next === 'retry') await sleep(runtime, backoff(runtime, retries++, ATTEMPT_BACKOFF));
+    else if (onRestart) {
+      onRestart();
+      throw result.error;
+    }
     attempt = await startAttempt(call).catch((error: unknown) => {
       if (error instanceof RunUncertainError) throw error;
-      call.warn(`The retry could not start. ${messageOf(error)}`);
+      call.warn(
+        `The ${result.next === 'retry' ? 'retry' : 'fallback'} could not start. ${messageOf(error)}`,
+      );
       throw result.error;
     });
   }
 
   call.warn(DECLINED_WARNINGS[attempt]);
-  return { status: attempt };
+  // To a call that knows nothing of fallbacks, a rollback is what kept the work from running.
+  return { status: attempt === 'fallback-committed' && !fallback ? 'halted' : attempt };
 }
 
 /** Call this before sending anything. Otherwise the TypeError would be recorded as a failed run. */
-export function requireWork(work: unknown): void {
+export function requireWork(work: unknown, options: { fallback?: unknown }): void {
   if (typeof work !== 'function') {
     throw new TypeError('The work must be a function, as in report(job, () => doWork()).');
   }
+  requireValidFallback(options);
 }

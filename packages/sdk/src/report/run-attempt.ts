@@ -4,7 +4,7 @@ import { withTimeout } from '../wait.ts';
 import type { Attempt } from './attempt.ts';
 import { classifyError } from './classify-error.ts';
 import { createRunHandle } from './create-run-handle.ts';
-import { maintainLease } from './maintain-lease.ts';
+import { HALTED_REASON, maintainLease } from './maintain-lease.ts';
 import { observeWork, type WorkResult } from './observe-work.ts';
 import type { Work } from './options.ts';
 import { keepAtExit, recordOutcome, stampOutcome, type Recorded } from './record-outcome.ts';
@@ -21,12 +21,18 @@ const STOP_WAIT_MS = 1000;
  */
 const ATTEMPT_ENDED = new Error('The attempt is over.');
 
-export type AttemptResult<T> = ({ value: T } & Recorded) | { error: unknown; retry: boolean };
+/**
+ * What the call does after a failed attempt. A restart follows work that a rollback stopped, so that
+ * the fallback can serve the cohort. It has no delay, and is not one of the call's `retries`.
+ */
+type Next = 'throw' | 'retry' | 'restart';
+
+export type AttemptResult<T> = ({ value: T } & Recorded) | { error: unknown; next: Next };
 
 /**
- * Runs the work once, under its lease and its timeout, and records how it ended.
+ * Runs the work or the fallback once, under its lease and its timeout, and records how it ended.
  *
- * @param ordinal The attempt's position within this call, starting at 1.
+ * @param ordinal One more than the number of retries that this call has used.
  */
 export function runAttempt<T>(
   call: ReportCall,
@@ -37,11 +43,8 @@ export function runAttempt<T>(
   const { runtime, options } = call;
   const { timeout } = call.limits();
   const stop = new AbortController();
-  const { run, counts, successOutcome } = createRunHandle(
-    call,
-    () => attempt.number ?? ordinal,
-    stop.signal,
-  );
+  const { run, counts, successOutcome } = createRunHandle(call, attempt, ordinal, stop.signal);
+  let stoppedByRollback = false;
   const hasRetriesLeft = (): boolean => ordinal <= (options.retries ?? 0) && !stop.signal.aborted;
   const mayRepeatUncertain = (): boolean =>
     !call.guarded || Boolean(options.verify ?? options.idempotent);
@@ -52,11 +55,17 @@ export function runAttempt<T>(
     return { value, ...(await recording) };
   }
 
-  async function fail(error: unknown, mayRetry: boolean, at?: number): Promise<AttemptResult<T>> {
+  function nextAfterError(): Next {
+    if (stoppedByRollback && options.fallback) return 'restart';
+    return hasRetriesLeft() ? 'retry' : 'throw';
+  }
+
+  /** @param wanted What follows, unless the error or the scheduler rules it out. */
+  async function fail(error: unknown, wanted: Next, at?: number): Promise<AttemptResult<T>> {
     const { code, uncertain } = classifyError(error);
     const repeatable = !uncertain || mayRepeatUncertain();
     const advice = call.retryPolicy?.(error, repeatable);
-    const retry = mayRetry && repeatable && !advice?.final;
+    const retry = wanted === 'retry' && repeatable && !advice?.final;
     const outcome = {
       state: uncertain ? 'UNCERTAIN' : 'FAILED',
       errorCode: advice?.code ?? code,
@@ -64,8 +73,9 @@ export function runAttempt<T>(
       counts: counts(),
     } as const;
     const { recorded } = await recordOutcome(call, attempt, outcome, at);
+    if (wanted === 'restart' && !advice?.final) return { error, next: 'restart' };
     // A guarded attempt holds the run until its outcome is recorded, so a retry could not start.
-    return { error, retry: retry && (recorded || !call.guarded) };
+    return { error, next: retry && (recorded || !call.guarded) ? 'retry' : 'throw' };
   }
 
   async function timeOut(lateResult: Promise<WorkResult<T>>): Promise<AttemptResult<T>> {
@@ -76,11 +86,12 @@ export function runAttempt<T>(
     attempt.ended.abort(ATTEMPT_ENDED);
     stop.abort(error);
     const late = mayRetry ? await withTimeout(runtime, STOP_WAIT_MS, lateResult) : undefined;
-    return fail(error, late !== undefined && 'error' in late, at);
+    return fail(error, late && 'error' in late ? 'retry' : 'throw', at);
   }
 
   void maintainLease(call, attempt, (reason) => {
     if (stop.signal.aborted) return;
+    stoppedByRollback = reason === HALTED_REASON;
     call.warn(`${reason} Signalling the work to stop.`);
     stop.abort(new DOMException(reason, 'AbortError'));
   });
@@ -102,7 +113,7 @@ export function runAttempt<T>(
       attempt.ended.abort(ATTEMPT_ENDED);
       // After a timeout the call has its result already, but a success is still recorded.
       if ('value' in result) resolve(succeed(result.value));
-      else if (!onLateResult) resolve(fail(result.error, hasRetriesLeft()));
+      else if (!onLateResult) resolve(fail(result.error, nextAfterError()));
       onLateResult?.(result);
     }
 

@@ -3,7 +3,7 @@ import { WatchRunDocument } from '../generated/graphql.ts';
 import { request } from '../transport/request.ts';
 import { isRetryable } from '../transport/retry.ts';
 import { withTimeout } from '../wait.ts';
-import { Attempt, type StartResponse } from './attempt.ts';
+import { Attempt, hasStarted, type StartResponse } from './attempt.ts';
 import type { Declined } from './options.ts';
 import { barrierFor } from './outcome-barrier.ts';
 import { cancelStart, keepAtExit, stampCancellation } from './record-outcome.ts';
@@ -25,6 +25,7 @@ const DECLINED: Partial<Record<StartResponse['status'], Declined>> = {
   ALREADY_SUCCEEDED: 'already-succeeded',
   HALTED: 'halted',
   INCOMPLETE: 'incomplete',
+  FALLBACK_COMMITTED: 'fallback-committed',
 };
 
 /** Resolves to an attempt whose work may begin, or to the reason why there is none. */
@@ -45,7 +46,9 @@ export async function startAttempt(call: ReportCall): Promise<Attempt | Declined
       throw new RunUncertainError(run.id, 'the run keeps changing');
     }
     if (start.status === 'HELD') call.slot?.free();
-    const next = await (start.status === 'HELD' ? watchHolder : verifyRun)(call, run);
+    const next = await (start.status === 'HELD'
+      ? watchHolder(call, run)
+      : verifyRun(call, run, start.blockingAttempt));
     if (typeof next === 'string') return next;
     unusedAttempts = next?.unusedAttempts ?? unusedAttempts;
   }
@@ -66,7 +69,7 @@ export async function requestStart(
   );
   try {
     const start = await (call.guarded ? attempt.start : waitForPlainStart(call, attempt));
-    if (start && start.status !== 'STARTED') {
+    if (start && !hasStarted(start)) {
       if (!attempt.mayHaveLostAnswer()) return start;
       // An earlier try may have started this very attempt, and its lease may have lapsed since.
       await cancelStart(call, attempt);

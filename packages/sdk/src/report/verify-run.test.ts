@@ -12,11 +12,10 @@ import { RunTimeoutError, RunUncertainError } from '../index.ts';
 
 const GUARDED = { job: 'backup', once: true };
 const ID = `backup/default/${WINDOW}`;
-const UNCERTAIN = { status: 'UNCERTAIN' };
-const attempts = [1, 2].map((number) => anAttempt({ number, state: 'UNCERTAIN' }));
+const blockingAttempt = anAttempt({ number: 2, state: 'UNCERTAIN' });
+const UNCERTAIN = { status: 'UNCERTAIN', blockingAttempt };
 
-const uncertainLedger = (script = {}) =>
-  stubLedger({ startRun: [UNCERTAIN, {}], run: [{ state: 'UNCERTAIN', attempts }], ...script });
+const uncertainLedger = (script = {}) => stubLedger({ startRun: [UNCERTAIN, {}], ...script });
 
 test('an uncertain run is not repeated without verify or idempotent', async () => {
   const { report, fields } = uncertainLedger();
@@ -43,7 +42,9 @@ test.each([
   const { report, sent } = uncertainLedger();
   const [verify, work] = [jest.fn(() => answer), jest.fn()];
   expect(await report({ ...GUARDED, verify }, work)).toEqual({ status: 'already-succeeded' });
-  expect(verify.mock.calls).toEqual([[{ id: ID, cohort: 'default', window: WINDOW }]]);
+  expect(verify.mock.calls).toEqual([
+    [{ id: ID, cohort: 'default', window: WINDOW, fallback: false }],
+  ]);
   expect(work).not.toHaveBeenCalled();
   expect(sent('resolveRun')).toEqual([
     { id: ID, attempt: 2, committed: true, reason: expect.any(String), sentAt: WINDOW, ...found },
@@ -66,7 +67,7 @@ test.each([rejects(new Error()), () => [], () => ({ committed: false }), () => '
       name: 'RunUncertainError',
       cause: expect.any(Error),
     });
-    expect(fields()).toEqual(['startRun', 'run']);
+    expect(fields()).toEqual(['startRun']);
   },
 );
 
@@ -92,7 +93,7 @@ test('a commit below atLeast is a warning, and is not repeated', async () => {
   expect(await report({ ...GUARDED, retries: 2, verify }, jest.fn())).toEqual({
     status: 'incomplete',
   });
-  expect(fields()).toEqual(['startRun', 'run', 'resolveRun']);
+  expect(fields()).toEqual(['startRun', 'resolveRun']);
   expect(warnings[0]).toContain('below `atLeast`');
 });
 

@@ -58,7 +58,7 @@ export async function sendDefinitions(
   return result;
 }
 
-async function sendWithFallback(
+async function sendValidFields(
   connection: Connection,
   report: StampedReport,
   limits: TryLimits,
@@ -101,7 +101,7 @@ export async function deliver(
   definitionError: unknown,
 ): Promise<Result> {
   try {
-    return { status: 'sent', receipt: await sendWithFallback(connection, report, limits) };
+    return { status: 'sent', receipt: await sendValidFields(connection, report, limits) };
   } catch (error) {
     if (isRetryable(error) || !(error instanceof LedgerRefusedError)) throw error;
     if (definitionError instanceof Error) throw definitionError;

@@ -5,7 +5,8 @@ import { readDefinition } from '../../definition/read-definition.ts';
 import { warnOnce } from '../../definition/warn-once.ts';
 import { isRefusal, messageOf } from '../../errors.ts';
 import type { JobInput } from '../../generated/graphql.ts';
-import type { ReportOptions, RunHandle } from '../../report/options.ts';
+import { requireValidFallback } from '../../report/fallback.ts';
+import type { GuardedRunHandle, ReportOptions, RunHandle } from '../../report/options.ts';
 import { ReportCall } from '../../report/report-call.ts';
 import { requireWork, runCall } from '../../report/report.ts';
 import { systemRuntime } from '../../runtime.ts';
@@ -30,11 +31,17 @@ const MAX_CLOCK_SKEW_MS = 5 * 60_000;
 
 const ACCEPTED_BY_PROCESSOR: AcceptedOptions = { names: ALL_OPTIONS };
 
+type Args<QueueJob> = [job: QueueJob, token?: string, signal?: AbortSignal];
+
 /** Options for every job of a queue. Each job is reported under the id of its job scheduler. */
-export type ProcessorOptions = Omit<AdapterOptions, 'job'>;
+export type ProcessorOptions<QueueJob = Job, FallbackResult = never> = Omit<
+  AdapterOptions<Args<QueueJob>, FallbackResult>,
+  'job'
+>;
 
 /** Options for one job of a queue. */
-export interface JobOptions extends ProcessorOptions, Pick<ReportOptions, 'window'> {
+export interface JobOptions<QueueJob = Job, FallbackResult = never>
+  extends ProcessorOptions<QueueJob, FallbackResult>, Pick<ReportOptions, 'window'> {
   /**
    * The job's name in the ledger. Default: the id of the job scheduler that created the queue job.
    * With neither, the work runs but is not reported.
@@ -46,25 +53,26 @@ export interface JobOptions extends ProcessorOptions, Pick<ReportOptions, 'windo
  * Creates a processor for a BullMQ `Worker`. It reports each scheduled job for the instant that the
  * job was scheduled for.
  */
-export function processor<QueueJob extends Job = Job, Result = unknown>(
-  options: ProcessorOptions | ((job: QueueJob) => JobOptions),
-  work: (
-    run: RunHandle,
-    job: QueueJob,
-    token?: string,
-    signal?: AbortSignal,
-  ) => Result | PromiseLike<Result>,
-): (job: QueueJob, token?: string, signal?: AbortSignal) => Promise<Result | undefined> {
-  requireWork(work);
+export function processor<QueueJob extends Job = Job, Result = unknown, FallbackResult = Result>(
+  options:
+    | ProcessorOptions<QueueJob, FallbackResult>
+    | ((job: QueueJob) => JobOptions<QueueJob, FallbackResult>),
+  work: (run: RunHandle, ...args: Args<QueueJob>) => Result | PromiseLike<Result>,
+): (...args: Args<QueueJob>) => Promise<Result | FallbackResult | undefined> {
+  requireWork(work, typeof options === 'function' ? {} : options);
 
   return async (job, token, signal) => {
-    const jobOptions: JobOptions = typeof options === 'function' ? options(job) : options;
+    const jobOptions: JobOptions<QueueJob, FallbackResult> =
+      typeof options === 'function' ? options(job) : options;
+    requireValidFallback(jobOptions);
     const name = jobOptions.job ?? job.repeatJobKey;
     if (name === undefined) return work(createUnreportedHandle(job, signal), job, token, signal);
 
     const connection = connect(jobOptions, systemRuntime);
+    const { fallback } = jobOptions;
     const reportOptions = {
       ...jobOptions,
+      fallback: fallback && ((run: GuardedRunHandle): unknown => fallback(run, job, token, signal)),
       job: name,
       window: jobOptions.window ?? windowOf(job, connection),
     };
@@ -98,7 +106,10 @@ export function processor<QueueJob extends Job = Job, Result = unknown>(
         // The ledger's answer never changes the result of plain work.
         if (result.incomplete && call.guarded) throw incompleteError(name);
         return result.value;
+      case 'fallback':
+        return result.value as FallbackResult;
       case 'already-succeeded':
+      case 'fallback-committed':
         return undefined;
       // The worker that holds the run may still fail, and then only this job can complete the run.
       case 'held':
@@ -155,6 +166,7 @@ const isRecentFirstJob = (job: Job): boolean =>
 const createUnreportedHandle = (job: Job, signal = new AbortController().signal): RunHandle => ({
   ...{ id: undefined, cohort: undefined, window: undefined, deadline: undefined },
   attempt: job.attemptsMade + 1,
+  fallback: false,
   signal,
   count: () => undefined,
   skip: () => undefined,
