@@ -11,10 +11,11 @@ const HELP = `
 The command finds its run in RUNLEDGER_RUN_ID, RUNLEDGER_WINDOW, RUNLEDGER_COHORT and
 RUNLEDGER_ATTEMPT. To send counts, it writes name=number lines to the file that
 RUNLEDGER_COUNTS_FILE names. A plain (unguarded) command runs even if the ledger is unavailable
-or refuses.
+or refuses. The --fallback program is run and reported like the command, with no arguments and
+with RUNLEDGER_FALLBACK=1. --verify gets that variable if the attempt in doubt was the fallback.
 
 Exit codes, besides the command's own:
-  0    not started: the run has succeeded already
+  0    not started: the run has succeeded already, or has had its --fallback
   ${EXIT.earlierShortfall}  not started: an earlier attempt committed with counts below --at-least
   ${EXIT.held}  not started: another worker has the run
   ${EXIT.halted}  not started, or stopped: the cohort is rolled back, or the attempt was replaced
@@ -27,6 +28,7 @@ Exit codes, besides the command's own:
 ${formatExamples(
   "exec backup --cron '0 2 * * *' --grace 25m -- ./backup.sh --full",
   'exec rent-reminder --cohort treatment-a --timeout 10m -- python3 remind.py',
+  'exec rent-reminder --cohort treatment-a --fallback ./remind-old.sh -- ./remind.sh',
 )}`;
 
 const collectExitCodes = (text: string, previous: number[] = []): number[] => [
@@ -41,6 +43,12 @@ function findAmbiguousCode(options: ExecOptions): number | undefined {
   const { successCodes = [0], skipCodes = [], elsewhereCodes = [] } = options;
   const codes = [successCodes, skipCodes, elsewhereCodes].flatMap((list) => [...new Set(list)]);
   return codes.find((code, index) => codes.indexOf(code) !== index);
+}
+
+/** An unset shell variable would otherwise show only after a rollback. */
+function parseFallback(program: string): string {
+  if (program.trim() === '') throw new InvalidArgumentError('Name a program.');
+  return program;
 }
 
 async function exec(
@@ -58,6 +66,9 @@ async function exec(
     parser.error(
       `exit code ${ambiguous} may be in only one of --success-codes, --skip-codes and --elsewhere-codes`,
     );
+  }
+  if (options.fallback !== undefined && options.once === false) {
+    parser.error('--fallback makes the command guarded, so it cannot be used with --no-once');
   }
   const { execute } = await import('../exec/execute.ts');
   exitWithStatus(await execute(job, command, options));
@@ -80,6 +91,11 @@ export const execCommand = new Command('exec')
   .option('--no-once', 'plain: always start, and only record the run')
   .option('--idempotent', 'it is safe to repeat an uncertain run')
   .option('--verify <program>', 'exits with 0 if an uncertain run committed, and 10 if it did not')
+  .option(
+    '--fallback <program>',
+    'runs instead while the cohort is rolled back; makes it guarded',
+    parseFallback,
+  )
   .optionsGroup('The command:')
   .option(
     '--success-codes <codes>',

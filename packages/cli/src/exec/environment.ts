@@ -1,13 +1,13 @@
 import type { RunHandle } from '@runledger/sdk';
 
-type RunIdentity = Partial<Pick<RunHandle, 'id' | 'cohort' | 'window' | 'attempt'>>;
+type RunIdentity = Partial<Pick<RunHandle, 'id' | 'cohort' | 'window' | 'attempt' | 'fallback'>>;
 
 /**
  * Unsets the variable of each unknown field, so that a nested command never inherits an outer run's
  * value.
  */
 export const runEnvironment = (
-  { id, cohort, window, attempt }: RunIdentity,
+  { id, cohort, window, attempt, fallback }: RunIdentity,
   countsFile?: string,
 ): NodeJS.ProcessEnv => ({
   ...process.env,
@@ -15,5 +15,6 @@ export const runEnvironment = (
   RUNLEDGER_COHORT: cohort,
   RUNLEDGER_WINDOW: window,
   RUNLEDGER_ATTEMPT: attempt?.toString(),
+  RUNLEDGER_FALLBACK: fallback ? '1' : undefined,
   RUNLEDGER_COUNTS_FILE: countsFile,
 });

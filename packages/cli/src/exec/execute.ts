@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { createLedger, type Ledger, type ReportOptions } from '@runledger/sdk';
+import { createLedger, type Ledger, type ReportOptions, type RunHandle } from '@runledger/sdk';
 import { startBackgroundFlush } from '../background-flush/start.ts';
 import { clientSettings } from '../client-settings.ts';
 import { messageOf } from '../failure.ts';
@@ -17,6 +17,7 @@ const MAX_BACKOFF_MS = 30_000;
 
 export interface ExecOptions extends Omit<ReportOptions, 'job' | 'verify'>, Partial<ExitCodes> {
   verify?: string;
+  fallback?: string;
   killAfter: number;
 }
 
@@ -26,7 +27,7 @@ async function openLedger(onWarning: (message: string) => void): Promise<Ledger>
   return createLedger({ ...settings, onWarning });
 }
 
-/** Retries here instead of in `report`, whose retries would continue after a stop signal. */
+/** Retries and restarts here instead of in `report`, which would continue after a stop signal. */
 async function reportAttempts(
   ledger: Ledger,
   { retries = 0, ...given }: ReportOptions,
@@ -41,19 +42,32 @@ async function reportAttempts(
   };
 
   let previous: AttemptResult | undefined;
-  for (let retry = 0; ; retry++) {
+  for (let retry = 0; ;) {
     const willRetry = retry < retries || given.willRetry;
     const result = await reportAttempt(ledger, { ...options, willRetry }, program);
     // On a retry, the exit code of a refusal would wrongly say that the command never ran.
     if (result.refused) return previous ?? result;
-    if (!result.failed || retry === retries) return { run: previous?.run, ...result };
+    const mayRetry = result.failed && retry < retries;
+    if (!mayRetry && !result.restart) return { run: previous?.run, ...result };
 
     previous = result;
     options.window ??= result.run?.window;
-    const backoffMs = Math.min(INITIAL_BACKOFF_MS * 2 ** retry, MAX_BACKOFF_MS);
-    await setTimeout(backoffMs, undefined, { signal: interrupted }).catch(() => undefined);
+    if (mayRetry) {
+      const backoffMs = Math.min(INITIAL_BACKOFF_MS * 2 ** retry++, MAX_BACKOFF_MS);
+      await setTimeout(backoffMs, undefined, { signal: interrupted }).catch(() => undefined);
+    }
     if (interrupted.aborted) return result;
   }
+}
+
+/**
+ * The time until which an outcome is worth delivering at once. A fallback often runs after the
+ * deadline that the work missed, so its grace counts from now.
+ */
+function deliveryDeadline({ deadline, window, fallback }: RunHandle): string | undefined {
+  if (!fallback || !deadline || !window) return deadline;
+  const lateByMs = Math.max(0, Date.now() - Date.parse(window));
+  return new Date(Date.parse(deadline) + lateByMs).toISOString();
 }
 
 export async function execute(
@@ -62,7 +76,7 @@ export async function execute(
   options: ExecOptions,
 ): Promise<ExitStatus> {
   const { successCodes = [0], skipCodes = [], elsewhereCodes = [], ...rest } = options;
-  const { verify, killAfter, ...given } = rest;
+  const { verify, fallback, killAfter, ...given } = rest;
   let warnings = 0;
   const ledger = await openLedger((message) => {
     warnings++;
@@ -73,13 +87,13 @@ export async function execute(
   const { exit, run, recorded, abandoned } = await reportAttempts(
     ledger,
     { ...given, job, verify: verify === undefined ? undefined : createVerifier(verify, signals) },
-    { command, successCodes, skipCodes, elsewhereCodes, killAfter, signals },
+    { command, fallback, successCodes, skipCodes, elsewhereCodes, killAfter, signals },
   );
 
   // The SDK warns of every outcome that it could not deliver. It cancels an abandoned start by a
   // report that it writes to disk as this process exits.
   const mayHaveKeptReport = abandoned ?? (warnings > 0 && !recorded);
-  const deadline = run?.deadline ?? (abandoned && new Date().toISOString());
+  const deadline = (run && deliveryDeadline(run)) ?? (abandoned && new Date().toISOString());
   if (mayHaveKeptReport && deadline) startBackgroundFlush(deadline);
   return exit;
 }

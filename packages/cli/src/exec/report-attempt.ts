@@ -17,19 +17,22 @@ const NOT_STARTED_EXIT_CODES = {
   held: EXIT.held,
   halted: EXIT.halted,
   incomplete: EXIT.earlierShortfall,
+  'fallback-committed': 0,
 };
 
 export interface AttemptResult {
   exit: ExitStatus;
   /** The command ran and failed, so a retry might succeed. */
   failed?: boolean;
+  /** A rollback stopped the command, so the next start may run the fallback. */
+  restart?: boolean;
   /** An error kept the command from starting. Not set if the ledger declined the start. */
   refused?: boolean;
   /** A stop signal came before the ledger had answered the start. */
   abandoned?: boolean;
   /** The ledger is known to have the outcome. The SDK does not say this of a failure. */
   recorded?: boolean;
-  /** Set if the command ran. */
+  /** Set if the command or the fallback ran. */
   run?: RunHandle;
 }
 
@@ -43,15 +46,17 @@ const toAttemptError = (outcome: Outcome): Error =>
     code: codeOf(outcome),
   });
 
-function handleNotStarted(error: unknown): ExitStatus {
+function handleNotStarted(error: unknown, { fallback }: ProgramConfig): ExitStatus {
   const uncertain = error instanceof RunUncertainError;
   const cause = uncertain && error.cause ? ` ${messageOf(error.cause)}` : '';
-  printNote(`runledger: The command was not started. ${messageOf(error)}${cause}`);
+  const subject =
+    fallback === undefined ? 'The command was not' : 'Neither the command nor the fallback was';
+  printNote(`runledger: ${subject} started. ${messageOf(error)}${cause}`);
   return uncertain ? EXIT.uncertain : EXIT.noLedger;
 }
 
 /**
- * Runs the command once, if the ledger allows. Resolves when the command has exited and has been
+ * Runs the command or the fallback once, if the ledger allows. Resolves when the command has exited and has been
  * reported.
  */
 export async function reportAttempt(
@@ -61,8 +66,11 @@ export async function reportAttempt(
 ): Promise<AttemptResult> {
   const { interrupted } = config.signals;
   let started: { run: RunHandle; ended: Promise<Outcome> } | undefined;
+  let restart = false;
 
   async function work(run: RunHandle): Promise<void> {
+    if (run.fallback)
+      printNote(`runledger: ${run.id}: The cohort is rolled back, so the fallback runs.`);
     started = { run, ended: runCommand(run, config) };
     const outcome = await started.ended;
     const { kind } = outcome;
@@ -70,11 +78,16 @@ export async function reportAttempt(
     if (kind !== 'succeeded') run.skip(codeOf(outcome), { elsewhere: kind === 'elsewhere' });
   }
 
-  const reported = ledger.report(options, work).catch((error: unknown) => ({ error }));
+  const fallback = config.fallback === undefined ? undefined : work;
+  const onRestart = (): void => void (restart = true);
+  const reported = ledger
+    .report({ ...options, fallback, onRestart }, work)
+    .catch((error: unknown) => ({ error }));
   const firstResult = await Promise.race([reported, untilAborted(interrupted)]);
   if (!started) {
     if (!firstResult) return { exit: interrupted.reason as NodeJS.Signals, abandoned: true };
-    if ('error' in firstResult) return { exit: handleNotStarted(firstResult.error), refused: true };
+    if ('error' in firstResult)
+      return { exit: handleNotStarted(firstResult.error, config), refused: true };
     return {
       exit: NOT_STARTED_EXIT_CODES[firstResult.status as keyof typeof NOT_STARTED_EXIT_CODES],
     };
@@ -87,8 +100,8 @@ export async function reportAttempt(
     printNote(`runledger: ${reason.message}`);
     return { exit: EXIT.timedOut, failed: true, run };
   }
-  if (aborted) return { exit: EXIT.halted, run };
+  if (aborted) return { exit: EXIT.halted, restart, run };
   if (!('recorded' in result)) return { exit: outcome.exit, failed: true, run };
-  const { incomplete, recorded } = result;
-  return { exit: incomplete ? EXIT.shortfall : outcome.exit, recorded, run };
+  const incomplete = result.status === 'completed' && result.incomplete;
+  return { exit: incomplete ? EXIT.shortfall : outcome.exit, recorded: result.recorded, run };
 }

@@ -8,13 +8,16 @@ import type { SignalForwarder } from './signal-forwarder.ts';
 
 export interface ProgramConfig extends ExitCodes {
   command: CommandLine;
+  /** The program that runs in place of the command while the cohort is rolled back. */
+  fallback: string | undefined;
   killAfter: number;
   signals: SignalForwarder;
 }
 
-/** Runs the command for one attempt, and adds the counts that it wrote to the run. */
+/** Runs the command or the fallback for one attempt, and adds the counts that it wrote to the run. */
 export async function runCommand(run: RunHandle, config: ProgramConfig): Promise<Outcome> {
-  const { command, killAfter, signals } = config;
+  const { killAfter, signals } = config;
+  const command: CommandLine = run.fallback ? [config.fallback as string] : config.command;
   const { signal } = run;
   const countsFile = newCountsPath();
   // A timeout is reported at once, while the command is still being stopped.
@@ -33,7 +36,7 @@ export async function runCommand(run: RunHandle, config: ProgramConfig): Promise
   const outcome = outcomeOf(exit, config, signals.interrupted.reason as NodeJS.Signals | undefined);
   if (outcome.exit !== exit) {
     printNote(
-      `runledger: The command exited with ${exit} after ${outcome.exit}, so its work may be unfinished. The attempt is UNCERTAIN.`,
+      `runledger: The ${run.fallback ? 'fallback' : 'command'} exited with ${exit} after ${outcome.exit}, so its work may be unfinished. The attempt is UNCERTAIN.`,
     );
   }
   return outcome;
