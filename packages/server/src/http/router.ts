@@ -2,6 +2,7 @@ import type { RequestListener } from 'node:http';
 import { unescape } from 'node:querystring';
 import type { Ledger } from '../ledger/ledger.ts';
 import { sendText } from './exchange.ts';
+import { isOfrepPath, serveOfrep } from './ofrep/serve-ofrep.ts';
 import { isDashboardPath, serveDashboard } from './routes/dashboard.ts';
 import { handleFlagger, handleGate, type GateRequest } from './routes/gate-urls.ts';
 import { serveMetrics } from './routes/metrics.ts';
@@ -30,6 +31,7 @@ export interface Routes {
 export function createRouter(ledger: Ledger, { graphql, pages, onError }: Routes): RequestListener {
   const dashboard = serveDashboard(pages);
   const metrics = serveMetrics(ledger);
+  const ofrep = serveOfrep();
 
   return (request, response) => {
     const exchange = { ledger, request, response, onError };
@@ -59,6 +61,7 @@ export function createRouter(ledger: Ledger, { graphql, pages, onError }: Routes
     else if (gate) void handleGate(gate);
     else if (confirm) void handleFlagger(confirm, 'ADVANCE');
     else if (rollback) void handleFlagger(rollback, 'ROLLBACK');
+    else if (isOfrepPath(path)) void ofrep(exchange, path);
     else if (isDashboardPath(path)) dashboard(exchange, path);
     else sendText(response, 404, 'not found');
   };

@@ -73,7 +73,7 @@ const CohortRef = builder.objectRef<Cohort>('Cohort').implement({
 });
 const CohortConnection = connectionOf(CohortRef);
 
-const ExperimentRef = builder.objectRef<Experiment>('Experiment').implement({
+export const ExperimentRef = builder.objectRef<Experiment>('Experiment').implement({
   description: 'A rollout. It exists as long as a job names it as its `experiment`.',
   fields: (t) => ({
     name: t.exposeString('name', { description: "The experiment's name." }),

@@ -14,6 +14,7 @@ import './outage.ts';
 import './outbox.ts';
 import './pause.ts';
 import './report-runs.ts';
+import './rolled-back-cohorts.ts';
 import './run.ts';
 import './scalars.ts';
 import './shadow.ts';

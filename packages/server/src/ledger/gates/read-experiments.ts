@@ -4,7 +4,7 @@ import { type Hold, isActive, lastResumedAt } from '../../domain/hold.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { parseName } from '../../domain/shared/limits.ts';
 import { type Page, type PageRequest, readPage } from '../../domain/shared/page.ts';
-import { listHolds } from '../../store/queries/gates/list-holds.ts';
+import { listHolds, listRolledBackCohorts } from '../../store/queries/gates/list-holds.ts';
 import { listCohorts, listNames } from '../../store/queries/jobs/list-jobs.ts';
 import { members } from '../../store/tables/index.ts';
 import { holdsOf } from '../holds/holds.ts';
@@ -95,4 +95,19 @@ export const readHolds = (
     page,
     ({ id }) => ({ number: id }),
     (limit, after) => listHolds(ledger.db, caller.jobs, limit, after),
+  );
+
+/** Like a gate's signal, this is shown to any key that covers one of the experiment's jobs. */
+export const readRolledBackCohorts = (
+  { ledger }: CallerContext,
+  experiment: Experiment,
+  page: PageRequest,
+): Promise<Page<{ readonly name: string }>> =>
+  readPage(
+    page,
+    (cohort) => cohort,
+    async (limit, after) =>
+      (await listRolledBackCohorts(ledger.db, experiment.name, limit, after)).map((name) => ({
+        name,
+      })),
   );

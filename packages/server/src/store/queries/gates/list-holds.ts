@@ -53,3 +53,34 @@ export const mostSevereHold = (
     'signal desc, cohort, id',
     1,
   );
+
+const ACTIVE_ROLLBACK = `ended_at is null and signal = 'ROLLBACK'`;
+
+/** The cohorts with an active rollback, whether or not a job still has them, ordered by name. */
+export async function listRolledBackCohorts(
+  db: Reader,
+  experiment: string,
+  limit: number,
+  after: Position | null,
+): Promise<string[]> {
+  const rows = await db.sql<{ cohort: string }>(
+    `select distinct cohort from holds where ${ACTIVE_ROLLBACK} and experiment = ? and cohort > ?
+     order by cohort limit ${limit}`,
+    [experiment, after?.name ?? ''],
+  );
+  return rows.map(({ cohort }) => cohort);
+}
+
+/** The experiments with an active rollback. A job in the scope counts even if it was removed. */
+export async function listRolledBackExperiments(db: Reader, scope: Scope): Promise<string[]> {
+  const [jobInScope, ...jobParams] = allOf(inScope('name', scope));
+  const [where, ...params] = allOf(
+    [ACTIVE_ROLLBACK],
+    scope && [`experiment in (select experiment from jobs where ${jobInScope})`, ...jobParams],
+  );
+  const rows = await db.sql<{ experiment: string }>(
+    `select distinct experiment from holds where ${where}`,
+    params,
+  );
+  return rows.map(({ experiment }) => experiment);
+}
