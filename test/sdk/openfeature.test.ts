@@ -1,3 +1,4 @@
+import { jest } from '@jest/globals';
 import { OpenFeature, ProviderStatus } from '@openfeature/server-sdk';
 import { createLedger } from '@runledger/sdk';
 import { createProvider, mayAdvance, mayServe } from '@runledger/sdk/openfeature';
@@ -12,6 +13,7 @@ const EVENTS_ONLY = { refreshEvery: 3_600_000 };
 const server = sharedServer();
 const client = OpenFeature.getClient();
 afterEach(() => OpenFeature.clearProviders());
+afterEach(() => jest.restoreAllMocks());
 
 async function startProvider(experiment: string, options = {}) {
   const { secret, key } = await server.admin.createKey({ name: experiment, role: 'READER' });
@@ -68,6 +70,28 @@ test('neither an outage nor a revoked key changes who is served', async () => {
     expect([await serves('ADVANCE'), await serves('ROLLBACK')]).toEqual([true, false]);
   }
 });
+
+test.each([
+  { stateDir: '', served: false },
+  { stateDir: 'off', served: true },
+])(
+  'with RUNLEDGER_STATE_DIR="$stateDir", a restart in an outage gives may-serve $served for a rolled-back cohort',
+  async ({ stateDir, served }) => {
+    const experiment = `restarted-${served}`;
+    await defineGatedExperiment(server, experiment);
+    const proxy = await startProxy(server.url);
+    const settings = { url: proxy.url, key: server.workerKey };
+    jest.replaceProperty(process, 'env', { ...process.env, RUNLEDGER_STATE_DIR: stateDir });
+    const first = await startProvider(experiment, settings);
+    await until(() => first.advances('ADVANCE'));
+    await OpenFeature.clearProviders();
+
+    proxy.cut();
+    const { serves, advances } = await startProvider(experiment, { ...settings, startTimeout: 1 });
+    await until(async () => (await serves('ROLLBACK')) === served);
+    expect([await serves('ADVANCE'), await advances('ADVANCE')]).toEqual([true, false]);
+  },
+);
 
 test('rolling back the last of 10,000 cohorts changes only its flag', async () => {
   const cohorts = Array.from({ length: 10_000 }, (_, index) => `c${10_000 + index}`);

@@ -1,6 +1,9 @@
+import { join } from 'node:path';
 import type { Provider } from '@openfeature/server-sdk';
 import { type ProviderOptions, RunledgerProvider } from './flags/provider.ts';
 import { systemRuntime } from './runtime.ts';
+import { createDisk } from './spool/disk.ts';
+import { stateFolder } from './spool/state-folder.ts';
 
 export { mayAdvance, mayServe } from './flags/flags.ts';
 export type { ProviderOptions };
@@ -8,8 +11,11 @@ export type { ProviderOptions };
 /**
  * Creates an OpenFeature provider with two boolean flags for each cohort:
  * `<experiment>/<cohort>/may-serve` and `<experiment>/<cohort>/may-advance`. It answers from
- * memory, and keeps the flags up to date until OpenFeature closes it.
+ * memory, and keeps the flags up to date until OpenFeature closes it. It keeps the rolled-back
+ * cohorts in the state folder, so that a restart during an outage does not serve them.
  */
 export function createProvider(options: ProviderOptions): Provider {
-  return new RunledgerProvider(options, systemRuntime);
+  const folder = stateFolder();
+  const disk = folder === undefined ? undefined : createDisk(join(folder, 'flags'));
+  return new RunledgerProvider(options, systemRuntime, disk);
 }

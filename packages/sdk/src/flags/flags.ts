@@ -10,6 +10,7 @@ export interface CohortState {
 
 /**
  * The rule for each flag. A missing or stale signal never starts a rollback or advances a cohort.
+ * The server has the same rules for OFREP, and `test/sdk/ofrep.test.ts` checks that they agree.
  */
 export const FLAGS = {
   'may-serve': ({ signal }: CohortState): boolean => signal !== 'ROLLBACK',

@@ -1,6 +1,7 @@
 import { OpenFeature, ProviderEvents } from '@openfeature/server-sdk';
 import { HttpResponse } from 'msw';
 import { closedStream, errors, nextEvent, openStream } from '../../test/event-stream.ts';
+import { MemoryDisk } from '../../test/memory-disk.ts';
 import { networkError, NO_RESPONSE, httpStatus, stubLedger } from '../../test/stub-ledger.ts';
 import { mayAdvance, mayServe } from './flags.ts';
 import { RunledgerProvider } from './provider.ts';
@@ -23,8 +24,13 @@ afterEach(async () => {
  * Sets up a ledger whose experiments all have these cohorts. A test can change them, or set
  * `failure`.
  */
-function setUp(signals: Record<string, string>, options = {}) {
-  const ledger = { signals, failure: undefined as unknown, afterReading: (): unknown => undefined };
+function setUp(signals: Record<string, string>, options = {}, disk?: MemoryDisk) {
+  const ledger = {
+    signals,
+    removed: [] as string[],
+    failure: undefined as unknown,
+    afterReading: (): unknown => undefined,
+  };
   const log: string[] = [];
   let listener: ((text: string) => void) | undefined;
 
@@ -32,15 +38,24 @@ function setUp(signals: Record<string, string>, options = {}) {
     const chosen = ledger.failure ?? answer;
     return typeof chosen === 'function' ? chosen(input) : chosen;
   };
-  function page({ name, after = 0 }: any) {
+  function connection(nodes: object[], after = 0) {
+    const end = Number(after) + 1000;
+    const edges = nodes.slice(Number(after), end).map((node) => ({ node }));
+    return { edges, pageInfo: { hasNextPage: end < nodes.length, endCursor: `${end}` } };
+  }
+  function page({ name, after, rolledBackAfter }: any) {
     const all = Object.entries(ledger.signals);
     if (all.length === 0 || name === 'unknown') return null;
-    const end = Number(after) + 1000;
-    const edges = all
-      .slice(Number(after), end)
-      .map(([name, signal]) => ({ node: { name, gate: { signal, reason: 'Because.' } } }));
+    const cohorts = all.map(([name, signal]) => ({ name, gate: { signal, reason: 'Because.' } }));
+    const rolledBack = [
+      ...cohorts.filter(({ gate }) => gate.signal === 'ROLLBACK'),
+      ...ledger.removed.map((name) => ({ name })),
+    ];
     ledger.afterReading();
-    return { cohorts: { edges, pageInfo: { hasNextPage: end < all.length, endCursor: `${end}` } } };
+    return {
+      cohorts: connection(cohorts, after),
+      rolledBackCohorts: connection(rolledBack, rolledBackAfter),
+    };
   }
   const stream = ({ after }: any) =>
     openStream((send) => {
@@ -57,6 +72,7 @@ function setUp(signals: Record<string, string>, options = {}) {
   const provider = new RunledgerProvider(
     { ...stub.settings, experiments: ['pricing'], ...options },
     stub.runtime,
+    disk,
   );
   const client = OpenFeature.getClient();
   const emitted: unknown[] = [];
@@ -64,6 +80,7 @@ function setUp(signals: Record<string, string>, options = {}) {
   return {
     ...stub,
     ledger,
+    provider,
     script,
     client,
     emitted,
@@ -109,6 +126,7 @@ describe('evaluating', () => {
     expect(await flags('a')).toEqual(expected);
     expect(await client.getBooleanDetails('pricing/a/may-serve', true)).toMatchObject({
       reason: 'CACHED',
+      variant: expected.serve ? 'on' : 'off',
       flagMetadata: { signal, reason: 'Because.' },
     });
     expect(requests).toHaveLength(requestCount);
@@ -210,7 +228,18 @@ describe('following', () => {
     expect(emitted).toEqual([names.map((name) => `pricing/${name}/may-serve`)]);
   });
 
-  it('keeps a removed cohort rolled back until it is resumed, and advances none', async () => {
+  it('does not serve cohorts that were rolled back and removed before it started', async () => {
+    const fixture = setUp({ a: 'ADVANCE' });
+    fixture.ledger.removed = Array.from({ length: 1500 }, (_, index) => `r${index}`);
+    const { ledger, sleep, flags } = await fixture.start();
+    expect([await flags('a'), await flags('r1499')]).toEqual([SERVE_AND_ADVANCE, NEITHER]);
+
+    ledger.removed = [];
+    await sleep(5100);
+    expect(await flags('r1499')).toEqual(SERVE_ONLY);
+  });
+
+  it('keeps a cohort rolled back after its experiment is removed, and advances none', async () => {
     const { ledger, publish, sleep, flags } = await setUp({ a: 'ADVANCE', b: 'ROLLBACK' }).start();
     ledger.signals = {};
     await sleep(5100);
@@ -268,7 +297,118 @@ describe.each(FAILURES)('during %s', (_, failure) => {
   });
 });
 
+describe('the reading on disk', () => {
+  /** Runs a provider until it has read these signals, and closes it. */
+  async function runOnce(disk: MemoryDisk, signals: Record<string, string>) {
+    const fixture = await setUp(signals, {}, disk).start();
+    await OpenFeature.clearProviders();
+    return fixture;
+  }
+  function setUpInOutage(disk: MemoryDisk, options = {}) {
+    const fixture = setUp({ a: 'ADVANCE', b: 'ADVANCE' }, options, disk);
+    fixture.ledger.failure = NO_RESPONSE;
+    return fixture;
+  }
+
+  it('stops a rolled-back cohort from being served after a restart, until the ledger says otherwise', async () => {
+    const disk = new MemoryDisk();
+    await runOnce(disk, { a: 'ADVANCE', b: 'ROLLBACK' });
+    const { client, ledger, sleep, flags } = await setUpInOutage(disk).start();
+    expect([await flags('a'), await flags('b')]).toEqual([SERVE_ONLY, NEITHER]);
+    expect((await client.getBooleanDetails('pricing/b/may-serve', true)).reason).toBe('STALE');
+    expect(client.providerStatus).toBe('STALE');
+
+    ledger.failure = undefined;
+    await sleep(60_000);
+    expect(await flags('b')).toEqual(SERVE_AND_ADVANCE);
+    await OpenFeature.clearProviders();
+    expect(await (await setUpInOutage(disk).start()).flags('b')).toEqual(SERVE_ONLY);
+    expect(disk.files.size).toBe(1);
+  });
+
+  it('applies while the provider is still waiting for its first read', async () => {
+    const disk = new MemoryDisk();
+    await runOnce(disk, { b: 'ROLLBACK' });
+    const { provider, client, sleep } = setUpInOutage(disk);
+    OpenFeature.setProvider(provider);
+    await sleep(1);
+    expect(await mayServe(client, 'pricing', 'b')).toBe(false);
+  });
+
+  it("outlasts the removal of the experiment's last job, over several restarts", async () => {
+    const disk = new MemoryDisk();
+    await runOnce(disk, { b: 'ROLLBACK' });
+    await runOnce(disk, {});
+    expect(await (await setUp({}, {}, disk).start()).flags('b')).toEqual(NEITHER);
+  });
+
+  it.each([{ key: 'another-key' }, { url: 'http://127.0.0.1:1' }])(
+    'is not used with %j',
+    async (options) => {
+      const disk = new MemoryDisk();
+      await runOnce(disk, { b: 'ROLLBACK' });
+      const fetch = () => Promise.reject(new TypeError('fetch failed'));
+      const { flags } = await setUpInOutage(disk, { ...options, fetch }).start();
+      expect(await flags('b')).toEqual(SERVE_ONLY);
+      expect(disk.files.size).toBe(1);
+    },
+  );
+
+  it('is written only when the rollbacks change', async () => {
+    const disk = new MemoryDisk();
+    const { ledger, sleep } = await setUp({ a: 'ADVANCE' }, {}, disk).start();
+    expect(disk.files.size).toBe(0);
+    ledger.signals.a = 'ROLLBACK';
+    await sleep(6000);
+    const names = [...disk.files.keys()];
+    await sleep(20_000);
+    expect([names.length, [...disk.files.keys()]]).toEqual([1, names]);
+  });
+
+  it('is reported and replaced if it is damaged', async () => {
+    const disk = new MemoryDisk();
+    await runOnce(disk, { b: 'ROLLBACK' });
+    for (const name of disk.files.keys()) disk.files.set(name, '{"rolledBack":["a"');
+    const { warnings } = await runOnce(disk, { b: 'ROLLBACK' });
+    expect(warnings).toEqual([expect.stringContaining('is damaged')]);
+    expect(await (await setUpInOutage(disk).start()).flags('b')).toEqual(NEITHER);
+  });
+
+  it('warns once if it cannot be written, and is written when the disk has room', async () => {
+    const disk = new MemoryDisk();
+    const { write } = disk;
+    disk.write = () => Promise.reject(new Error('ENOSPC'));
+    const { sleep, flags, warnings } = await setUp({ b: 'ROLLBACK' }, {}, disk).start();
+    await sleep(20_000);
+    expect(await flags('b')).toEqual(NEITHER);
+    expect(warnings).toEqual([expect.stringContaining('could not be saved in /state. ENOSPC')]);
+
+    disk.write = write;
+    await sleep(6000);
+    expect(disk.files.size).toBe(1);
+  });
+
+  it('does not stop the flags if the disk hangs', async () => {
+    const disk = new MemoryDisk();
+    disk.list = () => new Promise(() => undefined);
+    const { time, sleep, flags, warnings } = await setUp({ b: 'ROLLBACK' }, {}, disk).start();
+    await sleep(1000);
+    expect(await flags('b')).toEqual(NEITHER);
+    expect(warnings).toEqual([expect.stringContaining('did not respond')]);
+    await time.runUntil(OpenFeature.clearProviders());
+  });
+});
+
 describe('starting and closing', () => {
+  it('emits READY before initialize resolves', async () => {
+    const { provider, time } = setUp({ a: 'ADVANCE' });
+    const order: string[] = [];
+    provider.events.addHandler(ProviderEvents.Ready, () => order.push('ready'));
+    await time.runUntil(provider.initialize().then(() => order.push('resolved')));
+    await provider.onClose();
+    expect(order).toEqual(['ready', 'resolved']);
+  });
+
   it('leaves mayServe true and mayAdvance false while it starts', async () => {
     const fixture = setUp({ a: 'ADVANCE' });
     const started = fixture.start();

@@ -8,15 +8,23 @@ import {
   StandardResolutionReasons,
   TypeMismatchError,
 } from '@openfeature/server-sdk';
+import type { Gate } from '../gate.ts';
 import type { Runtime } from '../runtime.ts';
+import type { Disk } from '../spool/disk.ts';
 import { connect, type Connection, type LedgerOptions } from '../transport/connect.ts';
 import { withTimeout } from '../wait.ts';
 import { changedFlags, type ExperimentState } from './changed-flags.ts';
 import { FLAGS, parseFlagKey } from './flags.ts';
+import { openRollbackStore } from './rollback-store.ts';
 import { type GateReading, watchGates } from './watch-gates.ts';
 
 /** A reading becomes stale after this many `refreshEvery` intervals. */
 const MAX_AGE_IN_REFRESHES = 3;
+
+const KEPT_GATE: Gate = {
+  signal: 'ROLLBACK',
+  reason: 'The cohort was rolled back when the ledger was last read.',
+};
 
 export interface ProviderOptions extends LedgerOptions {
   /** The names of the experiments to provide flags for. At least one is required. */
@@ -49,10 +57,15 @@ export class RunledgerProvider implements Provider {
   private readonly startTimeout: number;
   private readonly followed = new Map<string, CachedExperiment>();
   private running: { stop: AbortController; ended: Promise<unknown> } | undefined;
-  /** The status that OpenFeature last received. OpenFeature emits the first READY itself. */
+  /** The status that OpenFeature last received. Undefined until initialisation has ended. */
   private emittedStatus: ProviderEvents.Ready | ProviderEvents.Stale | undefined;
 
-  constructor(options: ProviderOptions, runtime: Runtime) {
+  /** @param disk The folder in which the last readings are kept. Without it, none are. */
+  constructor(
+    options: ProviderOptions,
+    runtime: Runtime,
+    private readonly disk?: Disk,
+  ) {
     const { experiments, refreshEvery = 5000, startTimeout = 5000 } = options;
     if (!Array.isArray(options.experiments) || experiments.length === 0) {
       throw new TypeError('`experiments` must be a list of at least one name.');
@@ -70,7 +83,6 @@ export class RunledgerProvider implements Provider {
 
   async initialize(): Promise<void> {
     if (this.running) return;
-    const { connection, refreshEvery } = this;
     const stop = new AbortController();
     const { signal } = stop;
     // Each experiment adds several listeners to this signal, which would trigger Node's leak
@@ -81,17 +93,16 @@ export class RunledgerProvider implements Provider {
     const firstTries = [...this.followed].map(
       ([experiment, followed]) =>
         new Promise<void>((resolve) => {
-          const onReading = (reading?: GateReading): void => {
-            if (reading && !signal.aborted) this.applyReading(experiment, followed, reading);
-            resolve();
-          };
-          watches.push(watchGates(connection, { experiment, refreshEvery, signal, onReading }));
+          watches.push(this.follow(experiment, followed, signal, resolve).finally(resolve));
         }),
     );
     this.running = { stop, ended: Promise.all(watches) };
-    await withTimeout(connection.runtime, this.startTimeout, Promise.all(firstTries));
+    await withTimeout(this.connection.runtime, this.startTimeout, Promise.all(firstTries));
+    if (signal.aborted) return;
 
-    // OpenFeature sets READY once this method has resolved, which would undo a STALE sent sooner.
+    // Requirement 2.8.2 of OpenFeature: READY is emitted before this method resolves.
+    this.events.emit(ProviderEvents.Ready);
+    // Its SDK sets READY again once this method has resolved, which would undo a STALE sent sooner.
     setImmediate(() => {
       if (signal.aborted) return;
       this.emittedStatus = ProviderEvents.Ready;
@@ -123,16 +134,49 @@ export class RunledgerProvider implements Provider {
     const fresh = followed.fresh && this.connection.runtime.monotonic() < followed.freshUntil;
     const { CACHED, DEFAULT, STALE } = StandardResolutionReasons;
     const value = FLAGS[parsed.flag]({ signal: gate?.signal, fresh });
+    const variant = value ? 'on' : 'off';
     return Promise.resolve(
       gate
-        ? { value, reason: fresh ? CACHED : STALE, flagMetadata: { ...gate } }
-        : { value, reason: DEFAULT },
+        ? { value, variant, reason: fresh ? CACHED : STALE, flagMetadata: { ...gate } }
+        : { value, variant, reason: DEFAULT },
     );
   }
 
   resolveStringEvaluation = rejectNonBoolean;
   resolveNumberEvaluation = rejectNonBoolean;
   resolveObjectEvaluation = rejectNonBoolean;
+
+  /** Keeps one experiment's flags up to date until the signal aborts. It never throws. */
+  private async follow(
+    experiment: string,
+    followed: CachedExperiment,
+    signal: AbortSignal,
+    onTried: () => void,
+  ): Promise<void> {
+    const { connection, refreshEvery } = this;
+    const store = openRollbackStore(connection, this.disk, experiment);
+    const keptRollbacks = await store.load();
+    if (signal.aborted) return;
+    if (keptRollbacks.length > 0) {
+      const kept = keptRollbacks.map((cohort) => [cohort, KEPT_GATE] as const);
+      this.updateState(experiment, followed, {
+        gates: new Map([...followed.gates, ...kept]),
+        fresh: false,
+      });
+      // Until it gets a status, OpenFeature returns its caller's default, and would serve these.
+      this.events.emit(ProviderEvents.Stale);
+    }
+
+    const onReading = (reading?: GateReading): void => {
+      if (reading && !signal.aborted) {
+        this.applyReading(experiment, followed, reading);
+        store.save(reading.rollbacks);
+      }
+      onTried();
+    };
+    await watchGates(connection, { experiment, refreshEvery, keptRollbacks, signal, onReading });
+    await store.flush();
+  }
 
   private applyReading(
     experiment: string,

@@ -5,6 +5,7 @@ import { GateNewsDocument, LatestCursorDocument } from '../generated/graphql.ts'
 import type { Connection } from '../transport/connect.ts';
 import { request } from '../transport/request.ts';
 import { sleep } from '../wait.ts';
+import type { Rollbacks } from './kept-rollbacks.ts';
 import { readGates } from './read-gates.ts';
 
 /** All the events that arrive within this interval are handled by a single read. */
@@ -14,16 +15,20 @@ const REMOVED_COHORT_GATE: Gate = {
   signal: 'ROLLBACK',
   reason: 'The cohort was rolled back, and then removed.',
 };
+const ROLLED_BACK_GATE: Gate = { signal: 'ROLLBACK', reason: 'The cohort is rolled back.' };
 
 export interface GateReading {
   gates: ReadonlyMap<string, Gate>;
   /** When the read began, on the monotonic clock. The gates are at least that recent. */
   at: number;
+  rollbacks: Rollbacks;
 }
 
 export interface WatchOptions {
   experiment: string;
   refreshEvery: number;
+  /** The cohorts that an earlier process last knew to be rolled back. */
+  keptRollbacks: readonly string[];
   signal: AbortSignal;
   /** Called after each read, with no argument if the read failed. */
   onReading: (reading?: GateReading) => void;
@@ -38,17 +43,17 @@ export interface WatchOptions {
  */
 export async function watchGates(
   connection: Connection,
-  { experiment, refreshEvery, signal, onReading }: WatchOptions,
+  { experiment, refreshEvery, keptRollbacks, signal, onReading }: WatchOptions,
 ): Promise<void> {
   const { runtime } = connection;
   const pause = (milliseconds: number): Promise<void> =>
     sleep(runtime, milliseconds, signal).catch(() => undefined);
 
   /**
-   * A cohort stays rolled back after it is removed. Reads then omit it and only events mention it,
-   * so it is remembered here.
+   * A cohort stays rolled back after the experiment's last job is removed. Reads then find nothing,
+   * so the rolled-back cohorts are remembered here.
    */
-  const rolledBack = new Set<string>();
+  let rolledBack = new Set(keptRollbacks);
   let wakeReader = new AbortController();
   let lastWarning: string | undefined;
 
@@ -80,16 +85,22 @@ export async function watchGates(
 
   async function read(): Promise<GateReading> {
     const at = runtime.monotonic();
-    const gates = await readGates(connection, experiment, signal);
-    if (gates.size > 0) lastWarning = undefined;
+    const readAt = runtime.now();
+    const found = await readGates(connection, experiment, signal);
+    if (found) lastWarning = undefined;
     else warnOnce(`The ledger has no experiment "${experiment}" that this key may see.`);
 
-    for (const [cohort, gate] of gates) {
-      if (gate.signal === 'ROLLBACK') rolledBack.add(cohort);
-      else rolledBack.delete(cohort);
+    const gates = found?.gates ?? new Map<string, Gate>();
+    rolledBack = found?.rolledBack ?? rolledBack;
+    // The two lists are not read at one instant, so a rollback in either of them counts.
+    for (const [cohort, gate] of gates) if (gate.signal === 'ROLLBACK') rolledBack.add(cohort);
+    for (const cohort of rolledBack) {
+      const gate = gates.get(cohort);
+      if (gate?.signal !== 'ROLLBACK') {
+        gates.set(cohort, gate ? ROLLED_BACK_GATE : REMOVED_COHORT_GATE);
+      }
     }
-    for (const cohort of rolledBack) if (!gates.has(cohort)) gates.set(cohort, REMOVED_COHORT_GATE);
-    return { gates, at };
+    return { gates, at, rollbacks: { cohorts: [...rolledBack], readAt } };
   }
 
   async function listenLoop(): Promise<void> {
