@@ -187,7 +187,7 @@ export type Signal =
   | 'WAIT'
   /** Keep running, but do not advance. A client that gets no response should assume this. */
   | 'FREEZE'
-  /** Stop serving this cohort. Its workers are halted. */
+  /** Stop serving this cohort. Its work is halted, unless it is on trial. */
   | 'ROLLBACK';
 
 /** Whether the slowest runs fit in the grace. */

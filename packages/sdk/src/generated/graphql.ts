@@ -165,7 +165,7 @@ export type Signal =
   | 'WAIT'
   /** Keep running, but do not advance. A client that gets no response should assume this. */
   | 'FREEZE'
-  /** Stop serving this cohort. Its workers are halted. */
+  /** Stop serving this cohort. Its work is halted, unless it is on trial. */
   | 'ROLLBACK';
 
 /** The program that starts the job. Schedulers differ at clock changes, and when both day fields are set. */

@@ -1,4 +1,4 @@
-import { type Hold, isActive } from './hold.ts';
+import { type Hold, isActive, isOnTrial } from './hold.ts';
 import { isOnTime } from './runs/health.ts';
 import type { Run } from './runs/run.ts';
 
@@ -11,6 +11,8 @@ export interface Gate {
   readonly reason: string;
   /** The job that the reason refers to. */
   readonly job: string | null;
+  /** Set on a WAIT whose only cause is that a worker has never had anything to do. */
+  readonly onlySkipped?: true;
 }
 
 /** The facts about one cohort in one job that the gate's signal depends on. */
@@ -26,17 +28,28 @@ export interface GateInput {
   readonly undecided: string | null;
   /** The id of a PENDING run that is FAILED or UNCERTAIN. */
   readonly failing: string | null;
-  /** The newest run that is neither PENDING nor EXCUSED, or that a withdrawn rollback excused. */
+  /**
+   * The newest run that is neither PENDING nor EXCUSED, or that a withdrawn rollback excused. If
+   * there is none, a run that its worker skipped.
+   */
   readonly newest: Run | null;
+  readonly advanceAfter: number;
+  /** Its latest on-time runs in a row at the current revision. Null if one is enough. */
+  readonly streak: number | null;
 }
 
-function reasonToWait(input: GateInput): string | undefined {
-  const { job, cohort, newest, currentRevision } = input;
+/** A miss or a failure that no hold reflects yet, or a reason why one could go unseen. */
+export function unsettledTrouble(input: GateInput): string | undefined {
+  const { job } = input;
   if (input.scheduleError !== null) return `The schedule of ${job} no longer evaluates.`;
   if (input.undecided !== null) return `${input.undecided} is a breach with no decision yet.`;
   if (input.hasUnwrittenWindow) return `${job} has a due window that is not written yet.`;
   if (input.failing !== null) return `${input.failing} is failed or uncertain.`;
-  if (input.paused) return `${job} is paused.`;
+  return undefined;
+}
+
+function missingProof(input: GateInput): string | undefined {
+  const { job, cohort, newest, currentRevision, streak, advanceAfter } = input;
   if (!newest) return `${job} has no finished run for ${cohort} yet.`;
   if (!isOnTime(newest)) {
     return newest.excuse === null
@@ -48,7 +61,19 @@ function reasonToWait(input: GateInput): string | undefined {
       ? `${newest.id} stated no revision, so it may not have run ${currentRevision}. Set \`revision\` or RUNLEDGER_REVISION in the worker.`
       : `${newest.id} did not run revision ${currentRevision}.`;
   }
-  return undefined;
+  if (streak === null || streak >= advanceAfter) return undefined;
+  return `${job} has ${streak} of the ${advanceAfter} on-time runs in a row that ${cohort} needs.`;
+}
+
+function waitFor(input: GateInput): Gate | undefined {
+  const { job, cohort, newest } = input;
+  const obstacle = unsettledTrouble(input) ?? (input.paused ? `${job} is paused.` : undefined);
+  if (obstacle === undefined && newest?.state === 'SKIPPED' && newest.excuse === 'SKIPPED') {
+    const reason = `${job} has only ever skipped its runs for ${cohort}.`;
+    return { signal: 'WAIT', reason, job, onlySkipped: true };
+  }
+  const reason = obstacle ?? missingProof(input);
+  return reason === undefined ? undefined : { signal: 'WAIT', reason, job };
 }
 
 const ADVANCE_GATE: Gate = {
@@ -67,10 +92,24 @@ export const mostSevereGate = (gates: readonly Gate[]): Gate =>
 
 /** Computes one cohort's gate from its holds and from one input for each job of the experiment. */
 export function computeGate(holds: readonly Hold[], inputs: readonly GateInput[]): Gate {
-  const held = holds.filter(isActive).map(({ signal, reason, job }) => ({ signal, reason, job }));
-  const waits = inputs.flatMap((input): Gate[] => {
-    const reason = reasonToWait(input);
-    return reason === undefined ? [] : [{ signal: 'WAIT', reason, job: input.job }];
-  });
-  return mostSevereGate([...held, ...waits]);
+  const held = holds.filter(isActive).map((hold) => ({
+    signal: hold.signal,
+    reason: isOnTrial(hold) ? `On trial. ${hold.reason}` : hold.reason,
+    job: hold.job,
+  }));
+  const waits = inputs.flatMap((input) => waitFor(input) ?? []);
+  return mostSevereGate([...held, ...waits.filter(({ onlySkipped }) => !onlySkipped), ...waits]);
+}
+
+/**
+ * The most severe of the cohorts' gates. A cohort that has only ever skipped proves nothing either
+ * way, so it holds up the experiment only while no treatment may advance.
+ */
+export function computeExperimentGate(gates: ReadonlyMap<string, Gate>, control: string): Gate {
+  const all = [...gates.values()];
+  const worst = mostSevereGate(all.filter(({ onlySkipped }) => !onlySkipped));
+  const hasProof = [...gates].some(
+    ([cohort, { signal }]) => signal === 'ADVANCE' && cohort !== control,
+  );
+  return hasProof ? worst : mostSevereGate([worst, ...all]);
 }

@@ -65,15 +65,28 @@ export const isRolledBack = (holds: readonly Hold[]): boolean =>
 export const isHalted = (holds: readonly Hold[]): boolean =>
   isRolledBack(holds.filter((hold) => !isOnTrial(hold)));
 
-/** The rollbacks that were in force at any time between a run's window and its deadline. */
+/** A period in which a rollback halted the work. A trial divides a rollback into two of them. */
+export type Halt = Pick<Hold, 'startedAt' | 'endedAt' | 'withdrawal'>;
+
+export const haltsOf = (holds: readonly Hold[]): Halt[] =>
+  holds.flatMap((hold): Halt[] => {
+    const { signal, startedAt, trialStartedAt, trialEndedAt } = hold;
+    if (signal !== 'ROLLBACK') return [];
+    if (trialStartedAt === null) return [hold];
+    const beforeTrial = { startedAt, endedAt: trialStartedAt, withdrawal: null };
+    return trialEndedAt === null
+      ? [beforeTrial]
+      : [beforeTrial, { ...hold, startedAt: trialEndedAt }];
+  });
+
+/** The halts that were in force at any time between a run's window and its deadline. */
 export const rollbacksDuring = (
   holds: readonly Hold[],
   window: Instant,
   deadline: Instant,
-): Hold[] =>
-  holds.filter(
-    ({ signal, startedAt, endedAt }) =>
-      signal === 'ROLLBACK' && startedAt < deadline && (endedAt ?? Infinity) > window,
+): Halt[] =>
+  haltsOf(holds).filter(
+    ({ startedAt, endedAt }) => startedAt < deadline && (endedAt ?? Infinity) > window,
   );
 
 /** A run whose deadline is still ahead when a rollback is withdrawn is required again. */
@@ -86,9 +99,26 @@ export const isExcusedByRollback = (
     ({ withdrawal, endedAt }) => withdrawal === null || (endedAt ?? Infinity) >= deadline,
   );
 
-export function lastResumedAt(holds: readonly Hold[]): Instant | null {
-  const resumes = holds.flatMap(({ endedAt, cleared, withdrawal }) =>
-    cleared || withdrawal ? [] : (endedAt ?? []),
-  );
-  return resumes.length > 0 ? Math.max(...resumes) : null;
+const resumeOf = ({ endedAt, cleared, withdrawal }: Hold): Instant | null =>
+  cleared || withdrawal ? null : endedAt;
+
+function latest(times: readonly (Instant | null)[]): Instant | null {
+  const known = times.filter((time) => time !== null);
+  return known.length > 0 ? Math.max(...known) : null;
 }
+
+export const lastResumedAt = (holds: readonly Hold[]): Instant | null =>
+  latest(holds.map(resumeOf));
+
+/**
+ * When an operator last let the cohort carry on, by a resume or a trial. A breach of an earlier
+ * window places no hold. The windows of a trial count in full, even after it has been passed.
+ */
+export const lastReleasedAt = (holds: readonly Hold[]): Instant | null =>
+  latest(
+    holds.map((hold) =>
+      hold.trialEndedAt === null
+        ? (hold.trialStartedAt ?? resumeOf(hold))
+        : (resumeOf(hold) ?? hold.trialStartedAt),
+    ),
+  );

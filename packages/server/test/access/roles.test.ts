@@ -99,6 +99,11 @@ const RULES: Record<string, Record<string, Rule>> = {
     pauseJobs: ['ADMIN', 'FORBIDDEN', '(input: { jobs: "rewards", reason: "Maintenance." })'],
     endPauses: ['ADMIN', 'FORBIDDEN', '(jobs: "rewards", reason: "Done.")'],
     freezeCohort: ['ADMIN', 'FORBIDDEN', COHORT],
+    resumeCohorts: [
+      'ADMIN',
+      'FORBIDDEN',
+      '(input: { experiment: "loot", all: true, reason: "Why not." })',
+    ],
     rollBackCohort: ['ADMIN', 'FORBIDDEN', COHORT],
     resumeCohort: ['ADMIN', 'FORBIDDEN', COHORT],
     removeJob: ['ADMIN', 'FORBIDDEN', '(name: "hidden")'],

@@ -96,9 +96,9 @@ describeLedger('a fallback', (open) => {
   it('leaves its run excused when the rollback is withdrawn before the deadline', async () => {
     const ledger = await fromFirstWindow();
     await actionsAt(ledger, '12:07');
-    await ledger.advanceTo('12:10');
+    await ledger.advanceTo('12:11');
     await serveFallback(ledger, SECOND);
-    await ledger.complete(FIRST, { times: { sentAt: at('12:10'), finishedAt: at('12:06') } });
+    await ledger.complete(FIRST, { times: { sentAt: at('12:11'), finishedAt: at('12:06') } });
 
     expect(await signalOf(ledger)).toBe('WAIT');
     expect(await actionsAt(ledger, '12:13')).toEqual([]);
@@ -190,7 +190,7 @@ describeLedger('a fallback', (open) => {
   });
 
   it('gets a run of its own for each call on a `within` schedule, one at a time', async () => {
-    const ledger = await fromFirstWindow({ schedule: { within: '5m' } });
+    const ledger = await withRewards(open)({ schedule: { within: '5m' } });
     const run = { job: 'rewards' };
     expect(await actionsAt(ledger, '12:08')).toEqual(['ROLLBACK']);
     const first = await serveFallback(ledger, run);

@@ -1,6 +1,6 @@
 // When a cohort's windows fall due on a `within` schedule.
 import { covers } from '../access/access.ts';
-import type { Hold } from '../hold.ts';
+import { haltsOf, type Hold } from '../hold.ts';
 import type { JobVersion, Member } from '../jobs/job.ts';
 import type { Pause } from '../jobs/pause.ts';
 import type { WithinSchedule } from '../schedule/schedule.ts';
@@ -68,7 +68,7 @@ export function dueWindows(
   const firstWindow = firstDueTime(jobVersion, member);
   const ends = [
     jobVersion.startsAt ?? 0,
-    ...holds.flatMap(({ signal, endedAt }) => (signal === 'ROLLBACK' ? (endedAt ?? []) : [])),
+    ...haltsOf(holds).flatMap(({ endedAt }) => endedAt ?? []),
     ...pauses.flatMap(({ jobs, startsAt, endsAt }) =>
       startsAt <= firstWindow && covers([jobs], jobVersion.job) ? (endsAt ?? []) : [],
     ),

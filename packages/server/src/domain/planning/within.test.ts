@@ -139,6 +139,9 @@ test.each([
   ['start 50, timeOut 60', 61, 'HELD', 'HELD'],
 ])('after "%s", at %i a start in another run gets %s or %s', (steps, now, ...expected) => {
   const { runs } = cohortAfter(steps);
-  const statuses = [false, true].map((each) => findBlockingRun(runs, each, now)?.status);
+  const statuses = [false, true].map(
+    (idempotent) =>
+      findBlockingRun(runs, { idempotent, halted: false, hasFallback: false }, now)?.status,
+  );
   expect(statuses).toEqual(expected);
 });

@@ -1,4 +1,4 @@
-import { type Hold, isOnTrial } from '../../domain/hold.ts';
+import type { Hold } from '../../domain/hold.ts';
 import {
   type Cohort,
   type Experiment,
@@ -35,13 +35,9 @@ export const HoldRef = builder.objectRef<Hold>('Hold').implement({
     }),
     clearsItself: t.boolean({
       description:
-        'True for a freeze that an ON_TIME run ends. Any other hold ends with `resumeCohort`, ' +
+        'True for a freeze that an ON_TIME run ends. Any other hold ends with a resume or a trial, ' +
         'or when its decisions are withdrawn.',
       resolve: ({ clearsFrom }) => clearsFrom !== null,
-    }),
-    trial: t.boolean({
-      description: 'Whether it is on trial: the signal stays, but the work runs to prove a fix.',
-      resolve: isOnTrial,
     }),
     run: t.field({
       type: RunRef,

@@ -12,7 +12,7 @@ export const SignalEnum = describedEnum<Signal>(
     ADVANCE: 'The newest runs were on time, at the current revision.',
     WAIT: 'The runs do not yet show that the cohort is healthy. `reason` says why.',
     FREEZE: 'Keep running, but do not advance. A client that gets no response should assume this.',
-    ROLLBACK: 'Stop serving this cohort. Its workers are halted.',
+    ROLLBACK: 'Stop serving this cohort. Its work is halted, unless it is on trial.',
   },
 );
 

@@ -15,6 +15,7 @@ import './outbox.ts';
 import './pause.ts';
 import './report-runs.ts';
 import './rolled-back-cohorts.ts';
+import './resume.ts';
 import './run.ts';
 import './scalars.ts';
 import './shadow.ts';

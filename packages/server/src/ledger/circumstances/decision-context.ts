@@ -1,7 +1,7 @@
 import { decide, hasReportedFailure, isExplainedByOutage, isSilent } from '@runledger/rules';
 import { type DecisionContext, isDue } from '../../domain/decisions/decision.ts';
 import { isRescheduled } from '../../domain/decisions/withdrawal.ts';
-import { type Hold, lastResumedAt, rollbacksDuring } from '../../domain/hold.ts';
+import { type Hold, lastReleasedAt, rollbacksDuring } from '../../domain/hold.ts';
 import { hasCohort } from '../../domain/jobs/job.ts';
 import type { Run } from '../../domain/runs/run.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
@@ -57,7 +57,7 @@ async function releasedAt(db: Reader, run: Run, holds: readonly Hold[]): Promise
   const own = ends.length > 0 ? await db.all(attempts, { runId: run.id }) : [];
   const failedByItself =
     hasReportedFailure(run) && run.refusedStarts === 0 && !own.some(({ halted }) => halted);
-  const resumedAt = lastResumedAt(holds);
+  const resumedAt = lastReleasedAt(holds);
   return ends.length === 0 || failedByItself ? resumedAt : Math.max(resumedAt ?? 0, ...ends);
 }
 

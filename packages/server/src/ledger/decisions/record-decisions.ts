@@ -11,7 +11,9 @@ import { saveRun } from '../../store/queries/runs/save-run.ts';
 import { decisions, runs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { loadContextsWithPeers } from '../circumstances/decision-context.ts';
+import { reviewTrial } from '../gates/review-trial.ts';
 import { placeHoldsFor } from '../holds/decided-holds.ts';
+import { failTrialsFor } from '../holds/trials.ts';
 import { addBreachesToIncidents, type Breach } from '../incidents/add-to-incidents.ts';
 import type { CallerContext } from '../ledger.ts';
 import { runEventFields } from '../runs/evidence.ts';
@@ -68,13 +70,28 @@ export function recordDecisions(
   });
 }
 
+/** People must hear of a failed trial, so the job's tolerance does not cover its breach. */
+const withoutTolerance = (breach: Breach): Breach => ({
+  ...breach,
+  context: { ...breach.context, earlierBreaches: Infinity },
+});
+
 async function applyDecisions(tx: Transaction, breaches: readonly Breach[]): Promise<void> {
   const made = breaches.map(({ decision }) => decision);
+  const failedTrials = await failTrialsFor(tx, made);
   const placements = await placeHoldsFor(tx, made);
   for (const decision of made) {
     tx.put(decisions, { ...decision, holdId: placements.get(decision.runId)?.holdId ?? null });
   }
-  await addBreachesToIncidents(tx, breaches, (id) => placements.get(id)?.isNew ?? false);
-  // An undecided breach keeps a withdrawn rollback in force, so its decision may end that rollback.
-  for (const { experiment, cohort } of made) await reviewKeptRollback(tx, experiment, cohort);
+  await addBreachesToIncidents(
+    tx,
+    breaches.map((breach) => (failedTrials.has(breach.run.id) ? withoutTolerance(breach) : breach)),
+    (id) => failedTrials.has(id) || (placements.get(id)?.isNew ?? false),
+  );
+  // An undecided breach keeps a withdrawn rollback in force and a trial going, so its decision may
+  // end either.
+  for (const { experiment, cohort } of made) {
+    await reviewKeptRollback(tx, experiment, cohort);
+    await reviewTrial(tx, experiment, cohort);
+  }
 }

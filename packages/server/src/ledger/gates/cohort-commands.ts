@@ -1,15 +1,14 @@
 import { requireRole, requireWholeExperiment } from '../../domain/access/access.ts';
 import type { Gate } from '../../domain/gate.ts';
-import { type Hold, isActive } from '../../domain/hold.ts';
+import { type Hold, isActive, isOnTrial } from '../../domain/hold.ts';
 import { hasCohort } from '../../domain/jobs/job.ts';
 import { parseName, parseReason } from '../../domain/shared/limits.ts';
-import { holds } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
-import { excuseRolledBack, holdsOf, placeHold } from '../holds/holds.ts';
-import { notifyCohort } from '../holds/notify-cohort.ts';
+import { excuseRolledBack, holdsOf, placeHold, resumeHolds } from '../holds/holds.ts';
+import { failTrial } from '../holds/trials.ts';
 import type { CallerContext } from '../ledger.ts';
 import { withNameSuggestions } from '../shared/suggest-names.ts';
-import { releaseCohort } from '../withdrawals/review-holds.ts';
+import { releaseCohorts } from '../withdrawals/review-holds.ts';
 import { cohortGates, jobsOfExperiment, unknownCohortError } from './read-gate.ts';
 
 export interface CohortCommandInput {
@@ -64,7 +63,11 @@ export const holdCohort = (
   signal: Hold['signal'],
   input: CohortCommandInput,
 ): Promise<Gate> =>
-  runCohortCommand(context, input, async (tx, command) => {
+  runCohortCommand(context, input, async (tx, command, activeHolds) => {
+    const overruled = activeHolds.filter(
+      (hold) => isOnTrial(hold) && (signal === 'ROLLBACK' || hold.signal === 'FREEZE'),
+    );
+    failTrial(tx, overruled, { actor: command.actor, reason: command.reason });
     await placeHold(tx, { ...command, signal, ...BY_OPERATOR }, command.reason);
     if (signal === 'ROLLBACK') await excuseRolledBack(tx, [command]);
   });
@@ -76,8 +79,7 @@ export const holdCohort = (
 export const resumeCohort = (context: CallerContext, input: CohortCommandInput): Promise<Gate> =>
   runCohortCommand(context, input, async (tx, command, activeHolds) => {
     if (activeHolds.length === 0) return;
-    for (const hold of activeHolds) tx.put(holds, { ...hold, endedAt: tx.now, withdrawal: null });
-    tx.emit({ type: 'COHORT_RESUMED', ...command });
-    await notifyCohort(tx, { before: activeHolds, after: [] }, command);
-    await releaseCohort(tx, command);
+    const { experiment, cohort, reason, actor } = command;
+    await resumeHolds(tx, activeHolds, { reason, actor, ending: 'RESUMED' });
+    await releaseCohorts(tx, experiment, [cohort]);
   });

@@ -1,30 +1,27 @@
 import { type Caller, covers } from '../../domain/access/access.ts';
-import { type Gate, computeGate, type GateInput, mostSevereGate } from '../../domain/gate.ts';
+import {
+  type Gate,
+  computeExperimentGate,
+  computeGate,
+  mostSevereGate,
+} from '../../domain/gate.ts';
 import { isRolledBack } from '../../domain/hold.ts';
-import { currentRevisionOf, type Job } from '../../domain/jobs/job.ts';
-import { pauseAt } from '../../domain/jobs/pause.ts';
+import type { Job } from '../../domain/jobs/job.ts';
 import { didYouMean } from '../../domain/shared/did-you-mean.ts';
 import { MAX_COHORTS, optionalName, parseName } from '../../domain/shared/limits.ts';
 import { forbidden, notFound, type Refusal } from '../../domain/shared/refusal.ts';
 import { describeStandstill } from '../../domain/status/standstill.ts';
-import { readGateInputs } from '../../store/queries/gates/gate-inputs.ts';
 import { mostSevereHold } from '../../store/queries/gates/list-holds.ts';
 import { listCohorts } from '../../store/queries/jobs/list-jobs.ts';
 import { yieldToEventLoop } from '../../store/queries/shared/slices.ts';
-import { backlogs, runs } from '../../store/tables/index.ts';
 import { groupBy, type Reader } from '../../store/unit-of-work/reader.ts';
 import { holdsOf } from '../holds/holds.ts';
 import type { CallerContext } from '../ledger.ts';
-import { currentAndPlannedPauses } from '../planning/excuses.ts';
-import { activeJobsOf } from '../shared/experiment-jobs.ts';
+import { activeJobsOf, controlOf } from '../shared/experiment-jobs.ts';
 import { UnknownName, withNameSuggestions } from '../shared/suggest-names.ts';
+import { loadGateInputs } from './load-gate-inputs.ts';
 
 const COHORTS_PER_SLICE = 500;
-
-type JobState = Pick<
-  GateInput,
-  'scheduleError' | 'paused' | 'currentRevision' | 'hasUnwrittenWindow'
->;
 
 export const namesOf = (jobs: readonly Job[]): string[] => jobs.map(({ name }) => name);
 
@@ -69,31 +66,7 @@ export async function cohortGates(
   const { db } = ledger;
   const now = ledger.now();
   const jobs = await jobsOfExperiment(db, caller, experiment);
-  const pauses = await currentAndPlannedPauses(db, now);
-  const jobStates = new Map(
-    await Promise.all(
-      jobs.map(async (job) => {
-        const current = await db.jobVersion(job.name, job.version);
-        const jobBacklogs = await db.all(backlogs, { job: job.name });
-        const jobState: JobState = {
-          scheduleError: job.scheduleError,
-          paused: pauseAt(pauses, job.name, now) !== undefined,
-          currentRevision: currentRevisionOf(job, current),
-          hasUnwrittenWindow: jobBacklogs.length > 0 || (job.nextDeadline ?? Infinity) <= now,
-        };
-        return [job.name, jobState] as const;
-      }),
-    ),
-  );
-
-  const paused = namesOf(jobs).filter((name) => jobStates.get(name)?.paused);
-  const rows = await readGateInputs(db, { experiment, jobs: namesOf(jobs), paused }, cohorts, now);
-  const inputs = await Promise.all(
-    rows.map(async (row): Promise<GateInput> => {
-      const newest = row.newest === null ? null : await db.require(runs, { id: row.newest });
-      return { ...row, ...(jobStates.get(row.job) as JobState), newest };
-    }),
-  );
+  const inputs = await loadGateInputs(db, { experiment, jobs, cohorts }, now);
   const reason = describeStandstill(ledger.clockBehindBy);
   const timeStoppedGates: Gate[] = reason ? [{ signal: 'WAIT', reason, job: null }] : [];
   return new Map(
@@ -111,22 +84,24 @@ export async function cohortGates(
 
 /**
  * Returns the most severe gate of the experiment's cohorts. It reads them in slices, because one
- * long read would delay reports. It stops at the first slice that is not ADVANCE, after which only
+ * long read would delay reports. It stops at the first slice that holds the experiment up, after which only
  * a hold can make the result more severe.
  */
 async function experimentGate(context: CallerContext, experiment: string): Promise<Gate> {
   const { ledger, caller } = context;
   const jobs = namesOf(await jobsOfExperiment(ledger.db, caller, experiment));
-  let worst = mostSevereGate([]);
-  for (let name = ''; worst.signal === 'ADVANCE';) {
+  const gates = new Map<string, Gate>();
+  for (let name = ''; ;) {
     const cohorts = await listCohorts(ledger.db, jobs, COHORTS_PER_SLICE, { name, number: 0 });
-    worst = mostSevereGate([...(await cohortGates(context, experiment, cohorts)).values()]);
-    if (cohorts.length < COHORTS_PER_SLICE) break;
+    const slice = [...(await cohortGates(context, experiment, cohorts))];
+    for (const [cohort, gate] of slice) gates.set(cohort, gate);
+    const isHeldUp = slice.some(([, gate]) => gate.signal !== 'ADVANCE' && !gate.onlySkipped);
+    if (isHeldUp || cohorts.length < COHORTS_PER_SLICE) break;
     name = cohorts.at(-1) ?? name;
     await yieldToEventLoop();
   }
   return mostSevereGate([
-    worst,
+    computeExperimentGate(gates, await controlOf(ledger.db, experiment)),
     redactFor(caller, computeGate(await mostSevereHold(ledger.db, experiment, jobs), [])),
   ]);
 }

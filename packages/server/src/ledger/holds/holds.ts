@@ -1,4 +1,5 @@
 import { type Hold, isActive, type NewHold, isSameHoldKind } from '../../domain/hold.ts';
+import type { CohortChange } from '../../domain/holds/cohort-change.ts';
 import { type Run, withExcuse } from '../../domain/runs/run.ts';
 import { pendingRunsInExperiments } from '../../store/queries/runs/pending-runs.ts';
 import { saveRun } from '../../store/queries/runs/save-run.ts';
@@ -70,8 +71,7 @@ export async function placeHold(
     ...hold,
   };
   tx.put(holds, placed);
-  const change = { experiment, cohort, reason: notice, actor };
-  await notifyCohort(tx, { before, after: [...before, placed] }, change);
+  await notifyCohort(tx, { before, after: [...before, placed] }, placed, { reason: notice, actor });
   return { holdId: id, isNew: true };
 }
 
@@ -97,7 +97,29 @@ export async function clearHold(tx: Transaction, hold: Hold, reason: string): Pr
 
   const after = before.filter(({ id }) => id !== hold.id);
   const notice = after.some(isActive) ? `${reason} Another hold is still in force.` : reason;
-  await notifyCohort(tx, { before, after }, { experiment, cohort, reason: notice, actor: null });
+  const ending = hold.withdrawal ? 'WITHDRAWN' : 'CLEARED';
+  await notifyCohort(tx, { before, after }, hold, { reason: notice, actor: null, ending });
+}
+
+/**
+ * Ends some active holds of one cohort for good. The caller must then call `releaseCohorts`.
+ *
+ * @param ended At least one hold.
+ */
+export async function resumeHolds(
+  tx: Transaction,
+  ended: readonly Hold[],
+  change: Pick<CohortChange, 'reason' | 'actor' | 'ending'>,
+): Promise<void> {
+  const cause = ended.find(({ runId }) => runId !== null) ?? (ended[0] as Hold);
+  const { experiment, cohort } = cause;
+  const before = await holdsOf(tx, experiment, cohort);
+  for (const hold of ended) tx.put(holds, { ...hold, endedAt: tx.now, withdrawal: null });
+
+  const after = before.filter(({ id }) => !ended.some((hold) => hold.id === id));
+  const type = after.some(isActive) ? 'COHORT_CLEARED' : 'COHORT_RESUMED';
+  tx.emit({ type, experiment, cohort, actor: change.actor, reason: change.reason });
+  await notifyCohort(tx, { before, after }, cause, change);
 }
 
 export const CLEARED_ON_TIME = 'The freeze has cleared, because a run was on time.';

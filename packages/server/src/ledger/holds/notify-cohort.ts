@@ -1,7 +1,7 @@
 import { type Hold, isRolledBack, isActive } from '../../domain/hold.ts';
 import type { CohortChange } from '../../domain/holds/cohort-change.ts';
 import type { NotificationType } from '../../domain/outbox/notification.ts';
-import { jobs } from '../../store/tables/index.ts';
+import { incidents, jobs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { enqueueNotification, recipientsOf } from '../outbox/outbox.ts';
 
@@ -13,22 +13,27 @@ function notificationTypeFor(holds: readonly Hold[]): NotificationType {
 /**
  * Notifies the subscribed channels, but only if the cohort's state (rolled back, frozen or resumed)
  * has changed.
+ *
+ * @param cause The hold that was placed or has ended.
  */
 export async function notifyCohort(
   tx: Transaction,
   { before, after }: { before: readonly Hold[]; after: readonly Hold[] },
-  change: CohortChange,
+  cause: Hold,
+  change: Pick<CohortChange, 'reason' | 'actor' | 'ending'>,
 ): Promise<void> {
   const type = notificationTypeFor(after);
   if (type === notificationTypeFor(before)) return;
 
-  const { experiment, cohort } = change;
+  const { experiment, cohort, job, runId } = cause;
   const names = (await tx.all(jobs, { experiment })).map(({ name }) => name);
   const recipients = await recipientsOf(tx, type, names);
-  if (recipients.length > 0)
-    enqueueNotification(
-      tx,
-      { type, thread: `cohort/${experiment}/${cohort}`, cohort: change },
-      recipients,
-    );
+  if (recipients.length === 0) return;
+  const incident = job === null ? undefined : await tx.get(incidents, { resolvedAt: null, job });
+  const content = { ...change, experiment, cohort, runId, incidentId: incident?.id ?? null };
+  enqueueNotification(
+    tx,
+    { type, thread: `cohort/${experiment}/${cohort}`, cohort: content },
+    recipients,
+  );
 }

@@ -1,5 +1,6 @@
 // Loads and stores the cohorts of a `within` job. The rules are in `domain/planning/within.ts`.
 import { isDeepStrictEqual } from 'node:util';
+import { haltsOf } from '../../domain/hold.ts';
 import type { Job, Member } from '../../domain/jobs/job.ts';
 import { dueWindows, type WithinVersion } from '../../domain/planning/due-times.ts';
 import { expectedRun, windowTemplate } from '../../domain/planning/expected-run.ts';
@@ -75,9 +76,7 @@ async function loadCohort(
     jobVersion,
     member: { ...member, nextWindow, listedFrom },
     runs: (await Promise.all(windows.map(load))).flat(),
-    rolledBackAt: holds.flatMap(({ signal, startedAt }) =>
-      signal === 'ROLLBACK' ? startedAt : [],
-    ),
+    rolledBackAt: haltsOf(holds).map(({ startedAt }) => startedAt),
   };
 }
 

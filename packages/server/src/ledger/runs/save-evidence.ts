@@ -7,6 +7,7 @@ import type { Run } from '../../domain/runs/run.ts';
 import { saveRun } from '../../store/queries/runs/save-run.ts';
 import { attempts, jobs, runs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
+import { reviewTrial } from '../gates/review-trial.ts';
 import { clearFreezesOnTime } from '../holds/holds.ts';
 import { addFailureToIncident } from '../incidents/add-to-incidents.ts';
 import { updateIncidentOnRecovery } from '../incidents/release-from-incidents.ts';
@@ -93,6 +94,7 @@ export async function saveEvidence(
   if (run !== before.run) await reviewDecisionsOn(tx, before.run, run);
   await reviewSuperseded(tx, superseded);
   if (isOnTime(run) && !isOnTime(before.run)) await clearFreezesOnTime(tx, run);
+  if (recovery) await reviewTrial(tx, after.jobVersion.experiment, run.cohort);
 
   if (failure) await addFailureToIncident(tx, run, failure);
   else if (recovery) await updateIncidentOnRecovery(tx, run);

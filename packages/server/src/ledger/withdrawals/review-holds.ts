@@ -19,14 +19,15 @@ import { recomputeExcuses } from '../planning/excuses.ts';
 import { evidenceOf } from '../shared/evidence-of.ts';
 import { activeJobsOf } from '../shared/experiment-jobs.ts';
 
-/** Call this after a cohort's holds have ended, by a resume or a withdrawal. */
-export async function releaseCohort(
+/** Call this after cohorts' holds have ended, by a resume or a withdrawal, or gone on trial. */
+export async function releaseCohorts(
   tx: Transaction,
-  { experiment, cohort }: Pick<Hold, 'experiment' | 'cohort'>,
+  experiment: string,
+  cohorts: readonly string[],
   withdrawal?: Withdrawal,
 ): Promise<void> {
   const jobs = (await activeJobsOf(tx, experiment)).map(({ name }) => name);
-  const excused = { job: { $in: jobs }, cohort, excuse: 'ROLLED_BACK' } as const;
+  const excused = { job: { $in: jobs }, cohort: { $in: cohorts }, excuse: 'ROLLED_BACK' } as const;
   // After a resume, runs whose window has not opened are required again, unless the rollback stopped
   // a worker. After a withdrawal, so is every run that can still be on time.
   const pending = withdrawal
@@ -70,7 +71,8 @@ async function endUnlessKept(tx: Transaction, hold: Hold, withdrawal: Withdrawal
       withdrawal,
     );
   }
-  if (hold.signal === 'ROLLBACK') await releaseCohort(tx, hold, withdrawal);
+  if (hold.signal === 'ROLLBACK')
+    await releaseCohorts(tx, hold.experiment, [hold.cohort], withdrawal);
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { Instant } from '../../../domain/shared/instant.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
-import { allOf, oneOf, ON_TIME, OPEN } from '../shared/conditions.ts';
+import { allOf, equals, oneOf, ON_TIME, OPEN } from '../shared/conditions.ts';
 
 /** The last three fields are run ids. `GateInput` in `domain/gate.ts` says what each means. */
 export interface GateInputRow {
@@ -16,6 +16,10 @@ const RUN_OF_MEMBER = 'select id from runs where job = m.job and cohort = m.coho
 const EXCUSED_BY_WITHDRAWN_ROLLBACK = `excuse = 'ROLLED_BACK' and exists (select 1 from holds
   where experiment = ? and cleared = false and cohort = m.cohort and withdrawal is not null
     and started_at < runs.deadline and ended_at > runs.window_at)`;
+
+/** The runs that count for or against a cohort. Its parameters are the time and the experiment. */
+const COUNTED = `(${ON_TIME} or excuse is null and (state = 'SUCCEEDED' or deadline <= ?)
+  or ${EXCUSED_BY_WITHDRAWN_ROLLBACK})`;
 
 export interface Rollout {
   readonly experiment: string;
@@ -47,11 +51,44 @@ export function readGateInputs(
          order by deadline limit 1) as failing,
        case when not ${isPaused} and not exists (select 1 from holds
            where experiment = ? and cohort = m.cohort and signal = 'ROLLBACK' and ended_at is null)
-         then (${RUN_OF_MEMBER}
-           and (${ON_TIME} or excuse is null and (state = 'SUCCEEDED' or deadline <= ?)
-             or ${EXCUSED_BY_WITHDRAWN_ROLLBACK})
-           order by window_at desc limit 1) end as newest
+         then coalesce((${RUN_OF_MEMBER} and ${COUNTED} order by window_at desc limit 1),
+           (${RUN_OF_MEMBER} and state = 'SKIPPED' and excuse = 'SKIPPED' limit 1)) end as newest
      from members m where ${where} order by cohort, job`,
     [now, now, ...pausedJobs, experiment, now, experiment, ...params],
   );
+}
+
+export interface StreakQuery {
+  readonly experiment: string;
+  readonly job: string;
+  readonly cohorts: readonly string[];
+  /** Null if any revision counts. */
+  readonly revision: string | null;
+  /** Earlier windows do not count. */
+  readonly since: Instant;
+  readonly limit: number;
+}
+
+/** For each cohort that the job has, how many of its latest runs in a row were on time. */
+export async function readStreaks(
+  db: Reader,
+  { experiment, job, cohorts, revision, since, limit }: StreakQuery,
+  now: Instant,
+): Promise<Map<string, number>> {
+  const [isProof, ...revisions] = allOf([ON_TIME], equals('revision', revision));
+  const [where, ...params] = allOf(
+    ['job = ? and removed_at is null', job],
+    oneOf('cohort', cohorts),
+  );
+  const rows = await db.sql<{ cohort: string; streak: unknown }>(
+    `select cohort, (select count(*) from (
+         select sum(is_miss) over (order by window_at desc) as misses from (
+           select window_at, case when ${isProof} then 0 else 1 end as is_miss from runs
+           where job = m.job and cohort = m.cohort and window_at >= ? and ${COUNTED}
+           order by window_at desc limit ${limit}) latest
+       ) counted where misses = 0) as streak
+     from members m where ${where}`,
+    [...revisions, since, now, experiment, ...params],
+  );
+  return new Map(rows.map(({ cohort, streak }) => [cohort, Number(streak)]));
 }

@@ -1,0 +1,162 @@
+import { type Caller, requireRole, requireWholeExperiment } from '../../domain/access/access.ts';
+import { type Hold, isOnTrial } from '../../domain/hold.ts';
+import type { ResumeSummary } from '../../domain/holds/cohort-change.ts';
+import { hasCohort, type Job } from '../../domain/jobs/job.ts';
+import { MAX_NAMES_IN_MESSAGE } from '../../domain/outbox/notification.ts';
+import {
+  MAX_COHORTS,
+  optional,
+  parseCount,
+  parseId,
+  parseName,
+  parseReason,
+} from '../../domain/shared/limits.ts';
+import { badInput, conflict, notFound } from '../../domain/shared/refusal.ts';
+import { affectedCohorts, events } from '../../store/tables/index.ts';
+import { groupBy } from '../../store/unit-of-work/reader.ts';
+import type { Transaction } from '../../store/unit-of-work/transaction.ts';
+import { activeHoldsIn, holdsOf, resumeHolds } from '../holds/holds.ts';
+import { startTrial } from '../holds/trials.ts';
+import { visibleIncident } from '../incidents/read-incidents.ts';
+import type { CallerContext } from '../ledger.ts';
+import { enqueueNotification, recipientsOf } from '../outbox/outbox.ts';
+import { withNameSuggestions } from '../shared/suggest-names.ts';
+import { releaseCohorts } from '../withdrawals/review-holds.ts';
+import { jobsOfExperiment, namesOf, unknownCohortError } from './read-gate.ts';
+
+export interface ResumeCohortsInput {
+  readonly experiment: string;
+  readonly cohorts?: readonly string[] | null;
+  readonly incident?: string | null;
+  readonly all?: boolean | null;
+  readonly trial?: boolean | null;
+  readonly asOf?: string | null;
+  readonly reason: string;
+}
+
+/** With neither `cohorts` nor `incident`, it is for the whole experiment. */
+interface Command extends Omit<ResumeSummary, 'cohorts' | 'cohortCount'> {
+  readonly cohorts: readonly string[] | null;
+  readonly incident: number | null;
+}
+
+function parseCommand(caller: Caller, input: ResumeCohortsInput): Command {
+  const selections = [input.cohorts != null, input.incident != null, input.all === true];
+  if (selections.filter(Boolean).length !== 1) {
+    throw badInput('Give exactly one of cohorts, incident and all.');
+  }
+  if (input.cohorts) parseCount('The number of cohorts', input.cohorts.length, 0, MAX_COHORTS);
+  return {
+    experiment: parseName('experiment', input.experiment),
+    cohorts: input.cohorts?.map((name) => parseName('cohorts', name)) ?? null,
+    incident: optional(input.incident, parseId),
+    trial: input.trial ?? false,
+    reason: parseReason(input.reason),
+    actor: caller.name,
+  };
+}
+
+async function cohortsOfIncident(
+  tx: Transaction,
+  caller: Caller,
+  id: number,
+  jobs: readonly Job[],
+): Promise<string[]> {
+  const incident = await visibleIncident(tx, caller, id);
+  if (!incident) throw notFound(`There is no incident ${id}.`);
+  if (!namesOf(jobs).includes(incident.job)) {
+    throw badInput(
+      `Incident ${id} is of the job "${incident.job}", which is not in this experiment.`,
+    );
+  }
+  return (await tx.all(affectedCohorts, { incident: id })).map(({ cohort }) => cohort);
+}
+
+/**
+ * The active holds of the selected cohorts. A cohort that no job has any more is selected only by
+ * name, because its rollback is what keeps it from being served.
+ */
+async function selectHolds(
+  tx: Transaction,
+  caller: Caller,
+  { experiment, cohorts, incident, trial }: Command,
+  jobs: readonly Job[],
+): Promise<Hold[]> {
+  const versions = await Promise.all(jobs.map(({ name, version }) => tx.jobVersion(name, version)));
+  const isCurrent = (cohort: string): boolean => versions.some((each) => hasCohort(each, cohort));
+  const active = await activeHoldsIn(tx, experiment);
+  const held = new Set(active.map(({ cohort }) => cohort));
+
+  for (const cohort of cohorts?.filter((name) => !isCurrent(name)) ?? []) {
+    if (!held.has(cohort)) throw await unknownCohortError(tx, caller, { experiment, cohort, jobs });
+    if (trial) throw badInput(`"${cohort}" cannot pass a trial, because no job has it any more.`);
+  }
+  const candidates =
+    incident === null ? [...held] : await cohortsOfIncident(tx, caller, incident, jobs);
+  const selected = new Set(cohorts ?? candidates.filter(isCurrent));
+  return active.filter(({ cohort }) => selected.has(cohort));
+}
+
+/** A failed trial counts as a new hold. */
+async function requireNoHoldSince(
+  tx: Transaction,
+  experiment: string,
+  holds: readonly Hold[],
+  seq: number,
+): Promise<void> {
+  const failures = await tx.find(events, { type: 'TRIAL_FAILED', experiment, seq: { $gt: seq } });
+  const failed = new Set(failures.map(({ cohort }) => cohort));
+  const newer = holds.filter(({ id, cohort }) => id > seq || failed.has(cohort));
+  const [first, ...others] = new Set(newer.map(({ cohort }) => cohort));
+  if (first === undefined) return;
+  const subject = others.length > 0 ? `"${first}" and ${others.length} more` : `"${first}"`;
+  throw conflict(`${subject} gained a hold or failed a trial after asOf, so nothing was resumed.`);
+}
+
+async function announce(
+  tx: Transaction,
+  { experiment, trial, reason, actor }: Command,
+  cohorts: readonly string[],
+  jobs: readonly Job[],
+): Promise<void> {
+  const type = 'experiment.resumed';
+  const recipients = await recipientsOf(tx, type, namesOf(jobs));
+  if (recipients.length === 0) return;
+  const names = { cohortCount: cohorts.length, cohorts: cohorts.slice(0, MAX_NAMES_IN_MESSAGE) };
+  const resume = { experiment, trial, reason, actor, ...names };
+  enqueueNotification(tx, { type, thread: `experiment/${experiment}`, resume }, recipients);
+}
+
+/** Resumes cohorts, or puts them on trial, in one transaction. Resolves to those that it changed. */
+export async function resumeCohorts(
+  context: CallerContext,
+  input: ResumeCohortsInput,
+): Promise<string[]> {
+  const { ledger, caller } = context;
+  requireRole(caller, 'ADMIN');
+  const command = parseCommand(caller, input);
+  const { experiment, trial, reason, actor } = command;
+  const asOf = input.asOf == null ? null : await ledger.feed.sequenceOf(input.asOf);
+
+  const committed = ledger.write(async (tx) => {
+    const jobs = await jobsOfExperiment(tx, caller, experiment);
+    requireWholeExperiment(caller, experiment, jobs);
+    const selected = await selectHolds(tx, caller, command, jobs);
+    if (asOf !== null) await requireNoHoldSince(tx, experiment, selected, asOf);
+
+    const toChange = selected.filter((hold) => !(trial && isOnTrial(hold)));
+    const byCohort = groupBy(toChange, ({ cohort }) => cohort);
+    const cohorts = [...byCohort.keys()].sort();
+    if (cohorts.length === 0) return [];
+    // Prefetches the holds in a few statements.
+    await Promise.all(cohorts.map((cohort) => holdsOf(tx, experiment, cohort)));
+    for (const holds of byCohort.values()) {
+      if (trial) startTrial(tx, holds, { reason, actor });
+      else await resumeHolds(tx, holds, { reason, actor, ending: 'RESUMED' });
+    }
+    await announce(tx, command, cohorts, jobs);
+    await releaseCohorts(tx, experiment, cohorts);
+    return cohorts;
+  });
+  return withNameSuggestions(context, committed);
+}
