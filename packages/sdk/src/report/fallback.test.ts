@@ -154,6 +154,13 @@ describe('work that a rollback stops', () => {
     await expect(reportWith({ idempotent: true })).rejects.toThrow('`idempotent` only lets');
   });
 
+  test('and leaves the cohort unserved does not claim that a retry will serve it', async () => {
+    const { report, sent } = stopped([uncertain(false)]);
+    const call = report({ ...CALL, idempotent: true, willRetry: true }, untilAborted);
+    await expect(call).rejects.toThrow(RunUncertainError);
+    expect(sent('timeOutRun')).toMatchObject([{ willRetry: false }]);
+  });
+
   test('is followed by the fallback even if its failure is recorded late', async () => {
     const { report, fields } = stubLedger(
       {

@@ -46,8 +46,10 @@ export function runAttempt<T>(
   const { run, counts, successOutcome } = createRunHandle(call, attempt, ordinal, stop.signal);
   let stoppedByRollback = false;
   const hasRetriesLeft = (): boolean => ordinal <= (options.retries ?? 0) && !stop.signal.aborted;
+  const isFallbackNext = (): boolean => stoppedByRollback && options.fallback != null;
+  // `idempotent` does not let the fallback follow work that may have committed.
   const mayRepeatUncertain = (): boolean =>
-    !call.guarded || Boolean(options.verify ?? options.idempotent);
+    !call.guarded || Boolean(options.verify ?? (options.idempotent && !isFallbackNext()));
 
   async function succeed(value: T): Promise<AttemptResult<T>> {
     const recording = recordOutcome(call, attempt, successOutcome());
@@ -56,7 +58,7 @@ export function runAttempt<T>(
   }
 
   function nextAfterError(): Next {
-    if (stoppedByRollback && options.fallback) return 'restart';
+    if (isFallbackNext()) return 'restart';
     return hasRetriesLeft() ? 'retry' : 'throw';
   }
 
