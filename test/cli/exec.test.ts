@@ -90,6 +90,17 @@ describe('a command that runs', () => {
     },
   );
 
+  it('defines its job with a dependency, a bake time and limits on its start and duration', async () => {
+    await server.admin.define({ name: 'upstream', grace: '1h' });
+    const options = '--after upstream --advance-after 3 --start-within 5m --min-duration 2s';
+    expect(await exec(`downstream ${options}`, ['true']).ended).toMatchObject({ stderr: '' });
+
+    const query = '{ job(name: "downstream") { after advanceAfter startWithin minDuration } }';
+    expect(await server.admin.gql(query)).toEqual({
+      job: { after: ['upstream'], advanceAfter: 3, startWithin: '5m', minDuration: '2s' },
+    });
+  });
+
   it('states RUNLEDGER_REVISION without becoming guarded, unless --revision is given', async () => {
     const settings = { RUNLEDGER_REVISION: 'v2' };
     await exec('stated', ['true'], settings).ended;

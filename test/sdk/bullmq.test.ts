@@ -286,6 +286,41 @@ describeOnRedis('the BullMQ adapter', (connection) => {
       expect(calls).toEqual([]);
     });
 
+    test("that fails and is rolled back gets the fallback in BullMQ's next attempt, and only once", async () => {
+      const experiment = randomUUID();
+      const { next, queue, work, reaches, failures } = await guarded({ experiment });
+      const fallback = jest.fn((run: any, queued: any) => `${queued.id} ${run.attempt}`);
+      const failAndRollBack = async () => {
+        await server.admin.rollBack(experiment, 'default');
+        throw new Error('Broken.');
+      };
+      work(failAndRollBack, { fallback });
+      await reaches(next, 'completed');
+      expect(await queue.getJob(next.id!)).toMatchObject({ returnvalue: `${next.id} 2` });
+      expect(failures).toEqual([['Error', true]]);
+
+      await server.admin.resume(experiment, 'default');
+      await next.retry('completed');
+      await reaches(next, 'completed');
+      expect([fallback.mock.calls.length, failures.length]).toEqual([1, 1]);
+    });
+
+    test('that requeues itself when a rollback stops it gets the fallback from the queue', async () => {
+      const experiment = randomUUID();
+      const { next, queue, work, reaches } = await guarded({ experiment, lease: '2s' });
+      work(
+        async (run, queued, token) => {
+          await server.admin.rollBack(experiment, 'default');
+          await until(() => run.signal.aborted);
+          await queued.moveToDelayed(Date.now() + 50, token);
+          throw new DelayedError();
+        },
+        { fallback: (_: unknown, queued: any) => queued.attemptsStarted },
+      );
+      await reaches(next, 'completed');
+      expect(await queue.getJob(next.id!)).toMatchObject({ returnvalue: 2 });
+    });
+
     test('that falls short of atLeast fails its job, and is not repeated', async () => {
       const { next, queue, calls, start, reaches } = await guarded({ atLeast: { sent: 400 } });
       start();

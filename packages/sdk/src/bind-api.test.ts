@@ -16,6 +16,7 @@ test.each([
 test.each([
   ['resolveRun', { id: 'x', committed: true, reason: 'Looked.' }, { state: 'SUCCEEDED' }],
   ['resumeCohort', { experiment: 'rent', cohort: 'a', reason: 'Fixed.' }, { signal: 'WAIT' }],
+  ['resumeCohorts', { experiment: 'rent', incident: '7', reason: 'Fixed.' }, { count: 2 }],
 ])('%s is sent once', async (name, input, answer) => {
   const { ledger } = stubLedger({ [name]: [networkError, undefined] });
   await expect((ledger as any)[name](input)).rejects.toThrow(LedgerUnavailableError);

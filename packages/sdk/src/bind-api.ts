@@ -14,6 +14,23 @@ export interface RunPage {
   next: string | undefined;
 }
 
+/** Says which cohorts to resume with exactly one of `cohorts`, `incident` and `all`. */
+export type ResumeCohortsInput = {
+  experiment: string;
+  reason: string;
+  /** Keeps the signal as it is, but lets the work run. The hold ends once that work is on time. */
+  trial?: boolean | undefined;
+  /**
+   * An event cursor. The call is refused with CONFLICT if one of the cohorts gained a hold, or failed
+   * a trial, after it.
+   */
+  asOf?: string | undefined;
+} & (
+  | { cohorts: readonly string[]; incident?: undefined; all?: undefined }
+  | { incident: string; cohorts?: undefined; all?: undefined }
+  | { all: true; cohorts?: undefined; incident?: undefined }
+);
+
 /**
  * Typed queries and mutations. Each is retried by default, unless its description says otherwise.
  */
@@ -62,6 +79,14 @@ export interface Api {
     input: { experiment: string; cohort: string; reason: string },
     options?: RequestOptions,
   ) => Promise<Gate>;
+  /**
+   * Resumes several cohorts in one transaction, or puts them on trial, and says which changed. Like
+   * `resumeCohort`, it is not retried by default.
+   */
+  resumeCohorts: (
+    input: ResumeCohortsInput,
+    options?: RequestOptions,
+  ) => Promise<{ count: number; cohorts: string[] }>;
 }
 
 export function bindApi(connection: Connection): Api {
@@ -109,5 +134,10 @@ export function bindApi(connection: Connection): Api {
 
     resumeCohort: async (input, options) =>
       (await requestOnce(api.ResumeCohortDocument, input, options)).resumeCohort,
+
+    async resumeCohorts({ cohorts, ...rest }, options) {
+      const input = { ...rest, cohorts: cohorts as string[] | undefined };
+      return (await requestOnce(api.ResumeCohortsDocument, { input }, options)).resumeCohorts;
+    },
   };
 }

@@ -55,7 +55,7 @@ const DEFAULT_RESPONSES: Record<string, (input: any) => object | string> = {
   gate: () => ({ signal: 'ADVANCE', reason: 'On time.' }),
   experiment: ({ name }) => ({ name }),
   resumeCohort: () => ({ signal: 'WAIT', reason: 'Resumed.' }),
-  resumeCohorts: () => ({ count: 2 }),
+  resumeCohorts: () => ({ count: 2, cohorts: ['a', 'b'] }),
   defineJob: () => aJob(),
   expectRun: (input) => runOf(input, 'SCHEDULED'),
   expectWindow: () => ({ at: WINDOW, cohorts: ['a', 'b', 'c'] }),
