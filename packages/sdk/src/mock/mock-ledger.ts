@@ -28,8 +28,16 @@ export interface MockLedger {
    * The newest matching scenario applies.
    */
   given: (scenario: Scenario, target?: Target) => void;
-  /** Rolls back every cohort, or those that match `target`. Unlike `given`, it keeps their runs. */
+  /**
+   * Rolls back every cohort, or those that match `target`, and ends their trials. Unlike `given`, it
+   * keeps their runs.
+   */
   rollBack: (target?: Target) => void;
+  /**
+   * Ends the rollback of every cohort, or of those that match `target`. With `trial`, their work runs
+   * while the gate still says ROLLBACK, until it has succeeded in `advanceAfter` later windows.
+   */
+  resume: (target?: Target, options?: { trial?: boolean | undefined }) => void;
   /** Clears everything that was recorded, and restores the `success` scenario. */
   reset: () => void;
   /** One report for each attempt, oldest first. A declined or cancelled start adds none. */
@@ -93,6 +101,7 @@ export function mockLedger({ url, cohorts = ['default'] }: MockOptions = {}): Mo
       mockState.addScenario(scenario, target);
     },
     rollBack: (target = {}) => mockState.holds.set(target, 'halted'),
+    resume: (target = {}, { trial } = {}) => mockState.holds.set(target, trial ? 'trial' : 'none'),
     reset() {
       mockState = new MockState();
     },

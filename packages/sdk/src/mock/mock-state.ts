@@ -45,8 +45,8 @@ const newAttempt = (
 
 /** The in-memory state of a mock ledger. */
 export class MockState {
-  /** The window used for reports that do not name one. */
-  readonly window = new Date();
+  /** The window of reports that name none. It is in the past, so it never counts for a trial. */
+  readonly window = new Date(Date.now() - 1);
   readonly runs = new Map<string, MockRun>();
   /** The attempts that workers made, oldest first. They outlast their runs. */
   readonly attempts = new Map<string, MockAttempt>();
@@ -86,9 +86,24 @@ export class MockState {
   experimentOf(subject: Target & { job: string }): string | null {
     const definition = this.definitionOf(subject.job);
     const isAssumed =
-      this.holds.stateOf(subject) !== 'none' ||
+      this.holds.of(subject).state !== 'none' ||
       (!definition && this.jobsWithFallback.has(subject.job));
     return definition?.experiment ?? (isAssumed ? 'experiment' : null);
+  }
+
+  /** The jobs that list the cohort inline, or have a run for it. */
+  jobsWith(cohort: string): string[] {
+    const listing = [...this.jobs.keys()].filter((job) =>
+      this.definitionOf(job)?.cohorts?.includes(cohort),
+    );
+    const running = [...this.runs.values()].filter((run) => run.cohort === cohort);
+    return [...new Set([...listing, ...running.map(({ job }) => job)])];
+  }
+
+  /** The cohorts that are listed inline, or have a run. */
+  get cohorts(): string[] {
+    const listed = [...this.jobs.values()].flatMap(({ definition }) => definition?.cohorts ?? []);
+    return [...listed, ...[...this.runs.values()].map(({ cohort }) => cohort)];
   }
 
   /** The job's `atLeast`, which does not apply to a fallback. */

@@ -1,5 +1,6 @@
 import { LedgerRefusedError } from '../errors.ts';
 import type * as api from '../generated/graphql.ts';
+import { resumeCohorts, reviewTrial } from './mock-recovery.ts';
 import {
   decidingAmong,
   fallbackStateOf,
@@ -75,12 +76,18 @@ function resolveRun(mockState: MockState, { id, committed, counts }: api.Resolve
       : { state: 'FAILED', incomplete: false };
     Object.assign(attempt, status, { resolved: true });
   }
+  reviewTrial(mockState, run);
   return receiptOf(mockState, run);
 }
 
+const gateOf = ({ holds }: MockState, cohort: string | undefined): api.GateQuery['gate'] =>
+  holds.hasState(cohort, 'halted', 'trial')
+    ? { signal: 'ROLLBACK', reason: 'A cohort is rolled back in the mock ledger.' }
+    : { signal: 'ADVANCE', reason: 'No matching cohort is rolled back in the mock ledger.' };
+
 /**
- * Creates a handler, keyed by name, for each operation that `report`, `reportCohorts` and `gate`
- * send.
+ * Creates a handler, keyed by name, for each operation that `report`, `reportCohorts`, `gate`,
+ * `resumeCohort` and `resumeCohorts` send.
  */
 export function createOperationHandlers(
   mockState: MockState,
@@ -150,10 +157,15 @@ export function createOperationHandlers(
       },
     }),
 
-    Gate: ({ cohort }: { cohort?: string }): api.GateQuery => ({
-      gate: mockState.holds.isRolledBack(cohort)
-        ? { signal: 'ROLLBACK', reason: 'A cohort is rolled back in the mock ledger.' }
-        : { signal: 'ADVANCE', reason: 'No matching cohort is rolled back in the mock ledger.' },
+    Gate: ({ cohort }: { cohort?: string }): api.GateQuery => ({ gate: gateOf(mockState, cohort) }),
+
+    ResumeCohort({ cohort }: { cohort: string }): api.ResumeCohortMutation {
+      mockState.holds.set({ cohort }, 'none');
+      return { resumeCohort: gateOf(mockState, cohort) };
+    },
+
+    ResumeCohorts: ({ input }: Input<api.ResumeCohortsInput>): api.ResumeCohortsMutation => ({
+      resumeCohorts: resumeCohorts(mockState, input, [...defaultCohorts, ...mockState.cohorts]),
     }),
   };
 }

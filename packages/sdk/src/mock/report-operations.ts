@@ -2,6 +2,7 @@ import { parseDuration } from '@runledger/duration';
 import { LedgerRefusedError } from '../errors.ts';
 import type * as api from '../generated/graphql.ts';
 import { reasonToRefuse } from './mock-guard.ts';
+import { reviewTrial } from './mock-recovery.ts';
 import {
   decidingAttempt,
   stateOf,
@@ -54,7 +55,7 @@ function start(mockState: MockState, input: api.StartRunInput): ReportAnswer {
   const guarded = !input.plain || mockState.experimentOf(run) !== null;
   const existing = run.attempts.find(({ key }) => key === attemptKey);
   const isRepeat = existing?.state === 'RUNNING' && stateOf(run) !== 'SUCCEEDED';
-  const halted = mockState.holds.stateOf(run) === 'halted';
+  const halted = mockState.holds.of(run).state === 'halted';
 
   const refusal = guarded && !isRepeat && reasonToRefuse(run, { halted, hasFallback, idempotent });
   if (refusal) {
@@ -88,7 +89,7 @@ function start(mockState: MockState, input: api.StartRunInput): ReportAnswer {
 function renew(mockState: MockState, input: api.AttemptInput): ReportAnswer {
   const run = mockState.runFor(input.run);
   const isFallback = mockState.attempts.get(input.attemptKey)?.fallback;
-  const lease = { held: true, halted: mockState.holds.stateOf(run) === 'halted' && !isFallback };
+  const lease = { held: true, halted: mockState.holds.of(run).state === 'halted' && !isFallback };
   return { run: receiptOf(mockState, run), lease };
 }
 
@@ -111,6 +112,7 @@ function end(
     const { state, errorCode } = status;
     addToReport(attempt, { state, errorCode, revision, snapshot, counts, ...details });
   }
+  reviewTrial(mockState, run);
   return { run: receiptOf(mockState, run) };
 }
 
