@@ -110,6 +110,7 @@ describe('resumeCohorts', () => {
       await setUpExperiment();
     await ledger.report({ ...plain, cohort: 'a' }, failWith('BROKEN')).catch(String);
     for (const cohort of ['a', 'b']) await rollBack(cohort);
+    await server.advance(1000); // The window opened before the trial, so it cannot pass it.
     const query =
       'query ($job: String) { incidents(filter: { job: $job }) { edges { node { id } } } }';
     const incident = (await server.admin.gql(query, plain)).incidents.edges[0].node.id;
