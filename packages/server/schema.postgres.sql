@@ -440,7 +440,8 @@ CREATE TABLE public.tallies (
     in_outages bigint NOT NULL,
     excused_after_decision bigint NOT NULL,
     retried bigint NOT NULL,
-    retries bigint NOT NULL
+    retries bigint NOT NULL,
+    halted bigint DEFAULT 0 NOT NULL
 );
 
 CREATE TABLE public.target_cohorts (

@@ -438,7 +438,7 @@ CREATE TABLE tallies (
     in_outages bigint not null,
     excused_after_decision bigint not null,
     retried bigint not null,
-    retries bigint not null,
+    retries bigint not null, halted bigint not null default 0,
     primary key (job, cohort, span, starts_at, revision)
   );
 

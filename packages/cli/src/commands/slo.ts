@@ -39,6 +39,15 @@ function formatHeadline(
   return `${formatPercent(ratio)} on time (${formatNumber(onTime)} of ${formatNumber(expected)}), which ${verb} the target of ${formatPercent(target, 7)}.`;
 }
 
+/** The ratio leaves these runs out, so without this line a stopped job would look healthy. */
+function haltedLines({ halted, expected }: FiguresFragment): string[] {
+  if (halted === 0) return [];
+  const share = formatPercent(halted / (halted + expected), 1);
+  return [
+    `A rollback halted ${pluralise(halted, 'run')} (${share} of the expected and halted runs), which the ratio leaves out.`,
+  ];
+}
+
 const formatBudget = (left: number): string =>
   left < 0 ? `overspent by ${formatPercent(-left, 1)}` : `${formatPercent(left, 1)} left`;
 
@@ -68,7 +77,7 @@ function detailLines(figures: FiguresFragment): string[] {
     ['pending', `${formatNumber(figures.pending)}, not counted`],
     [
       'excused',
-      `${formatNumber(figures.excused)}, not counted${decided > 0 ? `; ${formatNumber(decided)} after a decision` : ''}`,
+      `${formatNumber(figures.excused)}, not counted${figures.halted > 0 ? `; ${formatNumber(figures.halted)} halted` : ''}${decided > 0 ? `; ${formatNumber(decided)} after a decision` : ''}`,
     ],
     ['retries', `${formatNumber(figures.retries)}, in ${pluralise(figures.retried, 'run')}`],
   ]);
@@ -80,6 +89,7 @@ const breakdownTable = (parts: PartsFragment['edges'][number]['node'][], by: str
     {
       [by.toUpperCase()]: ({ name }) => name,
       'ON TIME': ({ ratio }) => (ratio === null ? null : formatPercent(ratio)),
+      HALTED: ({ halted }) => formatNumber(halted),
       EXPECTED: ({ expected }) => formatNumber(expected),
       MISSED: ({ missed }) => formatNumber(missed),
       'IN OUTAGES': ({ inOutages, inGaps }) => formatNumber(inOutages + inGaps),
@@ -103,6 +113,7 @@ async function show(job: string, options: Options): Promise<void> {
   print(options, { job, cohort, revision, ...range, ...total, by, parts }, [
     `${subject.filter(Boolean).join(', ')}, from ${formatUtc(range.from)} to ${formatUtc(range.to)}`,
     formatHeadline(total, range.target),
+    ...haltedLines(total),
     ...detailLines(total),
     ...(parts ? ['', ...breakdownTable(parts, by)] : []),
   ]);

@@ -249,14 +249,22 @@ const allRuns = async (ledger: TestLedger) =>
   );
 
 /** Counts runs in memory, independently of the store's SQL. */
-function countInMemory(runs: readonly Run[], outages: readonly any[], by: keyof Run, now: number) {
+function countInMemory(
+  runs: readonly Run[],
+  failed: ReadonlySet<string>,
+  outages: readonly any[],
+  by: keyof Run,
+  now: number,
+) {
   const counts = new Map<unknown, RunCounts>();
   for (const run of runs) {
-    const health = healthOf(run, now);
-    const missed = health === 'LATE' || health === 'OVERDUE';
+    const rolledBack = run.excuse === 'ROLLED_BACK' && run.skipCode === null;
+    const health = healthOf(rolledBack && failed.has(run.id) ? { ...run, excuse: null } : run, now);
+    const missed = run.excuse === null && (health === 'LATE' || health === 'OVERDUE');
     const inOutage = outages.some((outage) => overlaps(outage, run.opensAt, run.deadline));
     const part = {
       [health === 'ON_TIME' ? 'onTime' : health.toLowerCase()]: 1,
+      halted: Number(health === 'EXCUSED' && rolledBack),
       inOutages: Number(missed && inOutage && run.state !== 'FAILED'),
       excusedAfterDecision: Number(health === 'EXCUSED' && run.decided),
       retried: Number(run.attemptCount > 1),
@@ -271,6 +279,14 @@ async function expectExactCounts({ ledger, reference }: Ledgers, { below, pick }
   const { now } = ledger.clock;
   const runs = await reference.internals().db.find(tables.runs, {});
   const outages = await reference.internals().db.find(tables.outages, {});
+  const failures = await reference
+    .internals()
+    .db.find(tables.attempts, {
+      state: { $in: ['FAILED', 'UNCERTAIN'] },
+      halted: false,
+      fallback: false,
+    });
+  const failed = new Set(failures.map(({ runId }) => runId));
   const { prunedBefore } = await ledger.internals().head();
   const randomBoundary = () => pick(runs).window + pick([0, 1, below(DAY_MS)]);
 
@@ -297,7 +313,7 @@ async function expectExactCounts({ ledger, reference }: Ledgers, { below, pick }
     );
     expect([range, await readRunCounts(ledger.internals().db, range, by, now)]).toEqual([
       range,
-      countInMemory(inRange, outages, by, now),
+      countInMemory(inRange, failed, outages, by, now),
     ]);
   }
 }

@@ -7,6 +7,8 @@ export interface RunCounts {
   readonly inGaps: number;
   readonly pending: number;
   readonly excused: number;
+  /** The excused runs whose work a rollback stopped, or kept from starting. */
+  readonly halted: number;
   /** The late and overdue runs that an outage may explain. */
   readonly inOutages: number;
   /** The runs that were excused after a decision had been recorded for them. */
@@ -17,7 +19,7 @@ export interface RunCounts {
 
 export const NO_RUNS: RunCounts = {
   ...{ onTime: 0, late: 0, overdue: 0, inGaps: 0, pending: 0, excused: 0 },
-  ...{ inOutages: 0, excusedAfterDecision: 0, retried: 0, retries: 0 },
+  ...{ halted: 0, inOutages: 0, excusedAfterDecision: 0, retried: 0, retries: 0 },
 };
 
 export function addRunCounts(a: RunCounts, b: Partial<RunCounts>): RunCounts {

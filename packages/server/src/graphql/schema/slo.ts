@@ -38,6 +38,9 @@ const COUNT_DESCRIPTIONS = {
   inOutages: 'The late and overdue runs that an outage may explain. They still count as missed.',
   pending: 'Runs whose deadline has not passed. They are not part of `expected`.',
   excused: 'Runs that were not required. They are not part of `expected`.',
+  halted:
+    'The excused runs whose work a rollback stopped or kept from starting. Show it beside `ratio`, ' +
+    'which leaves them out. A run that failed by itself is missed, even if a rollback followed.',
   excusedAfterDecision: 'Runs that were excused after a decision had been recorded for them.',
   retried: 'Runs with more than one attempt.',
   retries: 'Attempts after the first.',

@@ -33,7 +33,8 @@ export async function listTimings(
     return db.sql<Row>(
       `select window_at, revision, started_at, finished_at, state,
          excuse is null and not ${IN_AN_OUTAGE} and not exists (select 1 from attempts
-           where run_id = runs.id and attempts.state = 'SUCCEEDED' and resolution is not null) as usable
+           where run_id = runs.id and attempts.state = 'SUCCEEDED' and resolution is not null
+             and not fallback) as usable
        from runs where ${where} order by window_at desc limit ${remaining}`,
       params,
     );

@@ -13,6 +13,7 @@ export const ROLLUP_COLUMNS = {
   late: 'late',
   overdue: 'overdue',
   excused: 'excused',
+  halted: 'halted',
   inOutages: 'in_outages',
   excusedAfterDecision: 'excused_after_decision',
   retried: 'retried',
@@ -21,20 +22,31 @@ export const ROLLUP_COLUMNS = {
 
 const countWhere = (where: string): string => `count(*) filter (where ${where})`;
 
+const ROLLED_BACK = `excuse = 'ROLLED_BACK' and skip_code is null`;
+
 /**
- * The select list that aggregates rows of `runs` into `RunCounts`. `now` matters only for open
- * runs: a decided breach stays a miss even if the clock is set back.
+ * Whether the SLO counts a run. A rollback excuses only the work that it stopped, so it does not
+ * excuse a run that has a failure of its own. The first test saves most look-ups of attempts.
+ */
+const COUNTS = `(excuse is null or ${ROLLED_BACK} and attempt_count > unused_attempts
+  and exists (select 1 from attempts where run_id = runs.id and attempts.state in ('FAILED', 'UNCERTAIN')
+    and not attempts.halted and not attempts.fallback))`;
+
+/**
+ * The select list that aggregates rows of `runs` into `RunCounts`. `now` matters only for runs
+ * with no decision: a decided breach stays a miss even if the clock is set back.
  */
 export function runCountColumns(now: Instant): string {
   const due = `(decided or deadline <= ${now})`;
-  const unmet = `excuse is null and state <> 'SUCCEEDED'`;
-  const excused = `excuse is not null and ${NOT_ON_TIME}`;
+  const unmet = `state <> 'SUCCEEDED' and ${COUNTS}`;
+  const excused = `${NOT_ON_TIME} and not ${COUNTS}`;
   const retries = 'attempt_count - unused_attempts - 1';
   const expressions: Record<CountName, string> = {
     onTime: countWhere(ON_TIME),
-    late: countWhere(`excuse is null and state = 'SUCCEEDED' and finished_at > deadline`),
+    late: countWhere(`state = 'SUCCEEDED' and finished_at > deadline and ${COUNTS}`),
     overdue: countWhere(`${unmet} and ${due}`),
     excused: countWhere(excused),
+    halted: countWhere(`${ROLLED_BACK} and ${excused}`),
     inOutages: countWhere(`${BREACH_IF_DUE} and ${due} and state <> 'FAILED' and ${IN_AN_OUTAGE}`),
     excusedAfterDecision: countWhere(`decided and ${excused}`),
     retried: countWhere(`${retries} > 0`),

@@ -1,7 +1,7 @@
 // The rollups (the table `tallies`) count exactly the runs that are behind the watermark and are
-// not set aside. Such a run is never open, so its contribution depends only on its row and on the
-// outages. Before either of those changes, the run is subtracted from the rollups and set aside.
-// Once it has settled, it is added back.
+// not set aside. Such a run is never open, so its contribution depends only on its row, the
+// outcomes of its attempts and the outages. Before any of those changes, the run is subtracted from
+// the rollups and set aside. Once it has settled, it is added back.
 import type { Outage } from '../../../domain/outages/outage.ts';
 import { RUN_STATES, type Run } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
@@ -42,6 +42,9 @@ const aheadOfWatermark = ({ rolledUpTo, nextToRollUp }: Watermark): Condition =>
  */
 const FITS_INDEX_KEY = `octet_length(job || cohort || coalesce(revision, '')) <= 2600`;
 
+/** A run is in the rollups only once its deadline has passed. */
+const SETTLED_COUNTS = runCountColumns(Number.MAX_SAFE_INTEGER);
+
 const LEVELS = [
   ...ROLLUP_SPANS.job.map((span) => `select false as by_cohort, ${span} as span`),
   ...ROLLUP_SPANS.cohort.map((span) => `select true, ${span}`),
@@ -58,7 +61,7 @@ function adjustRollups(sign: '+' | '-', [where, ...params]: Condition): Conditio
      select job, case when by_cohort then cohort else '' end, span, moment - moment % span,
        coalesce(revision, ''), ${columns.map(([name]) => `${sign}sum("${name}")`).join()}
      from (
-       select job, cohort, revision, window_at - window_at % ${TEN_MINUTES_MS} as moment, ${runCountColumns(0)}
+       select job, cohort, revision, window_at - window_at % ${TEN_MINUTES_MS} as moment, ${SETTLED_COUNTS}
        from runs where ${where} group by 1, 2, 3, 4
      ) counted, (${LEVELS}) levels
      group by 1, 2, 3, 4, 5
