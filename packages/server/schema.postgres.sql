@@ -47,7 +47,12 @@ CREATE TABLE public.affected_cohorts (
     rule text,
     explanation text,
     withdrawal text,
-    CONSTRAINT affected_cohorts_status_check CHECK ((status = ANY (ARRAY['FAILING'::text, 'RECOVERED'::text, 'REMOVED'::text])))
+    work text,
+    released_at bigint,
+    warnings json DEFAULT '[]'::json NOT NULL,
+    upstream json DEFAULT '[]'::json NOT NULL,
+    CONSTRAINT affected_cohorts_status_check CHECK ((status = ANY (ARRAY['FAILING'::text, 'RECOVERED'::text, 'REMOVED'::text]))),
+    CONSTRAINT affected_cohorts_work_check CHECK ((work = ANY (ARRAY['FAILING'::text, 'RECOVERED'::text])))
 );
 
 CREATE TABLE public.api_keys (
@@ -253,6 +258,11 @@ CREATE TABLE public.incidents (
     outage_at bigint,
     awaits_outage_notice boolean NOT NULL,
     has_withdrawal boolean DEFAULT false NOT NULL,
+    only_warnings boolean DEFAULT false NOT NULL,
+    behind json DEFAULT '[]'::json NOT NULL,
+    withheld_from json DEFAULT '[]'::json NOT NULL,
+    jobs_behind json DEFAULT '[]'::json NOT NULL,
+    owes_update_to json DEFAULT '[]'::json NOT NULL,
     CONSTRAINT incidents_action_check CHECK ((action = ANY (ARRAY['ALERT'::text, 'FREEZE'::text, 'ROLLBACK'::text]))),
     CONSTRAINT incidents_check CHECK (((failing_count >= 0) AND (failing_count <= cohort_count))),
     CONSTRAINT news_is_never_left_waiting CHECK (((NOT has_news) OR (review_by IS NOT NULL)))
@@ -375,6 +385,13 @@ CREATE TABLE public.pruned_windows (
     job text NOT NULL COLLATE pg_catalog."C",
     cohort text NOT NULL COLLATE pg_catalog."C",
     ends_at bigint NOT NULL
+);
+
+CREATE TABLE public.run_checks (
+    run_id text NOT NULL COLLATE pg_catalog."C",
+    kind text NOT NULL,
+    due_at bigint,
+    CONSTRAINT run_checks_kind_check CHECK ((kind = ANY (ARRAY['START'::text, 'FALLBACK_RETRY'::text])))
 );
 
 CREATE TABLE public.runs (
@@ -557,6 +574,9 @@ ALTER TABLE ONLY public.policies
 ALTER TABLE ONLY public.pruned_windows
     ADD CONSTRAINT pruned_windows_pkey PRIMARY KEY (job, cohort);
 
+ALTER TABLE ONLY public.run_checks
+    ADD CONSTRAINT run_checks_pkey PRIMARY KEY (run_id, kind);
+
 ALTER TABLE ONLY public.runs
     ADD CONSTRAINT runs_pkey PRIMARY KEY (id);
 
@@ -584,6 +604,8 @@ CREATE INDEX decisions_by_job ON public.decisions USING btree (job, seq);
 CREATE INDEX deliveries_by_channel ON public.deliveries USING btree (channel, state, seq);
 
 CREATE INDEX deliveries_by_thread ON public.deliveries USING btree (thread, channel, state, seq);
+
+CREATE INDEX due_run_checks ON public.run_checks USING btree (due_at) WHERE (due_at IS NOT NULL);
 
 CREATE INDEX events_by_job ON public.events USING btree (job, seq);
 
@@ -632,6 +654,10 @@ CREATE INDEX outages_by_end ON public.outages USING btree (ended_at);
 CREATE INDEX outages_by_scope ON public.outages USING btree (scope, ended_at);
 
 CREATE INDEX pauses_by_end ON public.pauses USING btree (ends_at);
+
+CREATE INDEX policies_with_start_within ON public.policies USING btree (job, version) WHERE (start_within IS NOT NULL);
+
+CREATE INDEX policies_with_upstream ON public.policies USING btree (job, version) WHERE ((after_jobs)::text <> '[]'::text);
 
 CREATE INDEX runs_by_job ON public.runs USING btree (job, window_at DESC, id);
 
@@ -695,6 +721,9 @@ ALTER TABLE ONLY public.members
 
 ALTER TABLE ONLY public.policies
     ADD CONSTRAINT policies_job_fkey FOREIGN KEY (job) REFERENCES public.jobs(name);
+
+ALTER TABLE ONLY public.run_checks
+    ADD CONSTRAINT run_checks_run_id_fkey FOREIGN KEY (run_id) REFERENCES public.runs(id) ON DELETE CASCADE;
 
 ALTER TABLE ONLY public.runs
     ADD CONSTRAINT runs_job_policy_version_fkey FOREIGN KEY (job, policy_version) REFERENCES public.policies(job, version);

@@ -12,7 +12,7 @@ CREATE TABLE affected_cohorts (
     revision text,
     error_code text,
     action text not null,
-    noted_at bigint not null, after_success boolean not null default false, relapse_notice_at bigint, rule text, explanation text, withdrawal text,
+    noted_at bigint not null, after_success boolean not null default false, relapse_notice_at bigint, rule text, explanation text, withdrawal text, work text check (work in ('FAILING', 'RECOVERED')), released_at bigint, warnings text not null default '[]', upstream text not null default '[]',
     primary key (incident, cohort)
   );
 
@@ -229,7 +229,7 @@ CREATE TABLE incidents (
     review_from bigint,
     review_by bigint,
     outage_at bigint,
-    awaits_outage_notice boolean not null, has_withdrawal boolean not null default false,
+    awaits_outage_notice boolean not null, has_withdrawal boolean not null default false, only_warnings boolean not null default false, behind text not null default '[]', withheld_from text not null default '[]', jobs_behind text not null default '[]', owes_update_to text not null default '[]',
     constraint news_is_never_left_waiting check (not has_news or review_by is not null)
   );
 
@@ -347,6 +347,12 @@ CREATE TABLE policies (
     primary key (job, version)
   );
 
+CREATE INDEX policies_with_start_within on policies (job, version)
+    where start_within is not null;
+
+CREATE INDEX policies_with_upstream on policies (job, version)
+    where cast(after_jobs as text) <> '[]';
+
 CREATE TRIGGER a_definition_is_immutable before update on policies when not exists (select 1 from clock_corrections where in_progress)
      begin select raise(abort, 'a_definition_is_immutable'); end;
 
@@ -356,6 +362,15 @@ CREATE TABLE pruned_windows (
     ends_at bigint not null,
     primary key (job, cohort)
   );
+
+CREATE TABLE run_checks (
+    run_id text not null references runs on delete cascade,
+    kind text not null check (kind in ('START', 'FALLBACK_RETRY')),
+    due_at bigint,
+    primary key (run_id, kind)
+  );
+
+CREATE INDEX due_run_checks on run_checks (due_at) where due_at is not null;
 
 CREATE TABLE runs (
     id text primary key,

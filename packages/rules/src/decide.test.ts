@@ -16,12 +16,14 @@ const ALONE = {
 };
 const CIRCUMSTANCES = {
   ...{ removed: false, resumedAt: null, earlierBreaches: 0, beforeDefinition: false },
-  ...{ isControl: false, duringOutage: false, peers: null },
+  ...{ isControl: false, upstream: [], duringOutage: false, peers: null },
 };
 
 /** The three inputs have different field names, so one object can hold changes to all of them. */
 const ruling = (changes: any) =>
   decide({ ...RUN, ...changes }, { ...SETTINGS, ...changes }, { ...CIRCUMSTANCES, ...changes });
+
+const SATISFIED = { standing: 'SUCCEEDED', peerOnTime: false };
 
 const RULES = [
   ['NO_EXPERIMENT', 'ALERT', { experiment: null }],
@@ -30,6 +32,7 @@ const RULES = [
   ['TOLERATED', 'ALERT', { tolerance: 2, earlierBreaches: 1 }],
   ['BEFORE_DEFINITION', 'ALERT', { beforeDefinition: true }],
   ['CONTROL', 'FREEZE', { isControl: true }],
+  ['UPSTREAM', 'FREEZE', { upstream: [SATISFIED, { standing: 'FAILED', peerOnTime: false }] }],
   ['OUTAGE', 'FREEZE', { duringOutage: true }],
   ['WIDESPREAD', 'FREEZE', { peers: { ...ALONE, controlOnTime: false } }],
   ['ISOLATED', 'ROLLBACK', {}],
@@ -47,13 +50,15 @@ describe.each(RULES)('the rule %s', (rule, action, facts) => {
   });
 
   it(`gives a freeze that clears itself only if the trouble is shared`, () => {
-    const isShared = ['CONTROL', 'OUTAGE', 'WIDESPREAD'].includes(rule);
+    const isShared = ['CONTROL', 'UPSTREAM', 'OUTAGE', 'WIDESPREAD'].includes(rule);
     expect(clearsItself(ruling({ ...facts, onBreach: 'FREEZE' }))).toBe(isShared);
   });
 });
 
 it.each([
   ['its window opened just as the cohort was resumed', { resumedAt: 1000 }],
+  ['its upstream succeeded', { upstream: [SATISFIED] }],
+  ['a peer did without its upstream', { upstream: [{ standing: 'FAILED', peerOnTime: true }] }],
   ['its tolerance is used up', { tolerance: 2, earlierBreaches: 2 }],
   ['its worker reported a failure during an outage', { state: 'FAILED', duringOutage: true }],
 ])('a breach rolls back if %s', (_, facts) => {

@@ -1,6 +1,7 @@
 import { type Action, softerOf } from './action.ts';
 import { type Finding, findingOf, type RunFacts } from './breach.ts';
 import { compareWithPeers, type Peers } from './peers.ts';
+import { isBlocking, type Upstream } from './upstream.ts';
 
 /** In the order in which they apply. */
 export const RULES = [
@@ -35,6 +36,7 @@ export interface Circumstances {
   /** Whether the window opened before its job, schedule or cohort was defined. */
   readonly beforeDefinition: boolean;
   readonly isControl: boolean;
+  readonly upstream: readonly Upstream[];
   /** The result of `isExplainedByOutage`. */
   readonly duringOutage: boolean;
   readonly peers: Peers | null;
@@ -67,6 +69,9 @@ function firstMatch(run: RunFacts, settings: Settings, circumstances: Circumstan
     return ['BEFORE_DEFINITION', 'ALERT', explanation];
   }
   if (circumstances.isControl) return ['CONTROL', 'FREEZE', 'this is the control cohort'];
+  if (circumstances.upstream.some(isBlocking)) {
+    return ['UPSTREAM', 'FREEZE', 'a job that it runs after was in trouble'];
+  }
   if (circumstances.duringOutage && findingOf(run) !== 'FAILED') {
     return ['OUTAGE', 'FREEZE', 'an outage of the ledger could have blocked or delayed its report'];
   }

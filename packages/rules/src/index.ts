@@ -22,3 +22,12 @@ export {
 export { isExplainedByOutage } from './outage.ts';
 export { type Peers, type Standing, standingOf } from './peers.ts';
 export { MAX_REPORT_WAIT_MS, reportWaitFor } from './report-wait.ts';
+export {
+  isBlocking,
+  isUpstreamTrouble,
+  neededBy,
+  type Upstream,
+  UPSTREAM_STANDINGS,
+  type UpstreamStanding,
+  upstreamStandingOf,
+} from './upstream.ts';

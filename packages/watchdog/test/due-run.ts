@@ -35,6 +35,7 @@ export const aRun = ({ policy, circumstances, ...run }: any = {}): DueRun => ({
     earlierBreaches: 0,
     beforeDefinition: false,
     isControl: false,
+    upstream: [],
     peers: null,
     ...circumstances,
   },

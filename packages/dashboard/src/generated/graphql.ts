@@ -97,9 +97,9 @@ export type DecisionRule =
 
 /** A cohort's status in an incident. */
 export type AffectedStatus =
-  /** The cohort has no success for the affected window or a later one. */
+  /** The cohort has no success for the affected window or a later one, or a warning that has not ended. */
   | 'FAILING'
-  /** The cohort has succeeded for the affected window or a later one. */
+  /** The cohort is no longer failing. */
   | 'RECOVERED'
   /** The cohort is no longer part of the job. */
   | 'REMOVED';

@@ -264,11 +264,11 @@ export type JobInput = {
   sloTarget?: number | null | undefined;
   /** How many on-time runs in a row, at the current revision, a cohort needs for ADVANCE and to pass a trial. Defaults to 1. */
   advanceAfter?: number | null | undefined;
-  /** The jobs whose work this one needs. A breach that follows their trouble only freezes. */
+  /** The jobs whose work this one needs, at most 20. A breach that follows their trouble only freezes. A key sees and changes only the names that it covers. */
   after?: Array<string> | null | undefined;
-  /** An incident opens if a run has not started this long after its window. */
+  /** An incident opens if a run has not started this long after its window. Below `grace`. */
   startWithin?: string | null | undefined;
-  /** An incident opens if a run succeeds in less time than this. */
+  /** An incident opens if a run succeeds in less time than this. Below `grace`. */
   minDuration?: string | null | undefined;
   /** The reason for the change. It is stored with the version. */
   reason?: string | null | undefined;

@@ -55,6 +55,16 @@ describeLedger('the check for due background tasks', (open) => {
     expect(await due(ledger)).toEqual(['announcements']);
   });
 
+  test('the check of a start falls due, once', async () => {
+    const ledger = await withSync(open(), { startWithin: '1m' });
+    await ledger.moveClockTo('12:00:59.999');
+    expect(await due(ledger)).toEqual([]);
+    await ledger.moveClockTo('12:01');
+    expect(await due(ledger)).toEqual(['announcements']);
+    await ledger.runLoopsOnce();
+    expect(await due(ledger)).toEqual([]);
+  });
+
   test('reminders are looked for once a channel wants them', async () => {
     const ledger = await open();
     await register(ledger, { name: 'chat', remindEvery: '1h' });
@@ -84,6 +94,12 @@ test('the due times are read from indexes, except for two small tables', async (
     expect.stringContaining('INDEX incidents_to_review'),
     expect.stringContaining('INDEX incidents_of_outages'),
     expect.stringContaining('INDEX unannounced_incidents'),
+    expect.stringContaining('INDEX open_runs_by_cohort (job=?)'),
+    expect.stringContaining('INDEX policies_with_start_within'),
+    ...['jobs', 'run_checks', 'policies'].map((table) =>
+      expect.stringContaining(`INDEX sqlite_autoindex_${table}_1`),
+    ),
+    expect.stringContaining('INDEX due_run_checks'),
     'SCAN channels',
   ]);
 });

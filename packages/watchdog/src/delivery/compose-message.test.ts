@@ -2,7 +2,7 @@ import { composeMessage } from './compose-message.ts';
 
 const BASE_URL = 'https://ledger.example.com';
 
-const aCohort = (fields = {}) => ({
+const aCohort = (fields: any = {}) => ({
   cohort: 'treatment-b',
   status: 'FAILING',
   runId: 'rewards/treatment-b/2026-06-01T12:00:00.000Z',
@@ -17,6 +17,10 @@ const aCohort = (fields = {}) => ({
   rule: null,
   explanation: null,
   withdrawalReason: null,
+  onlyWarnings: false,
+  workFailing: (fields.status ?? 'FAILING') === 'FAILING',
+  warnings: [],
+  upstream: [],
   ...fields,
 });
 
@@ -49,6 +53,7 @@ const incidentMessage = (type: string, fields = {}) =>
       breachCount: 1,
       cohorts: [aCohort()],
       steadyOffset: null,
+      jobsBehind: [],
       ...fields,
     },
   });

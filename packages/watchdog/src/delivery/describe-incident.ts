@@ -10,6 +10,18 @@ import {
   summariseWithdrawals,
 } from './describe-action.ts';
 import { type AffectedCohort, describeObservation } from './describe-observation.ts';
+import {
+  describeUpstreamRuns,
+  formatBehindLines,
+  formatBehindSuffix,
+  listedJobsBehind,
+} from './describe-upstream.ts';
+import {
+  describeSharedWarning,
+  describeWarning,
+  formatWarningLine,
+  headlineWarnings,
+} from './describe-warning.ts';
 import { formatCount, formatRoundedDuration } from './format.ts';
 
 const MINUTE_MS = 60_000;
@@ -28,8 +40,13 @@ const TITLE_PREFIX: Partial<Record<MessageType, string>> = {
 function formatGroupHeadline(incident: IncidentFragment): string {
   const { job, cohortCount, breachCount, cohorts } = incident;
   const allMissed = breachCount >= cohortCount && cohorts.every(({ finding }) => finding !== null);
-  const summary = allMissed ? 'missed a run' : 'had a problem with a run';
-  return `${job}: ${formatCount(cohortCount, 'cohort')} ${summary}${formatGroupSuffix(incident)}`;
+  const shared = describeSharedWarning(incident);
+  const summary = shared ?? (allMissed ? 'missed a run' : 'had a problem with a run');
+  const hasFailedFallback = cohorts
+    .flatMap(headlineWarnings)
+    .some(({ kind }) => kind === 'FALLBACK_FAILED');
+  const fallback = hasFailedFallback && !shared ? '; a fallback did not succeed' : '';
+  return `${job}: ${formatCount(cohortCount, 'cohort')} ${summary}${formatGroupSuffix(incident)}${fallback}`;
 }
 
 function formatHeadline(incident: IncidentFragment): string {
@@ -37,10 +54,16 @@ function formatHeadline(incident: IncidentFragment): string {
   const [first] = cohorts;
   if (cohortCount > 1 || !first) return formatGroupHeadline(incident);
   const subject = first.cohort === 'default' ? job : `${job}: ${first.cohort}`;
-  return `${subject} ${describeObservation(first)}${formatCohortSuffix(incident, first)}`;
+  const observations = [
+    ...(first.onlyWarnings
+      ? []
+      : [describeObservation(first) + formatCohortSuffix(incident, first)]),
+    ...headlineWarnings(first).map(describeWarning),
+  ];
+  return `${subject} ${observations.join('; it ')}`;
 }
 
-function formatCohortLine(affected: AffectedCohort & { ageMs: number }): string {
+function formatWorkLine(affected: AffectedCohort & { ageMs: number }): string {
   const { cohort, window, state, ageMs, revision, errorCode, action, status } = affected;
   const isLaterAttempt = affected.afterSuccess && state !== 'SUCCEEDED';
   const facts = [
@@ -52,9 +75,24 @@ function formatCohortLine(affected: AffectedCohort & { ageMs: number }): string 
       : `revision ${revision ?? 'not stated'}`,
     errorCode !== null && `error code ${errorCode}`,
     `action ${action}${affected.withdrawalReason === null ? '' : ' (withdrawn)'}`,
-    status !== 'FAILING' && `since ${status.toLowerCase()}`,
+    !affected.workFailing && (status === 'REMOVED' ? 'since removed' : 'since recovered'),
   ];
   return `${cohort} ${describeObservation(affected)}: ${facts.filter(Boolean).join(', ')}${formatGrounds(affected)}`;
+}
+
+/** A line for the cohort's work and one for each warning. The upstream runs follow the one they explain. */
+function formatCohortLines(affected: AffectedCohort & { ageMs: number }): string[] {
+  const { onlyWarnings, workFailing, warnings } = affected;
+  const lines = [
+    ...(onlyWarnings ? [] : [formatWorkLine(affected)]),
+    ...warnings.map((warning) => formatWarningLine(affected, warning)),
+  ];
+  const slow = warnings.findIndex(({ kind, ended }) => kind === 'SLOW_START' && !ended);
+  const explained = slow === -1 || workFailing ? 0 : lines.length - warnings.length + slow;
+  const upstream = describeUpstreamRuns(affected).join(' ');
+  return lines.map((line, index) =>
+    upstream && index === explained ? `${line.replace(/\.$/, '')}. ${upstream}` : line,
+  );
 }
 
 function timezoneHint({ steadyOffset }: IncidentFragment): string[] {
@@ -94,13 +132,19 @@ export function describeIncident(
     labels: { job, incident: id },
     title: resolved
       ? `Resolved: ${job}, after ${duration}${misses}${withdrawals ? ` (${withdrawals})` : ''}`
-      : `${TITLE_PREFIX[type] ?? ''}${formatHeadline(incident)}`,
+      : `${TITLE_PREFIX[type] ?? ''}${formatHeadline(incident)}${formatBehindSuffix(incident)}`,
     lines: [
-      ...cohorts.map(formatCohortLine),
+      ...cohorts.flatMap(formatCohortLines),
       ...(unlistedCount > 0 ? [`… and ${formatCount(unlistedCount, 'more cohort')}.`] : []),
+      ...formatBehindLines(incident),
       ...(resolved ? [] : timezoneHint(incident)),
     ],
     link: `${baseUrl}/incidents/${id}`,
-    data: { ...incident, cohorts },
+    data: {
+      ...incident,
+      cohorts,
+      jobsBehind: listedJobsBehind(incident),
+      jobsBehindCount: incident.jobsBehind.length,
+    },
   };
 }

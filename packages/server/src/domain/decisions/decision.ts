@@ -12,6 +12,7 @@ import type { NewHold } from '../hold.ts';
 import type { JobVersion } from '../jobs/job.ts';
 import type { Run, RunKey, RunState } from '../runs/run.ts';
 import type { Instant } from '../shared/instant.ts';
+import type { UpstreamRun } from './upstream.ts';
 import type { Withdrawal } from './withdrawal.ts';
 
 export type DecisionStatus = 'RECORDED' | 'DUPLICATE' | 'STALE' | 'NOT_DUE';
@@ -49,6 +50,7 @@ export interface ProposedDecision {
 
 export interface DecisionContext extends Circumstances {
   readonly jobVersion: JobVersion;
+  readonly upstream: readonly UpstreamRun[];
 }
 
 /** Whether a breach needs its decision now. The store implements the same rule in SQL. */

@@ -1,5 +1,10 @@
 // When later evidence disproves a decision, and when that may end a rollback.
-import { hasReportedFailure, isOnTime } from '@runledger/rules';
+import {
+  hasReportedFailure,
+  isOnTime,
+  isUpstreamTrouble,
+  upstreamStandingOf,
+} from '@runledger/rules';
 import type { JobVersion } from '../jobs/job.ts';
 import { isScheduled } from '../planning/window.ts';
 import { decidingAttempt } from '../runs/derive-run.ts';
@@ -15,6 +20,7 @@ export const WITHDRAWAL_REASONS = {
   TOLERATED: "Earlier runs proved to have been on time, so it is within the job's tolerance.",
   RESCHEDULED: 'The job had moved to a schedule without that window.',
   OUTAGE: 'An outage of the ledger, recorded afterwards, could have caused the breach.',
+  UPSTREAM: 'A later report showed that a job that it runs after was in trouble.',
   WRONG_CLOCK: "The ledger's clock was ahead, and has been set right.",
 } as const;
 export type Withdrawal = keyof typeof WITHDRAWAL_REASONS;
@@ -32,9 +38,22 @@ export function disproofOf(run: Run): Withdrawal | undefined {
     : undefined;
 }
 
+/**
+ * Whether a change to a run can show upstream trouble that earlier decisions did not see. The rules
+ * know of a scheduled run that is still owed, but of any other run only once it has been reported.
+ */
+export function mayRevealTrouble(before: Run, run: Run, jobVersion: JobVersion): boolean {
+  const mayBlock = (each: Run): boolean => isUpstreamTrouble(upstreamStandingOf(each, each.window));
+  const { schedule, createdAt } = jobVersion;
+  const wasPlanned = schedule !== null && schedule.kind !== 'within' && run.window > createdAt;
+  return mayBlock(run) && (!mayBlock(before) || (!wasPlanned && before.attemptCount === 0));
+}
+
 /** Whether a run never started, and its job has since moved to a schedule without its window. */
 export function isRescheduled(run: Run, current: JobVersion): boolean {
-  if (run.attemptCount > 0 || run.window > current.scheduleSince) return false;
+  const hasOnlyFallback = run.fallbackState !== null && run.state === 'SCHEDULED';
+  if ((run.attemptCount > 0 && !hasOnlyFallback) || run.window > current.scheduleSince)
+    return false;
   const timetable = fixedTimetable(current.schedule);
   return timetable !== null && !isScheduled(timetable, run.window);
 }

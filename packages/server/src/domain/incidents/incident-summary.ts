@@ -1,6 +1,6 @@
 import type { Action } from '@runledger/rules';
 import type { Instant } from '../shared/instant.ts';
-import type { AffectedCohort } from './incident.ts';
+import type { AffectedCohort, JobBehind } from './incident.ts';
 import type { SteadyOffset } from './steady-offset.ts';
 
 /** An incident, as a notification describes it. */
@@ -17,4 +17,6 @@ export interface IncidentSummary {
   /** The most recently updated cohorts come first. */
   readonly cohorts: readonly AffectedCohort[];
   readonly steadyOffset: SteadyOffset | null;
+  /** Missing from a notification that an earlier release stored. */
+  readonly jobsBehind?: readonly JobBehind[];
 }

@@ -1,8 +1,10 @@
 import { type Action, type Finding, isHarsher, type Rule } from '@runledger/rules';
+import type { UpstreamRun } from '../decisions/upstream.ts';
 import type { Withdrawal } from '../decisions/withdrawal.ts';
 import type { Run, RunState } from '../runs/run.ts';
 import type { Instant } from '../shared/instant.ts';
 import type { Observation } from './run-change.ts';
+import type { Warning } from './warning.ts';
 
 /** The longest that a notification waits for the job's other breaches to be decided. */
 export const BATCH_DELAY_MS = 5000;
@@ -41,6 +43,21 @@ export interface Incident {
   /** The start of the long outage that caused it. */
   readonly outageAt: Instant | null;
   readonly awaitsOutageNotice: boolean;
+  /** Whether a warning opened it, and no breach or failure has been announced in it since. */
+  readonly onlyWarnings: boolean;
+  /** The ids of the upstream incidents that account for all of its trouble. See `behind.ts`. */
+  readonly behind: readonly number[];
+  /** The channels that have heard of it only through one of those. */
+  readonly withheldFrom: readonly string[];
+  /** The jobs that are or were behind it, directly or through other jobs. */
+  readonly jobsBehind: readonly JobBehind[];
+  /** The channels that have yet to be told of some of those jobs. */
+  readonly owesUpdateTo: readonly string[];
+}
+
+export interface JobBehind {
+  readonly job: string;
+  readonly incident: number;
 }
 
 export interface Acknowledgement {
@@ -49,11 +66,21 @@ export interface Acknowledgement {
   readonly at: Instant;
 }
 
-/** One cohort's state in an incident, taken from its newest run that breached or failed. */
+/**
+ * One cohort's state in an incident, taken from its newest run that breached or failed. If it has
+ * had only warnings, the run is that of the newest one.
+ */
 export interface AffectedCohort {
   readonly incident: number;
   readonly cohort: string;
+  /** FAILING while its work is, or while it has a warning that has not ended. */
   readonly status: 'FAILING' | 'RECOVERED' | 'REMOVED';
+  /** Null if it has had only warnings. */
+  readonly work: 'FAILING' | 'RECOVERED' | null;
+  /** Its newest warning of each kind. */
+  readonly warnings: readonly Warning[];
+  /** The upstream runs that blocked its run, when the incident was last reviewed. */
+  readonly upstream: readonly UpstreamRun[];
   readonly runId: string;
   readonly window: Instant;
   readonly deadline: Instant;
@@ -74,6 +101,8 @@ export interface AffectedCohort {
   readonly notedAt: Instant;
   /** When its last failure after a recovery was announced, or will be. */
   readonly relapseNoticeAt: Instant | null;
+  /** When it last stopped failing. */
+  readonly releasedAt: Instant | null;
 }
 
 /** A breach, or a reported failure that the worker will not retry. */
@@ -94,9 +123,14 @@ export interface RunFailure {
   readonly precedesRecovery: boolean;
 }
 
-export const newIncident = (id: number, { run, outageAt }: RunFailure, now: Instant): Incident => ({
+export const newIncident = (
+  id: number,
+  job: string,
+  outageAt: Instant | null,
+  now: Instant,
+): Incident => ({
   id,
-  job: run.job,
+  job,
   openedAt: now,
   resolvedAt: null,
   action: 'ALERT',
@@ -111,6 +145,8 @@ export const newIncident = (id: number, { run, outageAt }: RunFailure, now: Inst
   reviewBy: null,
   outageAt,
   awaitsOutageNotice: outageAt !== null,
+  onlyWarnings: false,
+  ...{ behind: [], withheldFrom: [], jobsBehind: [], owesUpdateTo: [] },
 });
 
 /** Schedules a review of the incident. A review that is already scheduled is never postponed. */
@@ -122,10 +158,10 @@ export const scheduleReview = (incident: Incident, now: Instant, from = now): In
 
 const harsherOf = (a: Action, b: Action): Action => (isHarsher(a, b) ? a : b);
 
-/** What is left of a cohort's action. An outage turns a hold into a freeze, and does not end it. */
+/** What is left of a cohort's action. Shared trouble turns a hold into a freeze, and does not end it. */
 function standingAction({ action, withdrawal }: AffectedCohort): Action {
   if (withdrawal === null) return action;
-  return withdrawal === 'OUTAGE' ? 'FREEZE' : 'ALERT';
+  return withdrawal === 'OUTAGE' || withdrawal === 'UPSTREAM' ? 'FREEZE' : 'ALERT';
 }
 
 export const harshestStandingAction = (cohorts: readonly AffectedCohort[]): Action =>
@@ -133,6 +169,33 @@ export const harshestStandingAction = (cohorts: readonly AffectedCohort[]): Acti
 
 const countIfFailing = (affected?: AffectedCohort): number =>
   affected?.status === 'FAILING' ? 1 : 0;
+
+export const recount = (
+  incident: Incident,
+  previous: AffectedCohort | undefined,
+  affected: AffectedCohort,
+): Incident => ({
+  ...incident,
+  cohortCount: incident.cohortCount + (previous ? 0 : 1),
+  failingCount: incident.failingCount - countIfFailing(previous) + countIfFailing(affected),
+});
+
+const hasFailingPart = ({ work, warnings }: AffectedCohort): boolean =>
+  work === 'FAILING' || warnings.some(({ ended }) => !ended);
+
+export const withDerivedStatus = (affected: AffectedCohort): AffectedCohort => ({
+  ...affected,
+  status: hasFailingPart(affected) ? 'FAILING' : 'RECOVERED',
+});
+
+/** Brings `work` and `warnings` into line with a status that a removal or a clock correction set. */
+export function withCurrentParts(affected: AffectedCohort): AffectedCohort {
+  const isFailing = affected.status === 'FAILING';
+  if (isFailing === hasFailingPart(affected)) return affected;
+  if (isFailing) return { ...affected, work: 'FAILING' };
+  const warnings = affected.warnings.map((each) => ({ ...each, ended: true }));
+  return { ...affected, work: affected.work && 'RECOVERED', warnings };
+}
 
 export interface IncidentChange {
   readonly incident: Incident;
@@ -150,18 +213,20 @@ function needsNotification(
   return !previous || isHarsher(failure.action, standingAction(previous)) || failure.placedHold;
 }
 
-/**
- * When to announce that a cohort has failed again after its recovery, or null if it has not. A
- * notice that comes too soon after the last one is postponed, and never dropped.
- */
+/** A notice that comes too soon after the last one is postponed, and never dropped. */
+export function nextRelapseNotice({ relapseNoticeAt }: AffectedCohort, now: Instant): Instant {
+  const last = relapseNoticeAt ?? -Infinity;
+  return last > now ? last : Math.max(now, last + RELAPSE_INTERVAL_MS);
+}
+
+/** When to announce that a cohort has failed again after its recovery, or null if it has not. */
 function relapseNoticeTime(
   previous: AffectedCohort | undefined,
   failure: RunFailure,
   now: Instant,
 ): Instant | null {
-  if (!previous || previous.status === 'FAILING' || failure.precedesRecovery) return null;
-  const last = previous.relapseNoticeAt ?? -Infinity;
-  return last > now ? last : Math.max(now, last + RELAPSE_INTERVAL_MS);
+  if (!previous || previous.work === 'FAILING' || failure.precedesRecovery) return null;
+  return nextRelapseNotice(previous, now);
 }
 
 /**
@@ -176,10 +241,13 @@ export const canAddWithoutNotifying = ({ announcedAt }: Incident, failure: RunFa
 
 export function addToIncident(
   incident: Incident,
-  previous: AffectedCohort | undefined,
+  stored: AffectedCohort | undefined,
   failure: RunFailure,
   now: Instant,
 ): IncidentChange {
+  const entry = stored && withCurrentParts(stored);
+  // After warnings alone, a failure is the cohort's first.
+  const previous = entry?.work ? entry : undefined;
   const { run, finding, rule, explanation, action, hasRecovered } = failure;
   const { state, revision, errorCode } = failure.observed;
   const relapseNoticeAt =
@@ -188,7 +256,7 @@ export function addToIncident(
   const shouldNotify = notifyAt !== null;
 
   const { id: runId, cohort, window, deadline } = run;
-  const status = hasRecovered ? 'RECOVERED' : 'FAILING';
+  const work = hasRecovered ? 'RECOVERED' : 'FAILING';
   const afterSuccess = finding === null && run.state === 'SUCCEEDED';
   const newest = {
     runId,
@@ -200,35 +268,41 @@ export function addToIncident(
     rule,
     explanation,
     revision,
-    status,
+    work,
+    upstream: [],
   } as const;
-  const affected: AffectedCohort = {
-    incident: incident.id,
-    cohort,
-    ...(previous && previous.window > window ? previous : newest),
+  const isOlder = previous !== undefined && previous.window > window;
+  const updatedEntry: AffectedCohort = {
+    ...{ incident: incident.id, cohort, status: 'FAILING', releasedAt: entry?.releasedAt ?? null },
+    ...(isOlder ? previous : newest),
+    warnings: (entry?.warnings ?? []).filter(
+      (each) => isOlder || each.kind !== 'SLOW_START' || each.window > window,
+    ),
     withdrawal: finding === null ? (previous?.withdrawal ?? null) : null,
     errorCode: errorCode ?? previous?.errorCode ?? null,
     action: previous
       ? harsherOf(action, finding ? standingAction(previous) : previous.action)
       : action,
     notedAt: previous && !shouldNotify ? previous.notedAt : now,
-    relapseNoticeAt: relapseNoticeAt ?? previous?.relapseNoticeAt ?? null,
+    relapseNoticeAt: relapseNoticeAt ?? entry?.relapseNoticeAt ?? null,
   };
+  const affected = isOlder ? updatedEntry : withDerivedStatus(updatedEntry);
 
   const updated: Incident = {
-    ...incident,
+    ...recount(incident, stored, affected),
     action: harsherOf(action, incident.action),
-    cohortCount: incident.cohortCount + (previous ? 0 : 1),
-    failingCount: incident.failingCount - countIfFailing(previous) + countIfFailing(affected),
     breachCount: incident.breachCount + (finding ? 1 : 0),
     hasNews: incident.hasNews || shouldNotify,
   };
   const mayResolve = updated.failingCount === 0 && updated.resolvedAt === null;
-  if (!shouldNotify && !mayResolve) return { incident: updated, affected };
+  // The new failure may not be one that the upstream incident accounts for.
+  const mayNotify = shouldNotify || (incident.behind.length > 0 && incident.resolvedAt === null);
+  if (!mayNotify && !mayResolve) return { incident: updated, affected };
 
   // Reported failures arrive one at a time, and nothing shows whether more will follow. The first
   // is announced at once, and later ones are batched.
-  const shouldBatch = shouldNotify && finding === null && incident.announcedAt !== null;
+  const shouldBatch =
+    mayNotify && finding === null && incident.announcedAt !== null && !incident.onlyWarnings;
   const reviewFrom = Math.max(
     mayResolve ? now : (notifyAt ?? now),
     shouldBatch ? now + BATCH_DELAY_MS : now,
@@ -236,18 +310,18 @@ export function addToIncident(
   return { incident: scheduleReview(updated, now, reviewFrom), affected };
 }
 
-/** Updates the incident for a cohort that has succeeded or skipped, or has been removed from the job. */
+/** Updates the incident for a cohort whose trouble has ended, wholly or in part. */
 export function releaseFromIncident(
   incident: Incident,
   previous: AffectedCohort,
-  status: 'RECOVERED' | 'REMOVED',
+  affected: AffectedCohort,
   now: Instant,
 ): IncidentChange {
-  const failingCount = incident.failingCount - countIfFailing(previous);
-  const released = { ...incident, failingCount };
+  const released = recount(incident, previous, affected);
+  const hasEnded = countIfFailing(previous) > countIfFailing(affected);
   return {
-    incident: failingCount === 0 ? scheduleReview(released, now) : released,
-    affected: { ...previous, status },
+    incident: released.failingCount === 0 ? scheduleReview(released, now) : released,
+    affected: hasEnded ? { ...withCurrentParts(affected), releasedAt: now } : affected,
   };
 }
 

@@ -1,6 +1,6 @@
 // What a change to a run's attempts means for incidents, before any deadline has passed.
 import { type Attempt, beganAt, endedAt, hasLapsed } from '../runs/attempt.ts';
-import { decidingAttempt, usedAttempts } from '../runs/derive-run.ts';
+import { decidingAttempt, decidingFallback, usedAttempts } from '../runs/derive-run.ts';
 import type { Evidence } from '../runs/evidence.ts';
 import type { Run } from '../runs/run.ts';
 
@@ -12,6 +12,12 @@ export interface RunChange {
   readonly recovery: Attempt | undefined;
   /** Something that people must be notified of now. */
   readonly failure: Observation | undefined;
+  /** Whether `recovery` is the run's first success. */
+  readonly isFirstSuccess: boolean;
+  /** Whether the work has begun, or has been skipped. */
+  readonly hasStarted: boolean;
+  /** The attempt that says what became of the fallback, if that has a new outcome. */
+  readonly fallback: Attempt | undefined;
 }
 
 export const APPLIED_TWICE = 'APPLIED_TWICE';
@@ -65,14 +71,39 @@ function newRecovery(before: Evidence, after: Evidence): Attempt | undefined {
     : undefined;
 }
 
-/** A change can be both. A delayed success, for one, can turn out to precede a known failure. */
-export function describeRunChange(before: Evidence, after: Evidence): RunChange {
-  const recovery = newRecovery(before, after);
+function newFallbackOutcome(before: Evidence, after: Evidence): Attempt | undefined {
+  const [old, current] = [decidingFallback(before.attempts), decidingFallback(after.attempts)];
+  const isSame =
+    old?.number === current?.number &&
+    old?.state === current?.state &&
+    old?.willRetry === current?.willRetry;
+  return isSame || current?.state === 'RUNNING' ? undefined : current;
+}
+
+function newFailure(
+  before: Evidence,
+  after: Evidence,
+  hasRecovery: boolean,
+): Observation | undefined {
   const { state, revision, appliedTwice } = after.run;
   if (appliedTwice && !before.run.appliedTwice) {
-    return { recovery, failure: { state, revision, errorCode: APPLIED_TWICE } };
+    return { state, revision, errorCode: APPLIED_TWICE };
   }
   const failed = failedAttempt(after);
-  const isNew = recovery !== undefined || failed?.number !== failedAttempt(before)?.number;
-  return { recovery, failure: isNew ? failed : undefined };
+  return hasRecovery || failed?.number !== failedAttempt(before)?.number ? failed : undefined;
+}
+
+/**
+ * A change can be both a recovery and a failure. A delayed success, for one, can turn out to precede
+ * a known failure.
+ */
+export function describeRunChange(before: Evidence, after: Evidence): RunChange {
+  const recovery = newRecovery(before, after);
+  return {
+    recovery,
+    failure: newFailure(before, after, recovery !== undefined),
+    isFirstSuccess: after.run.state === 'SUCCEEDED' && before.run.state !== 'SUCCEEDED',
+    hasStarted: after.run.state !== 'SCHEDULED' || after.run.waived,
+    fallback: newFallbackOutcome(before, after),
+  };
 }

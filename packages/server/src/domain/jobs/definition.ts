@@ -12,6 +12,7 @@ import {
   parseReference,
 } from '../shared/limits.ts';
 import { badInput } from '../shared/refusal.ts';
+import { parseAfter } from './dependencies.ts';
 import { isLessFrequent } from './frequency.ts';
 
 export const MODES = ['SHADOW', 'ENFORCE'] as const;
@@ -116,9 +117,7 @@ export function parseChanges(input: DefinitionInput): Partial<Definition> {
     ...change('startsAt', (instant) => instant),
     ...change('sloTarget', (share) => parseSloTarget('sloTarget', share)),
     ...change('advanceAfter', (runs) => parseCount('advanceAfter', runs, 1, MAX_ADVANCE_AFTER)),
-    ...change('after', (names) =>
-      [...new Set(names.map((name) => parseName('after', name)))].sort(),
-    ),
+    ...change('after', parseAfter),
     ...change('startWithin', (duration) => requireMinDuration('startWithin', duration, 1)),
     ...change('minDuration', (duration) => requireMinDuration('minDuration', duration, 1)),
   };
@@ -131,6 +130,20 @@ export function applyChanges(
   const grace = changes.grace ?? current?.grace;
   if (grace === undefined) throw badInput('grace is required when a job is created.');
   return { ...DEFAULTS, ...current, ...changes, grace };
+}
+
+export const LIMITS_BELOW_GRACE = ['startWithin', 'minDuration'] as const;
+
+/** The deadline would come before the first of these, and no run could be on time and meet the second. */
+export function requireBelowGrace(
+  definition: Definition,
+  field: (typeof LIMITS_BELOW_GRACE)[number],
+): void {
+  const { [field]: limit, grace } = definition;
+  if (limit === null || limit < grace) return;
+  throw badInput(
+    `${field} (${formatDuration(limit)}) must be shorter than grace (${formatDuration(grace)}).`,
+  );
 }
 
 export const sameSchedule = (a: Schedule | null, b: Schedule | null): boolean =>
@@ -182,6 +195,10 @@ export function describeLoosenings(before: Definition, after: Definition): strin
     'a lower atLeast': isBelowMinimum(after.atLeast, before.atLeast),
     'no schedule': before.schedule !== null && after.schedule === null,
     'a less frequent schedule': isLessFrequent(after.schedule, before.schedule),
+    'another job in after': after.after.some((name) => !before.after.includes(name)),
+    'no startWithin': before.startWithin !== null && after.startWithin === null,
+    'a longer startWithin': (after.startWithin ?? 0) > (before.startWithin ?? Infinity),
+    'a lower minDuration': (after.minDuration ?? 0) < (before.minDuration ?? 0),
     'a later startsAt': (after.startsAt ?? 0) > (before.startsAt ?? 0),
   };
   return Object.entries(loosenings).flatMap(([description, applies]) =>

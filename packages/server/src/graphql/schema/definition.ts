@@ -1,5 +1,7 @@
 import type { FieldMap, ObjectFieldBuilder } from '@pothos/core';
+import { MAX_UPSTREAM_JOBS } from '../../domain/jobs/dependencies.ts';
 import type { JobVersion } from '../../domain/jobs/job.ts';
+import { visibleNames } from '../../ledger/jobs/read-dependencies.ts';
 import type { Context } from '../context.ts';
 import { builder, type Types } from './builder.ts';
 import { ActionEnum, ModeEnum } from './enums.ts';
@@ -28,9 +30,12 @@ const DESCRIPTIONS = {
   advanceAfter:
     'How many on-time runs in a row, at the current revision, a cohort needs for ADVANCE and to ' +
     'pass a trial. Defaults to 1.',
-  after: 'The jobs whose work this one needs. A breach that follows their trouble only freezes.',
-  startWithin: 'An incident opens if a run has not started this long after its window.',
-  minDuration: 'An incident opens if a run succeeds in less time than this.',
+  after:
+    `The jobs whose work this one needs, at most ${MAX_UPSTREAM_JOBS}. A breach that follows their trouble ` +
+    'only freezes. A key sees and changes only the names that it covers.',
+  startWithin:
+    'An incident opens if a run has not started this long after its window. Below `grace`.',
+  minDuration: 'An incident opens if a run succeeds in less time than this. Below `grace`.',
 };
 
 export const JobInput = builder.inputType('JobInput', {
@@ -96,7 +101,11 @@ export function definitionFields<Parent>(
     startsAt: t.field({ type: 'DateTime', nullable: true, ...fieldOptions('startsAt') }),
     sloTarget: t.float(fieldOptions('sloTarget')),
     advanceAfter: t.int(fieldOptions('advanceAfter')),
-    after: t.stringList(fieldOptions('after')),
+    after: t.stringList({
+      description: DESCRIPTIONS.after,
+      resolve: async (parent, _, context) =>
+        visibleNames(context, (await jobVersionOf(parent, context)).after),
+    }),
     startWithin: t.field({ type: 'Duration', nullable: true, ...fieldOptions('startWithin') }),
     minDuration: t.field({ type: 'Duration', nullable: true, ...fieldOptions('minDuration') }),
   };

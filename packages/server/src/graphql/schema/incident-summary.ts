@@ -1,9 +1,10 @@
 import type { IncidentSummary } from '../../domain/incidents/incident-summary.ts';
 import type { SteadyOffset } from '../../domain/incidents/steady-offset.ts';
 import { MAX_NAMES_IN_MESSAGE } from '../../domain/outbox/notification.ts';
+import { visibleByJob } from '../../ledger/jobs/read-dependencies.ts';
 import { builder } from './builder.ts';
 import { ActionEnum } from './enums.ts';
-import { AffectedRef, INCIDENT_DESCRIPTIONS } from './incident.ts';
+import { AffectedRef, INCIDENT_DESCRIPTIONS, JobBehindRef } from './incident.ts';
 
 const MINUTE_MS = 60_000;
 
@@ -49,6 +50,11 @@ export const IncidentSummaryRef = builder.objectRef<IncidentSummary>('IncidentSu
     cohorts: t.expose('cohorts', {
       type: [AffectedRef],
       description: `The ${MAX_NAMES_IN_MESSAGE} most recently updated cohorts.`,
+    }),
+    jobsBehind: t.field({
+      type: [JobBehindRef],
+      description: INCIDENT_DESCRIPTIONS.jobsBehind,
+      resolve: ({ jobsBehind = [] }, _, context) => visibleByJob(context, jobsBehind),
     }),
     steadyOffset: t.expose('steadyOffset', {
       type: SteadyOffsetRef,

@@ -1,5 +1,10 @@
 import { WITHDRAWAL_REASONS } from '../../domain/decisions/withdrawal.ts';
-import type { Acknowledgement, AffectedCohort, Incident } from '../../domain/incidents/incident.ts';
+import type {
+  Acknowledgement,
+  AffectedCohort,
+  Incident,
+  JobBehind,
+} from '../../domain/incidents/incident.ts';
 import { threadOfIncident } from '../../domain/outbox/notification.ts';
 import { acknowledgeIncident } from '../../ledger/incidents/acknowledge-incident.ts';
 import {
@@ -7,23 +12,28 @@ import {
   readAffectedCohorts,
   readIncident,
   readIncidents,
+  readIncidentsById,
   readOpenIncident,
 } from '../../ledger/incidents/read-incidents.ts';
+import { visibleByJob } from '../../ledger/jobs/read-dependencies.ts';
 import { jobOf } from '../../ledger/jobs/read-jobs.ts';
 import { readDeliveries } from '../../ledger/outbox/read-outbox.ts';
 import { runOf } from '../../ledger/runs/read-runs.ts';
 import { builder, describedEnum } from './builder.ts';
 import { FindingEnum, RuleEnum } from './decision.ts';
+import { FEW_ITEMS, UpstreamRunRef } from './dependencies.ts';
 import { ActionEnum, RunStateEnum } from './enums.ts';
 import { connectionOf, pageArgs } from './pages.ts';
 import { DeliveryConnection, JobRef, RunRef } from './refs.ts';
+import { WarningRef } from './warning.ts';
 
 const AffectedStatusEnum = describedEnum<AffectedCohort['status']>(
   'AffectedStatus',
   "A cohort's status in an incident.",
   {
-    FAILING: 'The cohort has no success for the affected window or a later one.',
-    RECOVERED: 'The cohort has succeeded for the affected window or a later one.',
+    FAILING:
+      'The cohort has no success for the affected window or a later one, or a warning that has not ended.',
+    RECOVERED: 'The cohort is no longer failing.',
     REMOVED: 'The cohort is no longer part of the job.',
   },
 );
@@ -79,6 +89,31 @@ export const AffectedRef = builder.objectRef<AffectedCohort>('AffectedCohort').i
       type: ActionEnum,
       description: 'The most severe action for this cohort so far.',
     }),
+    onlyWarnings: t.boolean({
+      description:
+        'Whether it has had no breach or failure in this incident. The run is then that of its newest warning.',
+      resolve: ({ work }) => work === null,
+    }),
+    workFailing: t.boolean({
+      description: 'Whether it has had a breach or failure, and its work has not recovered since.',
+      resolve: ({ status, work = 'FAILING' }: Partial<AffectedCohort>) =>
+        status === 'FAILING' && work === 'FAILING',
+    }),
+    warnings: t.field({
+      type: [WarningRef],
+      description: 'Its newest warning of each kind.',
+      extensions: FEW_ITEMS,
+      resolve: ({ warnings = [] }: Partial<AffectedCohort>) => warnings,
+    }),
+    upstream: t.field({
+      type: [UpstreamRunRef],
+      description:
+        'The upstream runs that blocked its run, as they stood when the incident was last ' +
+        'reviewed. Only those of jobs that the key covers.',
+      extensions: FEW_ITEMS,
+      resolve: ({ upstream = [] }: Partial<AffectedCohort>, _, context) =>
+        visibleByJob(context, upstream),
+    }),
   }),
 });
 const AffectedConnection = connectionOf(AffectedRef);
@@ -92,6 +127,17 @@ const AcknowledgementRef = builder.objectRef<Acknowledgement>('Acknowledgement')
   }),
 });
 
+export const JobBehindRef = builder.objectRef<JobBehind>('JobBehind').implement({
+  description: "A job all of whose trouble followed from an upstream job's.",
+  fields: (t) => ({
+    job: t.exposeString('job', { description: "The job's name." }),
+    incidentId: t.id({
+      description: "The id of that job's own incident.",
+      resolve: ({ incident }) => String(incident),
+    }),
+  }),
+});
+
 export const INCIDENT_DESCRIPTIONS = {
   id: "The incident's number.",
   openedAt: 'When its first breach or failure was recorded.',
@@ -102,6 +148,8 @@ export const INCIDENT_DESCRIPTIONS = {
   cohortCount: 'How many cohorts it has affected.',
   failingCount: 'How many of the affected cohorts have not recovered.',
   breachCount: 'How many breaches it includes.',
+  jobsBehind:
+    'The jobs that are or were behind it, directly or through other jobs, and that the key covers.',
 };
 
 export const IncidentRef = builder.objectRef<Incident>('Incident').implement({
@@ -143,6 +191,12 @@ export const IncidentRef = builder.objectRef<Incident>('Incident').implement({
       nullable: true,
       description: 'Its acknowledgement, which is cleared when the incident is next updated.',
     }),
+    jobsBehind: t.field({
+      type: [JobBehindRef],
+      description: INCIDENT_DESCRIPTIONS.jobsBehind,
+      extensions: FEW_ITEMS,
+      resolve: ({ jobsBehind }, _, context) => visibleByJob(context, jobsBehind),
+    }),
     cohorts: t.field({
       type: AffectedConnection,
       description: 'The affected cohorts, ordered by name.',
@@ -159,6 +213,17 @@ export const IncidentRef = builder.objectRef<Incident>('Incident').implement({
   }),
 });
 const IncidentConnection = connectionOf(IncidentRef);
+
+builder.objectField(IncidentRef, 'behind', (t) =>
+  t.field({
+    type: [IncidentRef],
+    description:
+      'The upstream incidents that account for all of its present trouble, in the jobs that the ' +
+      'key covers. A channel that was told of one of them gets no message of this one.',
+    extensions: FEW_ITEMS,
+    resolve: ({ behind }, _, context) => readIncidentsById(context, behind),
+  }),
+);
 
 builder.objectField(JobRef, 'incident', (t) =>
   t.field({

@@ -3,9 +3,11 @@ import type { DecisionContext, DecisionStatus } from '../../domain/decisions/dec
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../domain/shared/limits.ts';
 import { type DueRuns, dueRuns } from '../../ledger/decisions/due-runs.ts';
 import { type DecisionResult, recordDecisions } from '../../ledger/decisions/record-decisions.ts';
+import { visibleByJob } from '../../ledger/jobs/read-dependencies.ts';
 import { checkIn } from '../../ledger/outages/check-in.ts';
 import { builder, describedEnum } from './builder.ts';
 import { FindingEnum } from './decision.ts';
+import { FEW_ITEMS, UpstreamRunRef } from './dependencies.ts';
 import { ActionEnum } from './enums.ts';
 import { RunRef } from './refs.ts';
 
@@ -59,6 +61,12 @@ const CircumstancesRef = builder.objectRef<DecisionContext>('Circumstances').imp
     }),
     isControl: t.exposeBoolean('isControl', {
       description: "Whether the run's cohort is the experiment's control.",
+    }),
+    upstream: t.field({
+      type: [UpstreamRunRef],
+      description: "The run's upstream runs, in the jobs that the key covers.",
+      extensions: FEW_ITEMS,
+      resolve: ({ upstream }, _, context) => visibleByJob(context, upstream),
     }),
     peers: t.expose('peers', {
       type: PeersRef,

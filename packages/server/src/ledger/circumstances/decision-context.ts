@@ -12,6 +12,7 @@ import { holdsOf } from '../holds/holds.ts';
 import { controlOf } from '../shared/experiment-jobs.ts';
 import { outagesByJob } from '../shared/outages-by-job.ts';
 import { loadPeers } from './peers.ts';
+import { loadUpstreamRuns } from './upstream.ts';
 
 export interface RunInContext {
   readonly run: Run;
@@ -19,7 +20,7 @@ export interface RunInContext {
 }
 
 /** Returns the ids of the runs whose breach an outage could have caused. */
-async function explainedByOutage(
+export async function explainedByOutage(
   db: Reader,
   runs: readonly Run[],
   now: Instant,
@@ -56,7 +57,9 @@ async function releasedAt(db: Reader, run: Run, holds: readonly Hold[]): Promise
   );
   const own = ends.length > 0 ? await db.all(attempts, { runId: run.id }) : [];
   const failedByItself =
-    hasReportedFailure(run) && run.refusedStarts === 0 && !own.some(({ halted }) => halted);
+    hasReportedFailure(run) &&
+    run.refusedStarts === 0 &&
+    !own.some(({ halted, fallback }) => halted && !fallback);
   const resumedAt = lastReleasedAt(holds);
   return ends.length === 0 || failedByItself ? resumedAt : Math.max(resumedAt ?? 0, ...ends);
 }
@@ -79,7 +82,7 @@ async function lookUpContext(
   ]);
   const isMoved = job.inline && job.scheduleError === null && isRescheduled(run, current);
   const context = {
-    ...{ jobVersion, duringOutage, earlierBreaches: 0, peers: null },
+    ...{ jobVersion, duringOutage, earlierBreaches: 0, upstream: [], peers: null },
     removed: job.removedAt !== null || !hasCohort(current, cohort),
     resumedAt: await releasedAt(db, run, holds),
     beforeDefinition: window < Math.max(scheduleSince, member?.addedAt ?? 0) || isMoved,
@@ -90,8 +93,8 @@ async function lookUpContext(
 }
 
 /**
- * Loads everything that the rules need but peers, which only the last two rules use. The result is
- * in the order of the runs.
+ * Loads everything that the rules need but upstream runs and peers, which cost more and which only
+ * the later rules use. The result is in the order of the runs.
  */
 export async function loadContexts(
   db: Reader,
@@ -128,13 +131,27 @@ export async function loadContexts(
   }));
 }
 
-/** Like `loadContexts`, with the peers of each due breach that no earlier rule decides. */
-export async function loadContextsWithPeers(
+/** Like `loadContexts`, with each run's upstream runs. */
+export async function loadContextsWithUpstream(
   db: Reader,
   runs: readonly Run[],
   now: Instant,
 ): Promise<RunInContext[]> {
   const found = await loadContexts(db, runs, now);
+  const upstream = await loadUpstreamRuns(db, runs);
+  return found.map(({ run, context }, index) => ({
+    run,
+    context: { ...context, upstream: upstream[index] ?? [] },
+  }));
+}
+
+/** Like `loadContextsWithUpstream`, with the peers of each due breach that no earlier rule decides. */
+export async function loadContextsWithPeers(
+  db: Reader,
+  runs: readonly Run[],
+  now: Instant,
+): Promise<RunInContext[]> {
+  const found = await loadContextsWithUpstream(db, runs, now);
   const needsPeers = ({ run, context }: RunInContext): boolean =>
     isDue(run, now) && decide(run, context.jobVersion, context).rule === 'ISOLATED';
   const peers = await loadPeers(

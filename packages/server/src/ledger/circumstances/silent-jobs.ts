@@ -41,7 +41,7 @@ async function peersAmong(
 
 /** A worker that dies is not missed until its lease expires, so its silence counts from then. */
 async function silentSince(db: Reader, { id, window }: Run): Promise<Instant> {
-  const own = await db.all(attempts, { runId: id });
+  const own = (await db.all(attempts, { runId: id })).filter(({ fallback }) => !fallback);
   return Math.max(window, ...own.map((each) => each.leaseExpiresAt ?? each.recordedAt));
 }
 

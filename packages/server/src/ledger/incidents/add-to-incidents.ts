@@ -13,6 +13,7 @@ import { APPLIED_TWICE, type Observation } from '../../domain/incidents/run-chan
 import { pauseAt } from '../../domain/jobs/pause.ts';
 import { lengthOf, overlaps } from '../../domain/outages/outage.ts';
 import type { Run } from '../../domain/runs/run.ts';
+import type { Instant } from '../../domain/shared/instant.ts';
 import { incidentsOfSameStreak } from '../../store/queries/incidents/incident-facts.ts';
 import { runIdsWithLaterOutcome } from '../../store/queries/runs/cohort-history.ts';
 import { affectedCohorts, incidents, jobs } from '../../store/tables/index.ts';
@@ -67,7 +68,10 @@ async function isExpectedToFail(tx: Transaction, run: Run): Promise<boolean> {
   // The excuse outlasts the rollback, but work that the rollback never stopped can still fail.
   const { experiment } = await tx.require(jobs, { name: run.job });
   const { attempts } = await evidenceOf(tx, run);
-  return isHalted(await holdsOf(tx, experiment, run.cohort)) || attempts.at(-1)?.halted === true;
+  return (
+    isHalted(await holdsOf(tx, experiment, run.cohort)) ||
+    attempts.findLast(({ fallback }) => !fallback)?.halted === true
+  );
 }
 
 /**
@@ -131,7 +135,7 @@ async function incidentFor(
   const last = id === undefined ? undefined : await tx.require(incidents, { id });
   return last && failures.every((each) => canAddWithoutNotifying(last, each))
     ? last
-    : createIncident(tx, first);
+    : createIncident(tx, first.run.job, first.outageAt);
 }
 
 async function addJobFailures(
@@ -153,9 +157,13 @@ async function addJobFailures(
   return incident;
 }
 
-async function createIncident(tx: Transaction, failure: RunFailure): Promise<Incident> {
-  const { name: job, experiment } = await tx.require(jobs, { name: failure.run.job });
+export async function createIncident(
+  tx: Transaction,
+  job: string,
+  outageAt: Instant | null,
+): Promise<Incident> {
+  const { experiment } = await tx.require(jobs, { name: job });
   const incidentId = tx.head.lastEvent + 1;
   tx.emit({ type: 'INCIDENT_OPENED', job, experiment, incidentId });
-  return newIncident(incidentId, failure, tx.now);
+  return newIncident(incidentId, job, outageAt, tx.now);
 }

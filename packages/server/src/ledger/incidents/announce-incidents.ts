@@ -17,16 +17,18 @@ import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import type { Ledger } from '../ledger.ts';
 import { allChannels, enqueueNotification } from '../outbox/outbox.ts';
 import { outagesByJob } from '../shared/outages-by-job.ts';
+import { checkRuns } from './check-runs.ts';
 import { reviewIncidents } from './review-incidents.ts';
 
 const INCIDENTS_PER_TRANSACTION = 500;
 
 /**
- * Announces the incident changes whose delay has passed. Most changes do not wait for this, and are
- * announced when they are recorded.
+ * Raises the warnings that are due, and announces the incident changes whose delay has passed. Most
+ * changes do not wait for this, and are announced when they are recorded.
  */
 export async function announceIncidents(ledger: Ledger): Promise<void> {
   const { db } = ledger;
+  await checkRuns(ledger);
   if (await isOutageNoticeDue(db, ledger.now())) await ledger.write(announceOutage);
   if ((await incidentsToReview(db, ledger.now(), 1)).length === 0) return;
 

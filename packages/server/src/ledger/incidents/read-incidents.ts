@@ -29,6 +29,15 @@ export const readIncident = (
   id: string,
 ): Promise<Incident | undefined> => visibleIncident(ledger.db, caller, parseId(id));
 
+/** The incidents that have not been pruned, and whose jobs the caller's key covers. */
+export async function readIncidentsById(
+  { ledger, caller }: CallerContext,
+  ids: readonly number[],
+): Promise<Incident[]> {
+  const found = await Promise.all(ids.map((id) => visibleIncident(ledger.db, caller, id)));
+  return found.filter((incident) => incident !== undefined);
+}
+
 export const readOpenIncident = (
   { ledger }: CallerContext,
   job: Job,
@@ -53,7 +62,7 @@ async function failureRecordedAt(db: Reader, run: Run): Promise<Instant | undefi
 
 /**
  * Returns the incident that was open when the run's breach or failure was recorded, if it includes
- * the run's cohort.
+ * the run's cohort. For a run with neither, it is the incident that names it for a warning.
  */
 export async function incidentOfRun(
   context: CallerContext,
@@ -61,7 +70,11 @@ export async function incidentOfRun(
 ): Promise<Incident | undefined> {
   const { db } = context.ledger;
   const at = await failureRecordedAt(db, run);
-  if (at === undefined) return undefined;
+  if (at === undefined) {
+    const entries = await db.all(affectedCohorts, { runId: run.id });
+    const ids = entries.filter(({ work }) => work === null).map(({ incident }) => incident);
+    return ids.length > 0 ? db.get(incidents, { id: Math.max(...ids) }) : undefined;
+  }
 
   const [incident] = await db.find(
     incidents,

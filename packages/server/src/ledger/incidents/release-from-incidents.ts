@@ -1,10 +1,9 @@
 import { clearsItself } from '@runledger/rules';
 import type { Decision } from '../../domain/decisions/decision.ts';
 import type { Withdrawal } from '../../domain/decisions/withdrawal.ts';
+import { applyImprovement, type Improvement } from '../../domain/incidents/cohort-warnings.ts';
 import {
-  type AffectedCohort,
   BATCH_DELAY_MS,
-  type Incident,
   releaseFromIncident,
   scheduleReview,
 } from '../../domain/incidents/incident.ts';
@@ -13,35 +12,30 @@ import { affectedCohorts, incidents } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { openIncidentOf, reviewIncidents } from './review-incidents.ts';
 
-function releaseAll(
+/** Resolves to whether the improvement changed the job's incident, which the caller must then review. */
+export async function noteImprovement(
   tx: Transaction,
-  open: Incident,
-  cohorts: readonly AffectedCohort[],
-  status: 'RECOVERED' | 'REMOVED',
-): Promise<void> {
-  let incident = open;
-  for (const affected of cohorts) {
-    const change = releaseFromIncident(incident, affected, status, tx.now);
-    incident = change.incident;
-    tx.put(affectedCohorts, change.affected);
-  }
-  tx.put(incidents, incident);
-  return incident.failingCount === 0 ? reviewIncidents(tx, [incident]) : Promise.resolve();
+  { job, cohort, window }: Run,
+  { recovered, ends }: Omit<Improvement, 'window'>,
+): Promise<boolean> {
+  const incident = recovered || ends.length > 0 ? await openIncidentOf(tx, job) : undefined;
+  const affected = incident && (await tx.get(affectedCohorts, { incident: incident.id, cohort }));
+  if (!incident || !affected) return false;
+  const change = applyImprovement(incident, affected, { window, recovered, ends }, tx.now);
+  if (!change) return false;
+  tx.put(affectedCohorts, change.affected);
+  tx.put(incidents, change.incident);
+  return true;
 }
 
 /**
  * Marks a cohort as recovered when it succeeds or skips, on time or late, for the failing window
  * or a later one. A start alone is not a recovery.
  */
-export async function updateIncidentOnRecovery(
-  tx: Transaction,
-  { job, cohort, window }: Run,
-): Promise<void> {
-  const incident = await openIncidentOf(tx, job);
-  const affected = incident && (await tx.get(affectedCohorts, { incident: incident.id, cohort }));
-  if (incident && affected?.status === 'FAILING' && window >= affected.window) {
-    await releaseAll(tx, incident, [affected], 'RECOVERED');
-  }
+export async function updateIncidentOnRecovery(tx: Transaction, run: Run): Promise<void> {
+  const improved = await noteImprovement(tx, run, { recovered: true, ends: ['SLOW_START'] });
+  const incident = improved ? await openIncidentOf(tx, run.job) : undefined;
+  if (incident?.failingCount === 0) await reviewIncidents(tx, [incident]);
 }
 
 export async function updateIncidentOnRemoval(
@@ -49,16 +43,22 @@ export async function updateIncidentOnRemoval(
   job: string,
   cohorts: readonly string[],
 ): Promise<void> {
-  const incident = await openIncidentOf(tx, job);
+  let incident = await openIncidentOf(tx, job);
   if (!incident) return;
   const removed = new Set(cohorts);
-  const affected = await tx.all(affectedCohorts, { incident: incident.id });
-  await releaseAll(
-    tx,
-    incident,
-    affected.filter(({ cohort }) => removed.has(cohort)),
-    'REMOVED',
-  );
+  for (const affected of await tx.all(affectedCohorts, { incident: incident.id })) {
+    if (!removed.has(affected.cohort)) continue;
+    const change = releaseFromIncident(
+      incident,
+      affected,
+      { ...affected, status: 'REMOVED' },
+      tx.now,
+    );
+    incident = change.incident;
+    tx.put(affectedCohorts, change.affected);
+  }
+  tx.put(incidents, incident);
+  if (incident.failingCount === 0) await reviewIncidents(tx, [incident]);
 }
 
 /** Reviews these jobs' incidents, which may have stayed open only because of the rollback. */

@@ -1,18 +1,25 @@
 import type { NewEvent } from '../../domain/event.ts';
 import { isRolledBack } from '../../domain/hold.ts';
 import {
+  type AffectedCohort,
+  BATCH_DELAY_MS,
   harshestStandingAction,
   type Incident,
   isReadyForReview,
 } from '../../domain/incidents/incident.ts';
-import { type NotificationType, threadOfIncident } from '../../domain/outbox/notification.ts';
+import { inDependencyOrder } from '../../domain/jobs/dependencies.ts';
 import { jobsWithUndecided } from '../../store/queries/incidents/incident-facts.ts';
 import { affectedCohorts, incidents, jobs } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { holdsOf } from '../holds/holds.ts';
-import { enqueueNotification, recipientsOf } from '../outbox/outbox.ts';
-import { summariseIncident } from './summarise-incident.ts';
+import {
+  findUpstreamIncidents,
+  NO_UPSTREAM_INCIDENTS,
+  type UpstreamIncidents,
+} from './find-upstream-incidents.ts';
+import { announceChange, announceResolution } from './notify-incident.ts';
+import { listBehindUpstream, type Withholding, withholdingOf } from './withhold-messages.ts';
 
 export const openIncidentOf = (db: Reader, job: string): Promise<Incident | undefined> =>
   db.get(incidents, { resolvedAt: null, job });
@@ -38,56 +45,88 @@ export async function reviewIncidents(
     due.map(({ job }) => job),
     tx.now,
   );
-  await Promise.all(
-    due
-      .filter((incident) => isReadyForReview(incident, undecided.has(incident.job), tx.now))
-      .map((incident) => reviewIncident(tx, incident)),
+  const ready = due.filter((each) => isReadyForReview(each, undecided.has(each.job), tx.now));
+  const upstreamOf = new Map(
+    await Promise.all(ready.map(async ({ job }) => [job, await upstreamJobsOf(tx, job)] as const)),
   );
+
+  // An upstream incident is announced first, so that those behind it need no message of their own.
+  for (const level of inDependencyOrder(upstreamOf)) {
+    const ids = ready.filter(({ job }) => level.has(job)).map(({ id }) => id);
+    const current = await Promise.all(ids.map((id) => tx.require(incidents, { id })));
+    const found = await findUpstreamIncidents(
+      tx,
+      current.filter(({ job }) => upstreamOf.get(job)?.length !== 0),
+    );
+    const reviews = await Promise.all(
+      current.map((each) => reviewIncident(tx, each, found.get(each.id) ?? NO_UPSTREAM_INCIDENTS)),
+    );
+    for (const { incident, withholding } of reviews)
+      await listBehindUpstream(tx, incident, withholding);
+  }
 }
 
-async function reviewIncident(tx: Transaction, waiting: Incident): Promise<void> {
+async function upstreamJobsOf(db: Reader, job: string): Promise<readonly string[]> {
+  const { version } = await db.require(jobs, { name: job });
+  return (await db.jobVersion(job, version)).after;
+}
+
+async function reviewIncident(
+  tx: Transaction,
+  waiting: Incident,
+  upstream: UpstreamIncidents,
+): Promise<{ incident: Incident; withholding: Withholding }> {
+  if (upstream.waitUntil !== null && waiting.hasNews) {
+    const incident = { ...waiting, reviewFrom: upstream.waitUntil, reviewBy: upstream.waitUntil };
+    tx.put(incidents, incident);
+    return { incident, withholding: new Map() };
+  }
+  const affected = await tx.all(affectedCohorts, { incident: waiting.id });
+  const isOver = waiting.failingCount === 0 && !(await hasRollback(tx, waiting, affected));
+  const isAnnounced = waiting.hasNews || waiting.announcedAt !== null;
+  // With no trouble left, there is nothing to tell the channels that have not heard of it.
+  const isQuiet = !isAnnounced || (waiting.failingCount === 0 && !waiting.hasNews);
+  const withholding: Withholding = isQuiet ? new Map() : await withholdingOf(tx, waiting, upstream);
+  const recheckAt = isQuiet || isOver ? null : upstream.recheckAt;
+
   let incident: Incident = {
     ...waiting,
     ...{ hasNews: false, hasWithdrawal: false, reviewFrom: null, reviewBy: null },
+    action: waiting.hasWithdrawal ? harshestStandingAction(affected) : waiting.action,
+    onlyWarnings: waiting.onlyWarnings && affected.every(({ work }) => work === null),
+    behind: isQuiet ? [] : [...new Set(upstream.byCohort.flat())],
+    withheldFrom: isQuiet ? waiting.withheldFrom : [...withholding.keys()],
+    owesUpdateTo: [],
   };
-  if (waiting.hasWithdrawal) {
-    const affected = await tx.all(affectedCohorts, { incident: incident.id });
-    incident = { ...incident, action: harshestStandingAction(affected) };
-  }
-  const isOver = incident.failingCount === 0 && !(await hasRollback(tx, incident));
-  const isFirst = waiting.announcedAt === null;
-
-  if (waiting.hasNews || (waiting.hasWithdrawal && !isFirst && !isOver)) {
+  if (recheckAt !== null)
+    incident = { ...incident, reviewFrom: recheckAt, reviewBy: recheckAt + BATCH_DELAY_MS };
+  const hasUpdate = waiting.hasNews || (waiting.hasWithdrawal && isAnnounced && !isOver);
+  if (hasUpdate) {
     // New trouble clears the acknowledgement, because that was given before it.
     const acknowledgement = waiting.hasNews ? null : waiting.acknowledgement;
     incident = { ...incident, announcedAt: tx.now, acknowledgement };
-    await notify(tx, isFirst ? 'incident.opened' : 'incident.updated', incident);
-    if (!isFirst)
-      tx.emit({ type: 'INCIDENT_UPDATED', ...(await incidentEventFields(tx, incident)) });
+  }
+  if (await announceChange(tx, waiting, incident, hasUpdate)) {
+    tx.emit({ type: 'INCIDENT_UPDATED', ...(await incidentEventFields(tx, incident)) });
   }
   if (isOver) {
     incident = { ...incident, resolvedAt: tx.now };
-    if (incident.announcedAt !== null) await notify(tx, 'incident.resolved', incident);
+    if (isAnnounced) await announceResolution(tx, incident);
     tx.emit({ type: 'INCIDENT_RESOLVED', ...(await incidentEventFields(tx, incident)) });
   }
   tx.put(incidents, incident);
+  return { incident, withholding };
 }
 
-async function notify(tx: Transaction, type: NotificationType, incident: Incident): Promise<void> {
-  const notification = {
-    type,
-    thread: threadOfIncident(incident.id),
-    incident: await summariseIncident(tx, incident),
-  };
-  enqueueNotification(tx, notification, await recipientsOf(tx, type, [incident.job]));
-}
-
-async function hasRollback(db: Reader, incident: Incident): Promise<boolean> {
+/** A rollback keeps an incident open only if the incident has a breach or failure of that cohort. */
+async function hasRollback(
+  db: Reader,
+  incident: Incident,
+  affected: readonly AffectedCohort[],
+): Promise<boolean> {
   const { experiment } = await db.require(jobs, { name: incident.job });
   if (experiment === null) return false;
-  const remaining = (await db.all(affectedCohorts, { incident: incident.id })).filter(
-    ({ status }) => status !== 'REMOVED',
-  );
+  const remaining = affected.filter(({ status, work }) => status !== 'REMOVED' && work !== null);
   const holds = await Promise.all(remaining.map(({ cohort }) => holdsOf(db, experiment, cohort)));
   return holds.some(isRolledBack);
 }

@@ -21,6 +21,7 @@ export async function summariseIncident(db: Reader, incident: Incident): Promise
   const cohorts = affected.toSorted(newestFirst).slice(0, MAX_NAMES_IN_MESSAGE);
   return {
     ...{ id, openedAt, resolvedAt, action, cohortCount, failingCount, breachCount, cohorts },
+    jobsBehind: incident.jobsBehind,
     job: job.name,
     experiment: job.experiment,
     steadyOffset: cohorts[0] ? await steadyOffsetOf(db, job, cohorts[0]) : null,

@@ -3,7 +3,9 @@ import { type Caller, parseJobInScope, requireRole } from '../../domain/access/a
 import {
   type Definition,
   describeLoosenings,
+  LIMITS_BELOW_GRACE,
   parseChanges,
+  requireBelowGrace,
   sameDefinition,
 } from '../../domain/jobs/definition.ts';
 import {
@@ -25,6 +27,7 @@ import type { CallerContext } from '../ledger.ts';
 import { requireJob } from '../shared/find-job.ts';
 import { authorizeLoosening } from './authorize-loosening.ts';
 import { checkControl } from './check-control.ts';
+import { DependencyCheck, requireCoveredUpstream } from './check-dependencies.ts';
 import {
   applyDefinitions,
   checkRate,
@@ -110,11 +113,13 @@ export async function applyJobs(
     );
     const accepted = validated.filter((step) => step !== undefined);
     const newVersions = new Map(accepted.map(({ change }) => [change.name, change.after]));
+    const dependencies = new DependencyCheck(tx, caller, newVersions);
     await Promise.all(
       requests.map(async ({ item }, index) => {
         const pending = validated[index]?.pending;
         if (!pending) return;
         await checks.run(item, 'control', () => checkControl(tx, caller, pending, newVersions));
+        await checks.run(item, 'after', () => dependencies.check(pending, false));
       }),
     );
     if (checks.refusedResult) return checks.refusedResult;
@@ -171,6 +176,7 @@ async function parseRequests(
     for (const [field, value] of Object.entries(fields)) {
       Object.assign(changes, await checks.run(item, field, () => parseChanges({ [field]: value })));
     }
+    await checks.run(item, 'after', () => requireCoveredUpstream(caller, changes));
     const itemReason = await checks.run(item, 'reason', () => optional(given, parseReason));
     await add({ item, name, changes, reason: itemReason ?? reason });
     // Parsing a thousand schedules without yielding would delay the heartbeat.
@@ -202,6 +208,9 @@ async function validate(
   }
 
   await checks.run(item, 'schedule', () => checkRate(pending));
+  for (const field of LIMITS_BELOW_GRACE) {
+    await checks.run(item, field, () => requireBelowGrace(jobVersion, field));
+  }
   await checks.run(item, 'experiment', () => authorizeJoiningExperiment(tx, caller, pending));
   if (before) {
     await checks.run(item, loosenedField(before, jobVersion) ?? null, () =>

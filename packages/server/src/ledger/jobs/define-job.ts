@@ -9,7 +9,9 @@ import {
   type Definition,
   type DefinitionInput,
   describeLoosenings,
+  LIMITS_BELOW_GRACE,
   parseChanges,
+  requireBelowGrace,
   applyChanges,
   sameDefinition,
   sameSchedule,
@@ -33,6 +35,11 @@ import { applyPlan } from '../planning/plan-windows.ts';
 import { withdrawRescheduled } from '../withdrawals/withdraw-decisions.ts';
 import { authorizeLoosening } from './authorize-loosening.ts';
 import { checkControl } from './check-control.ts';
+import {
+  DependencyCheck,
+  keepingHiddenUpstream,
+  requireCoveredUpstream,
+} from './check-dependencies.ts';
 import { keepingCohorts } from './inline-definitions.ts';
 import { clearPendingFreezes, removeCohortsFromJobs } from './remove-cohorts.ts';
 
@@ -60,6 +67,7 @@ export function defineJob(
   requireRole(caller, 'WORKER');
   const name = parseJobInScope(caller, input.name, 'name');
   const changes = parseChanges(input);
+  requireCoveredUpstream(caller, changes);
   const reason = optional(input.reason, parseReason);
   const load = async (tx: Transaction): Promise<PendingDefinition> =>
     prepareDefinition(
@@ -83,8 +91,11 @@ export function defineJob(
       throw conflict(`"${name}" was not last defined inline, so a report cannot redefine it.`);
     }
     checkRate(pending);
+    for (const field of LIMITS_BELOW_GRACE) requireBelowGrace(jobVersion, field);
     await authorizeJoiningExperiment(tx, caller, pending);
-    await checkControl(tx, caller, pending, new Map([[name, jobVersion]]));
+    const newVersions = new Map([[name, jobVersion]]);
+    await checkControl(tx, caller, pending, newVersions);
+    await new DependencyCheck(tx, caller, newVersions).check(pending, inline);
     if (before)
       await authorizeLoosening(tx, caller, before, describeLoosenings(before, jobVersion), reason);
 
@@ -106,7 +117,7 @@ export async function prepareDefinition(
   const job = await tx.get(jobs, { name });
   const before = job && (await tx.jobVersion(name, job.version));
   const active = job?.removedAt === null ? before : undefined;
-  const definition = applyChanges(before, changes);
+  const definition = applyChanges(before, keepingHiddenUpstream(caller, before, changes));
   const keepsSchedule = active && sameSchedule(active.schedule, definition.schedule);
   const jobVersion: JobVersion = {
     ...definition,

@@ -9,8 +9,8 @@ import { attempts, jobs, runs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { reviewTrial } from '../gates/review-trial.ts';
 import { clearFreezesOnTime } from '../holds/holds.ts';
-import { addFailureToIncident } from '../incidents/add-to-incidents.ts';
 import { updateIncidentOnRecovery } from '../incidents/release-from-incidents.ts';
+import { updateIncidentOnReport } from '../incidents/update-on-report.ts';
 import { plannerOf, prefetchPlanning } from '../planning/choose-planner.ts';
 import { withCurrentExcuse } from '../planning/excuses.ts';
 import { evidenceOf } from '../shared/evidence-of.ts';
@@ -71,7 +71,8 @@ export async function saveEvidence(
   after: Evidence,
   actor: string | null = null,
 ): Promise<Run> {
-  const { recovery, failure } = describeRunChange(before, after);
+  const change = describeRunChange(before, after);
+  const { recovery } = change;
   // A pause or a rollback may have begun while the run's attempts excused it, and so passed it over.
   const lostExcuse = before.run.excuse !== null && after.run.excuse === null;
   let run = lostExcuse ? await withCurrentExcuse(tx, after.run) : after.run;
@@ -96,8 +97,7 @@ export async function saveEvidence(
   if (isOnTime(run) && !isOnTime(before.run)) await clearFreezesOnTime(tx, run);
   if (recovery) await reviewTrial(tx, after.jobVersion.experiment, run.cohort);
 
-  if (failure) await addFailureToIncident(tx, run, failure);
-  else if (recovery) await updateIncidentOnRecovery(tx, run);
+  await updateIncidentOnReport(tx, run, change);
   return run;
 }
 

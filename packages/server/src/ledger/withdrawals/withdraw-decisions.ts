@@ -4,6 +4,7 @@ import type { Decision } from '../../domain/decisions/decision.ts';
 import {
   disproofOf,
   isRescheduled,
+  mayRevealTrouble,
   type Withdrawal,
   WITHDRAWAL_REASONS,
 } from '../../domain/decisions/withdrawal.ts';
@@ -12,12 +13,14 @@ import type { Run } from '../../domain/runs/run.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import {
   decidedSinceLastReport,
+  softenableDecisionsBehind,
   softenableDecisionsSince,
   standingDecisionsAfter,
 } from '../../store/queries/decisions/withdrawals.ts';
+import { namesOfUpstreamJobs } from '../../store/queries/jobs/dependencies.ts';
 import { decisions, holds, jobs, runs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
-import { loadContexts } from '../circumstances/decision-context.ts';
+import { loadContextsWithUpstream } from '../circumstances/decision-context.ts';
 import { placeHoldsFor } from '../holds/decided-holds.ts';
 import { noteWithdrawal } from '../incidents/release-from-incidents.ts';
 import { reviewHold, reviewKeptRollback } from './review-holds.ts';
@@ -42,33 +45,41 @@ export async function withdrawDecisions(
   }
 }
 
-/** An outage can explain only a breach that its worker did not report as a failure. */
 const isSoftenable = (decision: Decision): boolean =>
-  decision.finding !== 'FAILED' && decision.action !== 'ALERT' && !clearsItself(decision);
+  decision.action !== 'ALERT' && !clearsItself(decision);
 
-/** Applies the rules again, and withdraws the decisions that tolerance or an outage now covers. */
+/** An outage can explain only a breach that its worker did not report as a failure. */
+const isSoftenedBy = (rule: 'UPSTREAM' | 'OUTAGE', decision: Decision): boolean =>
+  isSoftenable(decision) && (rule === 'UPSTREAM' || decision.finding !== 'FAILED');
+
+/**
+ * Applies the rules again, and withdraws the decisions that tolerance, upstream trouble or an outage
+ * now covers.
+ */
 async function decideAgain(tx: Transaction, standing: readonly Decision[]): Promise<void> {
   const candidates = standing.filter(({ rule }) => rule !== null && rule !== 'TOLERATED');
   const found = await Promise.all(candidates.map(({ runId }) => tx.require(runs, { id: runId })));
-  const contexts = await loadContexts(tx, found, tx.now);
+  const contexts = await loadContextsWithUpstream(tx, found, tx.now);
   const rulings = contexts.map(({ run, context }, index) => ({
     decision: candidates[index] as Decision,
     ruling: decide(run, context.jobVersion, context),
   }));
 
-  const explained = rulings.filter(
-    ({ decision, ruling }) => ruling.rule === 'OUTAGE' && isSoftenable(decision),
-  );
-  // The freeze comes first, so that the cohort is never announced as resumed in between.
-  await placeHoldsFor(
-    tx,
-    explained.map(({ decision, ruling }) => ({ ...decision, ...ruling })),
-  );
-  await withdrawDecisions(
-    tx,
-    explained.map(({ decision }) => decision),
-    'OUTAGE',
-  );
+  for (const rule of ['UPSTREAM', 'OUTAGE'] as const) {
+    const explained = rulings.filter(
+      ({ decision, ruling }) => ruling.rule === rule && isSoftenedBy(rule, decision),
+    );
+    // The freeze comes first, so that the cohort is never announced as resumed in between.
+    await placeHoldsFor(
+      tx,
+      explained.map(({ decision, ruling }) => ({ ...decision, ...ruling })),
+    );
+    await withdrawDecisions(
+      tx,
+      explained.map(({ decision }) => decision),
+      rule,
+    );
+  }
   await withdrawDecisions(
     tx,
     rulings.flatMap(({ decision, ruling }) => (ruling.rule === 'TOLERATED' ? decision : [])),
@@ -84,7 +95,23 @@ export async function softenDecisionsAfterOutage(
   await decideAgain(tx, await softenableDecisionsSince(tx, startedAt));
 }
 
-/** Call this when a run's evidence has changed. For a run that is not yet due, it only looks up rows. */
+/** A report this soon after its window is live. It is not worth a query for breaches since then. */
+const LIVE_REPORT_MS = 1000;
+const upstreamJobsByTransaction = new WeakMap<Transaction, Promise<Set<string>>>();
+
+/** Withdraws the decisions for later runs that needed this one, if its trouble is news. */
+async function reviewDecisionsBehind(tx: Transaction, before: Run, run: Run): Promise<void> {
+  if (tx.now - run.window < LIVE_REPORT_MS) return;
+  if (!mayRevealTrouble(before, run, await tx.jobVersion(run.job, run.policyVersion))) return;
+  // The reports of one transaction share this query, and most need no other.
+  const upstreamJobs = upstreamJobsByTransaction.get(tx) ?? namesOfUpstreamJobs(tx);
+  upstreamJobsByTransaction.set(tx, upstreamJobs);
+  if ((await upstreamJobs).has(run.job)) {
+    await decideAgain(tx, await softenableDecisionsBehind(tx, run));
+  }
+}
+
+/** Call this when a run's evidence has changed. For a live report of a run that is not yet due, it only looks up rows. */
 export async function reviewDecisionsOn(tx: Transaction, before: Run, run: Run): Promise<void> {
   const job = await tx.require(jobs, { name: run.job });
   const disproof = disproofOf(run);
@@ -101,6 +128,7 @@ export async function reviewDecisionsOn(tx: Transaction, before: Run, run: Run):
       await decideAgain(tx, await standingDecisionsAfter(tx, run));
     }
   }
+  await reviewDecisionsBehind(tx, before, run);
   await reviewKeptRollback(tx, job.experiment, run.cohort);
 }
 

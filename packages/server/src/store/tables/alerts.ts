@@ -21,6 +21,11 @@ export const incidents = table<Incident>('incidents', ['id'], {
   reviewBy: number,
   outageAt: number,
   awaitsOutageNotice: flag,
+  onlyWarnings: flag,
+  behind: json,
+  withheldFrom: json,
+  jobsBehind: json,
+  owesUpdateTo: json,
 });
 
 export const affectedCohorts = table<AffectedCohort>('affected_cohorts', ['incident', 'cohort'], {
@@ -41,6 +46,10 @@ export const affectedCohorts = table<AffectedCohort>('affected_cohorts', ['incid
   notedAt: number,
   afterSuccess: flag,
   relapseNoticeAt: number,
+  releasedAt: number,
+  work: text,
+  warnings: json,
+  upstream: json,
 });
 
 export const channels = table<Channel>('channels', ['name'], {

@@ -68,7 +68,7 @@ const REPORT_EVENT_TYPES = ['RUN_STARTED', 'RUN_SUCCEEDED', 'RUN_FAILED', 'RUN_S
 const HAS_TRUE_TIME = `not exists (select 1 from clock_corrections
   where after_event < events.seq and seq > events.seq)`;
 
-/** When the last report or lease renewal at or before `time` arrived, or 0 if there is none. */
+/** When the last report or lease renewal of work at or before `time` arrived, or 0 if there is none. */
 export async function lastWorkerHeardAt(db: Reader, time: Instant): Promise<Instant> {
   const sources = [
     ...REPORT_EVENT_TYPES.map(
@@ -76,7 +76,8 @@ export async function lastWorkerHeardAt(db: Reader, time: Instant): Promise<Inst
         order by seq desc limit 1`,
     ),
     `max(renewed_at) from attempts
-     where state = 'RUNNING' and lease_expires_at is not null and renewed_at <= ${time}`,
+     where state = 'RUNNING' and lease_expires_at is not null and renewed_at <= ${time}
+       and not fallback`,
   ];
   const columns = sources.map((source, index) => `(select ${source}) as source${index}`);
   const [row = {}] = await db.sql<Record<string, unknown>>(`select ${columns.join()}`);

@@ -4,6 +4,7 @@ import type { Run } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
 import { decisions, runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
+import { AFTER_AS_TEXT } from '../jobs/dependencies.ts';
 import { LOOKBACK_RUNS } from '../runs/cohort-history.ts';
 import { allOf, anyOf, dueAfter, OPEN, select } from '../shared/conditions.ts';
 
@@ -13,6 +14,19 @@ const SOFTENABLE = `withdrawn_at is null and (action = 'ROLLBACK' or action = 'F
 /** The standing decisions, made since a time, whose hold would not clear by itself. */
 export const softenableDecisionsSince = (db: Reader, since: Instant): Promise<Decision[]> =>
   db.rows(decisions, `select * from decisions where ${SOFTENABLE} and observed_at >= ?`, [since]);
+
+/**
+ * The same for the runs that may need this one. `like` can match more than the job's name, which is
+ * harmless because the rules are applied to each of them again.
+ */
+export const softenableDecisionsBehind = (db: Reader, { job, window }: Run): Promise<Decision[]> =>
+  db.rows(
+    decisions,
+    `select * from decisions d where ${SOFTENABLE} and observed_at >= ? and window_at >= ?
+       and (select ${AFTER_AS_TEXT} from policies
+         where job = d.job and version = d.policy_version) like ?`,
+    [window, window, `%"${job}"%`],
+  );
 
 /** The standing decisions for the runs that follow this one in its cohort. */
 export const standingDecisionsAfter = (
@@ -35,7 +49,8 @@ export const decidedSinceLastReport = (db: Reader, job: string): Promise<Run[]> 
     runs,
     `select * from runs where job = ? and decided
        and window_at > coalesce((select window_at from runs
-         where job = ? and attempt_count + refused_starts > 0 order by window_at desc limit 1), -1)
+         where job = ? and attempt_count + refused_starts > 0
+           and (fallback_state is null or state <> 'SCHEDULED') order by window_at desc limit 1), -1)
        and exists (select 1 from decisions where run_id = runs.id and withdrawn_at is null)`,
     [job, job],
   );

@@ -37,7 +37,8 @@ export async function incidentsOfSameStreak(
   const rows = await db.sql<{ id: string; incident: unknown }>(
     `select r.id, a.incident from runs r join affected_cohorts a
        on a.incident = (select max(id) from incidents where job = r.job) and a.cohort = r.cohort
-     where r.id in (?) and a.status = 'RECOVERED'
+     where r.id in (?) and a.status <> 'REMOVED'
+       and (a.work = 'RECOVERED' or a.work is not null and a.status = 'RECOVERED')
        and ${noRecovery('a', 'r')} and ${noRecovery('r', 'a')}`,
     [ids],
   );
@@ -89,6 +90,7 @@ export function incidentsToRemindOf(
       ['(opened_at <= ? or announced_at <= ?)', cutoff, cutoff],
       inScope('job', scope),
       anyOf(reminderScopes(channel).map((jobs) => allOf(inScope('job', jobs)))),
+      [`(cast(withheld_from as text) = '[]' or exists (${sentTo}))`, name],
       !remindAlways && ['acknowledgement is null'],
       [`not ${excepted}`, ...patterns],
       [`not exists (${sentTo} and (state = 'PENDING' or ended_at > ?))`, name, cutoff],

@@ -1,6 +1,7 @@
 import { ANNOUNCE_SEPARATELY_AFTER_MS } from '../../../domain/incidents/incident.ts';
 import { earliest, type Instant } from '../../../domain/shared/instant.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
+import { NEXT_RETRY_CHECK, NEXT_START_CHECK } from '../incidents/run-checks.ts';
 
 /** For each background task, the earliest time at which it can have work. Null if it has none. */
 export type DueTimes = Record<
@@ -17,6 +18,7 @@ const DUE_TIMES_SQL = `select
   (select 0 from incidents where awaits_outage_notice = true order by id limit 1) as outage,
   (select min(opened_at) + ${ANNOUNCE_SEPARATELY_AFTER_MS} from incidents
    where resolved_at is null and announced_at is null) as alone,
+  ${NEXT_START_CHECK} as start, ${NEXT_RETRY_CHECK} as retry,
   (select 0 from channels where remind_every is not null limit 1) as reminders`;
 
 export async function readDueTimes(db: Reader): Promise<DueTimes> {
@@ -26,7 +28,7 @@ export async function readDueTimes(db: Reader): Promise<DueTimes> {
     windows: instant('windows'),
     backlog: instant('backlog'),
     leases: instant('leases'),
-    announcements: earliest(instant('review'), instant('outage'), instant('alone')),
+    announcements: earliest(...['review', 'outage', 'alone', 'start', 'retry'].map(instant)),
     reminders: instant('reminders'),
   };
 }

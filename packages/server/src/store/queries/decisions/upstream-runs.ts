@@ -1,0 +1,57 @@
+import type { Run, RunKey } from '../../../domain/runs/run.ts';
+import type { Instant } from '../../../domain/shared/instant.ts';
+import { runs } from '../../tables/index.ts';
+import { type Reader, ROWS_PER_STATEMENT } from '../../unit-of-work/reader.ts';
+import { ON_TIME } from '../shared/conditions.ts';
+
+/** An unused run had no work in it, so it must not hide the run before it. */
+const newestRunId = (job: string, cohort: string, at: string): string =>
+  `(select id from runs where job = ${job} and cohort = ${cohort} and window_at <= ${at}
+     and coalesce(excuse, '') <> 'UNUSED' order by window_at desc limit 1)`;
+
+/** Maps each run's id to the id of its cohort's newest run in `job`, at or before its window. */
+export async function sameCohortRunIds(
+  db: Reader,
+  job: string,
+  ids: readonly string[],
+): Promise<Map<string, string>> {
+  const found = new Map<string, string>();
+  for (let from = 0; from < ids.length; from += ROWS_PER_STATEMENT) {
+    const rows = await db.sql<{ id: string; upstream: string | null }>(
+      `select id, ${newestRunId('?', 'r.cohort', 'r.window_at')} as upstream
+       from runs r where id in (?)`,
+      [job, ids.slice(from, from + ROWS_PER_STATEMENT)],
+    );
+    for (const { id, upstream } of rows) if (upstream !== null) found.set(id, upstream);
+  }
+  return found;
+}
+
+/** The newest run at or before `at` of each cohort that had not been removed by then. */
+export const newestRunsAt = (db: Reader, job: string, at: Instant): Promise<Run[]> =>
+  db.rows(
+    runs,
+    `select * from runs where id in (select ${newestRunId('m.job', 'm.cohort', '?')}
+       from members m where job = ? and (removed_at is null or removed_at > ?))`,
+    [at, job, at],
+  );
+
+/** A job's on-time runs in [from, through], and whether `upstream` had the cohort of each. */
+export async function onTimeRuns(
+  db: Reader,
+  { job, upstream }: Record<'job' | 'upstream', string>,
+  from: Instant,
+  through: Instant,
+): Promise<(RunKey & { hasOwn: boolean })[]> {
+  const rows = await db.sql<{ cohort: string; opened: unknown; own: unknown }>(
+    `select cohort, window_at as opened, (select 1 from members where job = ? and cohort = r.cohort
+       and (removed_at is null or removed_at > r.window_at)) as own
+     from runs r where job = ? and window_at between ? and ? and ${ON_TIME}`,
+    [upstream, job, from, through],
+  );
+  return rows.map(({ cohort, opened, own }) => ({
+    ...{ job, cohort },
+    window: Number(opened),
+    hasOwn: own !== null,
+  }));
+}
