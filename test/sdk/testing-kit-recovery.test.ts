@@ -93,7 +93,7 @@ async function setUp(definition = {}) {
   return {
     ...{ experiment, reason, compare },
     options: { ...options, window },
-    async play(steps: string) {
+    play: async (steps: string) => {
       const results = [];
       for (const each of steps.split(', ')) results.push(await step(each.split(' ')));
       return results.filter(Boolean).join(', ');
@@ -161,7 +161,11 @@ test('a trial needs advanceAfter successes at one revision', async () => {
 test('resumeCohorts says which cohorts it changed, and refuses two selections', async () => {
   const { play, compare, experiment, reason } = await setUp();
   const resume = (more: any) =>
-    compare((sdk) => sdk.resumeCohorts({ experiment, reason, ...more }).catch(({ code }) => code));
+    compare((sdk) =>
+      sdk
+        .resumeCohorts({ experiment, reason, ...more })
+        .catch((error: unknown) => (error as any).code),
+    );
   await play('succeeds, rollBack');
 
   expect(await resume({ all: true, cohorts: ['a'] })).toBe('BAD_USER_INPUT');

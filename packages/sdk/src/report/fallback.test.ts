@@ -199,7 +199,7 @@ describe('an uncertain fallback', () => {
     [false, SERVED],
   ])('is named to verify, and resolved by the answer %p', async (committed, result) => {
     const { report, sent } = stubLedger({ startRun: [uncertain(true), FALLBACK] });
-    const verify = jest.fn((_: unknown) => committed);
+    const verify = jest.fn<(run: unknown) => boolean>(() => committed);
     expect(await report({ ...CALL, verify }, jest.fn())).toEqual(result);
     expect(verify).toHaveBeenCalledWith(expect.objectContaining({ fallback: true }));
     expect(sent('resolveRun')).toMatchObject([{ attempt: 3, committed }]);
