@@ -11,7 +11,17 @@ interface CohortCommandConfig {
   document: typeof ResumeDocument;
 }
 
-/** Creates a command that freezes, rolls back or resumes one cohort, and then prints its gate. */
+/** Freezes, rolls back or resumes one cohort, and then prints its gate. */
+export async function changeCohort(
+  document: typeof ResumeDocument,
+  experiment: string,
+  cohort: string,
+  options: ReasonOptions,
+): Promise<void> {
+  const { gate } = await mutate(document, { experiment, cohort, reason: options.reason });
+  print(options, gate, [`${experiment}/${cohort} is at ${gate.signal}. ${gate.reason}`]);
+}
+
 export const cohortCommand = ({
   name,
   description,
@@ -22,7 +32,6 @@ export const cohortCommand = ({
     .argument('<experiment>', "the experiment's name")
     .argument('<cohort>', "the cohort's name")
     .addOption(reasonOption())
-    .action(async (experiment: string, cohort: string, options: ReasonOptions) => {
-      const { gate } = await mutate(document, { experiment, cohort, reason: options.reason });
-      print(options, gate, [`${experiment}/${cohort} is at ${gate.signal}. ${gate.reason}`]);
-    });
+    .action((experiment: string, cohort: string, options: ReasonOptions) =>
+      changeCohort(document, experiment, cohort, options),
+    );

@@ -21,6 +21,8 @@ const ACTIONS: Partial<Record<EventType, string>> = {
   COHORT_FROZEN: 'froze',
   COHORT_ROLLED_BACK: 'rolled back',
   COHORT_RESUMED: 'resumed',
+  TRIAL_STARTED: 'started a trial',
+  TRIAL_FAILED: 'failed a trial',
   RUN_RESOLVED: 'resolved',
   RUN_SKIPPED: 'skipped',
   INCIDENT_ACKNOWLEDGED: 'acknowledged',
@@ -29,9 +31,15 @@ const ACTIONS: Partial<Record<EventType, string>> = {
   KEY_REVOKED: 'revoked a key',
 };
 
-/** Workers and watchdogs also cause run and cohort events, but only operators give a reason. */
-const isByOperator = ({ type, reason }: AuditEntryFragment): boolean =>
-  reason !== null || !/^(RUN|COHORT)_/.test(type);
+/** Leaves out workers' skips, which have no actor, and watchdogs' holds, which have no reason. */
+function isAudited({ type, actor, reason }: AuditEntryFragment): boolean {
+  if (type.startsWith('RUN_')) return actor !== null && reason !== null;
+  return reason !== null || !type.startsWith('COHORT_');
+}
+
+/** The ledger itself resumes a cohort that passes its trial, so that event has no actor. */
+const actionOf = ({ type, actor }: AuditEntryFragment): string | undefined =>
+  type === 'COHORT_RESUMED' && actor === null ? 'passed a trial' : ACTIONS[type];
 
 function subjectOf({
   type,
@@ -60,7 +68,7 @@ export const auditCommand = clientCommand(
     const entries = await fetchAllPages(
       (after) => request(AuditDocument, { filter, after }),
       (entry) =>
-        isByOperator(entry) &&
+        isAudited(entry) &&
         new Date(entry.at) >= since &&
         (actor === undefined || entry.actor === actor),
     );
@@ -69,7 +77,7 @@ export const auditCommand = clientCommand(
       {
         TIME: ({ at }) => formatUtc(at),
         ACTOR: (entry) => entry.actor,
-        ACTION: ({ type }) => ACTIONS[type],
+        ACTION: actionOf,
         SUBJECT: subjectOf,
         REASON: ({ reason }) => reason,
       },

@@ -18,7 +18,9 @@ interface Options extends ReasonOptions {
 }
 
 function formatOutcome(run: ResolveMutation['run']): string {
-  const { id, state, health } = run;
+  const { id, state, health, fallbackState } = run;
+  if (fallbackState)
+    return `${id} is ${state} and ${health}, and its fallback is ${fallbackState}.`;
   if (state !== 'FAILED') return `${id} is ${state} and ${health}.`;
   return isIncomplete(run)
     ? `${id} is FAILED, because its counts are too low. Its work committed, so guarded work repeats it only if it is idempotent.`

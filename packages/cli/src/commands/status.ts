@@ -10,12 +10,11 @@ import {
 import { resolveRange } from '../input/selection.ts';
 import { parseDurationMs } from '../input/values.ts';
 import { deliveryTable } from '../output/deliveries.ts';
+import { holdTable } from '../output/holds.ts';
 import { incidentTable } from '../output/incidents.ts';
 import { formatElapsed, pluralise } from '../output/numbers.ts';
 import { print } from '../output/print.ts';
 import { runTable } from '../output/runs.ts';
-import { table } from '../output/table.ts';
-import { formatUtc } from '../output/time.ts';
 import { formatLastCheckIn, NO_CHANNEL_MESSAGE } from '../output/watchdog.ts';
 
 const MAX_ROWS_SHOWN = 10;
@@ -24,24 +23,7 @@ interface Options extends PrintOptions {
   last: number;
 }
 
-type Hold = AttentionQuery['holds']['edges'][number]['node'];
-
 const nodesOf = <Node>({ edges }: Page<Node>): Node[] => edges.map(({ node }) => node);
-
-const holdTable = (holds: Hold[], emptyMessage: string): string[] =>
-  table(
-    holds,
-    {
-      EXPERIMENT: ({ experiment }) => experiment,
-      COHORT: ({ cohort }) => cohort,
-      SIGNAL: ({ signal }) => signal,
-      RULE: ({ rule }) => rule,
-      ENDS: ({ clearsItself }) => (clearsItself ? 'by itself' : 'on resume'),
-      SINCE: ({ since }) => formatUtc(since),
-      REASON: ({ reason }) => reason,
-    },
-    emptyMessage,
-  );
 
 /** Returns a titled table, or no lines if the page is empty. */
 function section<Node>(
@@ -56,7 +38,7 @@ function section<Node>(
   return [`${title}:`, ...lines.map((line) => `  ${line}`), ''];
 }
 
-const problemSections = (lists: Omit<AttentionQuery, 'jobCount'>): string[] => [
+const problemSections = (lists: Omit<AttentionQuery, 'jobCount' | 'latestCursor'>): string[] => [
   ...section('Open incidents', lists.incidents, incidentTable, 'incidents'),
   ...section('Cohorts rolled back or frozen', lists.holds, holdTable),
   ...section('Runs past their deadline', lists.overdue, runTable, 'runs --health overdue'),
@@ -74,7 +56,7 @@ function formatChannels({ status, channels }: ChannelsQuery): string {
 
 async function show(options: Options): Promise<void> {
   const { from } = await resolveRange(options);
-  const [{ jobCount, ...lists }, alerting] = await Promise.all([
+  const [{ jobCount, latestCursor, ...lists }, alerting] = await Promise.all([
     request(AttentionDocument, { from, first: MAX_ROWS_SHOWN }),
     request(ChannelsDocument, {}),
   ]);
@@ -91,7 +73,7 @@ async function show(options: Options): Promise<void> {
   const pages = Object.entries<Page<object>>(lists);
   const data = {
     needsAttention: problems.length > 0 || !isAlertingHealthy,
-    ...{ ...status, channels, jobCount },
+    ...{ ...status, channels, jobCount, latestCursor },
     ...Object.fromEntries(pages.map(([name, page]) => [name, nodesOf(page)])),
     truncated: pages.filter(([, page]) => page.pageInfo.hasNextPage).map(([name]) => name),
   };

@@ -1,19 +1,29 @@
 // What a run's attempts show that its own state does not.
 import type { RunRowFragment as Run } from '../generated/graphql.ts';
-import { pluralise } from './numbers.ts';
+import { formatCounts, pluralise } from './numbers.ts';
 
 export const countAttempts = ({ attempts }: Run, kind: 'elsewhere' | 'cancelled'): number =>
   attempts.filter((attempt) => attempt[kind]).length;
 
 /** Whether work committed with counts below the minimum, which makes the ledger refuse a repeat. */
 export const isIncomplete = ({ state, attempts }: Pick<Run, 'state' | 'attempts'>): boolean =>
-  state !== 'SUCCEEDED' && attempts.some(({ committed }) => committed);
+  state !== 'SUCCEEDED' && attempts.some(({ committed, fallback }) => committed && !fallback);
+
+/** As in `fallback SUCCEEDED (v14, sent=40)`. The run's own columns describe only the work. */
+function fallbackNote({ fallbackState, attempts }: Run): string | false {
+  if (!fallbackState) return false;
+  const attempt = attempts.findLast(({ fallback, state }) => fallback && state === fallbackState);
+  const { errorCode, skipCode, revision, counts = null } = attempt ?? {};
+  const details = [errorCode ?? skipCode, revision, formatCounts(counts)].filter(Boolean);
+  return `fallback ${fallbackState}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
+}
 
 export function runNotes(run: Run): string[] {
   const failure = run.failureAfterSuccess;
   const elsewhere = countAttempts(run, 'elsewhere');
   const cancelled = countAttempts(run, 'cancelled');
   return [
+    fallbackNote(run),
     run.appliedTwice && 'applied twice',
     isIncomplete(run) && 'committed with low counts',
     failure && `${failure.state} after its success (${String(failure.errorCode)})`,
