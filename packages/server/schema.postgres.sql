@@ -655,6 +655,8 @@ CREATE INDEX outages_by_scope ON public.outages USING btree (scope, ended_at);
 
 CREATE INDEX pauses_by_end ON public.pauses USING btree (ends_at);
 
+CREATE INDEX policies_by_experiment ON public.policies USING btree (experiment, job, version) WHERE (experiment IS NOT NULL);
+
 CREATE INDEX policies_with_start_within ON public.policies USING btree (job, version) WHERE (start_within IS NOT NULL);
 
 CREATE INDEX policies_with_upstream ON public.policies USING btree (job, version) WHERE ((after_jobs)::text <> '[]'::text);

@@ -347,6 +347,9 @@ CREATE TABLE policies (
     primary key (job, version)
   );
 
+CREATE INDEX policies_by_experiment on policies (experiment, job, version)
+    where experiment is not null;
+
 CREATE INDEX policies_with_start_within on policies (job, version)
     where start_within is not null;
 

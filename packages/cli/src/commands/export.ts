@@ -22,9 +22,12 @@ import { formatJsonLine } from '../output/print.ts';
 import { showProgress } from '../output/progress.ts';
 import { openOutput, OutputError } from '../output/stream.ts';
 import { formatUtc } from '../output/time.ts';
+import { checkExperiment } from '../review/check-experiment.ts';
+import { receivedIn } from '../review/received.ts';
 import { stopSignal } from '../stop-signal.ts';
 
 interface Options extends Selection {
+  experiment?: string;
   format: 'csv' | 'jsonl';
   after?: string;
   timeout: number;
@@ -60,11 +63,13 @@ function resumeHint(error: unknown, cursor: string | undefined): string {
 }
 
 async function exportRuns(options: Options): Promise<void> {
-  const { job, cohort, format, after } = options;
-  const filter = { job, cohort, ...(await resolveRange(options)) };
+  const { job, experiment, cohort, format, after } = options;
+  const filter = { job, experiment, cohort, ...(await resolveRange(options)) };
   await validateSelection(options);
-  const csv = format === 'csv' ? await import('../output/csv.ts') : undefined;
-  const formatRow = csv?.formatCsvLine ?? formatJsonLine;
+  const isReview = experiment !== undefined;
+  if (isReview) await checkExperiment(experiment, options);
+  const csv = format === 'csv' ? (await import('../output/csv.ts')).csvFormat(isReview) : undefined;
+  const formatRow = csv?.formatLine ?? formatJsonLine;
 
   const signal = stopSignal();
   const write = openOutput(signal);
@@ -73,10 +78,10 @@ async function exportRuns(options: Options): Promise<void> {
   let progressSuffix = '';
   const progress = showProgress(() => `Exported ${pluralise(written, 'run')}${progressSuffix}.`);
   try {
-    if (csv && after === undefined) await write(csv.CSV_HEADER);
+    if (csv && after === undefined) await write(csv.header);
     for await (const run of readRuns(filter, options, signal)) {
       // Writes one row at a time, so `cursor` always points to the last row that was written.
-      await write(formatRow(run));
+      await write(formatRow(isReview ? { ...receivedIn(run), ...run } : run));
       ({ cursor } = run);
       written++;
       progressSuffix = `, up to the window of ${formatUtc(run.window)}`;
@@ -101,6 +106,9 @@ export const exportCommand = new Command('export')
       .makeOptionMandatory(),
   )
   .addOption(filterOption('job'))
+  .addOption(
+    filterOption('experiment', 'only this experiment, with what each cohort got in each window'),
+  )
   .addOption(filterOption('cohort'))
   .addOption(fromOption())
   .addOption(toOption())
@@ -114,6 +122,7 @@ export const exportCommand = new Command('export')
     'after',
     formatExamples(
       'export --job backup --format csv > backup.csv',
+      'export --experiment loyalty --format csv > review.csv',
       'export --format jsonl --from 2027-06-01T00:00Z --to 2027-07-01T00:00Z > june.jsonl',
     ),
   )

@@ -21,8 +21,8 @@ function rejectRepeatedOption(name: string, previous: string | undefined): strin
   return name;
 }
 
-export const filterOption = (field: string): Option =>
-  new Option(`--${field} <name>`, `only this ${field}`).argParser(rejectRepeatedOption);
+export const filterOption = (field: string, description = `only this ${field}`): Option =>
+  new Option(`--${field} <name>`, description).argParser(rejectRepeatedOption);
 
 export const fromOption = (): Option =>
   new Option('--from <time>', 'windows from this one on').argParser(parseTime);

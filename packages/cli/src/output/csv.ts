@@ -1,9 +1,11 @@
 import { type Options, stringify } from 'csv-stringify/sync';
 import type { RunDetailsFragment } from '../generated/graphql.ts';
+import type { Received } from '../review/received.ts';
 import { countAttempts } from './attempts.ts';
 import { msBetween } from './numbers.ts';
 
-type Row = RunDetailsFragment & { cursor: string };
+type Row = RunDetailsFragment & Partial<Received> & { cursor: string };
+type Columns = Record<string, (run: Row) => Cell>;
 type Cell = string | number | boolean | Date | null | undefined;
 
 /** Formulas, numbers and most dates begin with something other than a letter. */
@@ -29,7 +31,7 @@ const OPTIONS: Options = {
 
 const toDate = (text: string | null | undefined): Date | null => (text ? new Date(text) : null);
 
-const COLUMNS: Record<string, (run: Row) => Cell> = {
+const RUN_COLUMNS: Columns = {
   id: ({ id }) => id,
   job: ({ job }) => job.name,
   cohort: ({ cohort }) => cohort,
@@ -64,11 +66,44 @@ const COLUMNS: Record<string, (run: Row) => Cell> = {
   explanation: ({ decision }) => decision?.explanation,
   withdrawnAt: ({ decision }) => toDate(decision?.withdrawnAt),
   withdrawalReason: ({ decision }) => decision?.withdrawalReason,
-  // A script resumes an export from the last cell of its last row, so this column stays last.
-  cursor: ({ cursor }) => cursor,
 };
 
-export const CSV_HEADER = stringify([Object.keys(COLUMNS)]);
+/** The attempts by their number. A list would start with `[`, and so get an apostrophe. */
+const attemptDetails = ({ attempts }: Row): string =>
+  JSON.stringify(
+    Object.fromEntries(
+      attempts.map(({ number, fallback, state, committed, revision, counts, errorCode }) => [
+        number,
+        { fallback, state, committed, revision, counts, errorCode },
+      ]),
+    ),
+  );
 
-export const formatCsvLine = (run: Row): string =>
-  stringify([Object.values(COLUMNS).map((cell) => cell(run))], OPTIONS);
+const REVIEW_COLUMNS: Columns = {
+  received: ({ received }) => received,
+  receivedReason: ({ receivedReason }) => receivedReason,
+  receivedRevision: ({ receivedRevision }) => receivedRevision,
+  receivedCounts: ({ receivedCounts }) => receivedCounts && JSON.stringify(receivedCounts),
+  fallbackState: ({ fallbackState }) => fallbackState,
+  attemptDetails: (run) => (run.attempts.length > 0 ? attemptDetails(run) : null),
+};
+
+export interface CsvFormat {
+  readonly header: string;
+  readonly formatLine: (run: Row) => string;
+}
+
+/** @param isReview Whether to add what each cohort received, for the export of an experiment. */
+export function csvFormat(isReview: boolean): CsvFormat {
+  const columns: Columns = {
+    ...RUN_COLUMNS,
+    ...(isReview && REVIEW_COLUMNS),
+    // A script resumes an export from the last cell of its last row, so this column stays last.
+    cursor: ({ cursor }) => cursor,
+  };
+  const cells = Object.values(columns);
+  return {
+    header: stringify([Object.keys(columns)]),
+    formatLine: (run) => stringify([cells.map((cell) => cell(run))], OPTIONS),
+  };
+}

@@ -493,6 +493,8 @@ export type ResumeCohortsInput = {
 export type RunFilter = {
   /** The job's name. */
   job?: string | null | undefined;
+  /** The experiment that the run's job was in at the time, even if it has left. */
+  experiment?: string | null | undefined;
   /** The cohort's name. */
   cohort?: string | null | undefined;
   /** Any of these cohorts. */

@@ -146,6 +146,9 @@ const RunFilter = builder.inputType('RunFilter', {
   description: 'Every field that is given must match.',
   fields: (t) => ({
     job: t.string({ description: "The job's name." }),
+    experiment: t.string({
+      description: "The experiment that the run's job was in at the time, even if it has left.",
+    }),
     cohort: t.string({ description: "The cohort's name." }),
     cohorts: t.stringList({ description: 'Any of these cohorts.' }),
     window: t.field({ type: 'DateTime', description: 'Exactly this window.' }),

@@ -71,6 +71,7 @@ export function readRuns(
   const parsed = {
     ...filter,
     ...parseNames(context, filter),
+    experiment: optionalName('experiment', filter.experiment),
     cohorts: filter.cohorts?.map((cohort) => parseName('cohorts', cohort)),
     scope: caller.jobs,
     now: ledger.now(),

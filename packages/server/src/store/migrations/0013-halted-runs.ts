@@ -36,4 +36,8 @@ export const haltedRuns = (): string[] => [
    ) found
    where tallies.job = found.job and tallies.cohort = found.cohort and tallies.span = found.span
      and tallies.starts_at = found.starts_at and tallies.revision = found.revision`,
+
+  // For listing the runs of an experiment.
+  `create index policies_by_experiment on policies (experiment, job, version)
+    where experiment is not null`,
 ];

@@ -18,9 +18,11 @@ import {
   select,
 } from '../shared/conditions.ts';
 import { firstRowsOf, type ScanRange } from '../shared/slices.ts';
+import { jobsEverIn } from './experiment-versions.ts';
 
 export interface RunFilter {
   readonly job?: string | null;
+  readonly experiment?: string | null;
   readonly cohort?: string | null;
   readonly cohorts?: readonly string[] | null;
   readonly window?: Instant | null;
@@ -57,15 +59,20 @@ const OPEN_OR_BREACHED: readonly Health[] = ['PENDING', 'LATE', 'OVERDUE'];
 const newestFirst = (a: Run, b: Run): number =>
   b.window - a.window || Buffer.compare(Buffer.from(a.id), Buffer.from(b.id));
 
-export async function listRuns(
+const firstInOrder = (found: Run[], { oldestFirst }: Listing, limit: number): Run[] =>
+  found.sort((a, b) => (oldestFirst ? newestFirst(b, a) : newestFirst(a, b))).slice(0, limit);
+
+async function findRuns(
   db: Reader,
   listing: Listing,
   limit: number,
   after: Position | null,
+  versions: Condition | null = null,
 ): Promise<Run[]> {
   const { oldestFirst, health, now } = listing;
   const wanted = allOf(
     inScope('job', listing.scope),
+    versions,
     equals('cohort', listing.cohort),
     oneOf('cohort', listing.cohorts),
     equals('window_at', listing.window),
@@ -100,6 +107,24 @@ export async function listRuns(
   for (const state of new Set(listing.state ?? RUN_STATES)) {
     found.push(...(await scan([`${DECIDED_BREACH} and state = ?`, state])));
   }
-  const merged = [...new Map(found.map((run) => [run.id, run])).values()].sort(newestFirst);
-  return (oldestFirst ? merged.reverse() : merged).slice(0, limit);
+  return firstInOrder([...new Map(found.map((run) => [run.id, run])).values()], listing, limit);
+}
+
+/** Reads an experiment's runs job by job, so that the cost does not depend on the other jobs. */
+export async function listRuns(
+  db: Reader,
+  listing: Listing,
+  limit: number,
+  after: Position | null,
+): Promise<Run[]> {
+  if (listing.experiment == null) return findRuns(db, listing, limit, after);
+  let found: Run[] = [];
+  for (const [job, versions] of await jobsEverIn(db, listing.experiment, listing)) {
+    // Once the page is full, no window beyond its last one can be on it.
+    const last = found[limit - 1]?.window;
+    const bound = last !== undefined && (listing.oldestFirst ? { to: last + 1 } : { from: last });
+    const own = await findRuns(db, { ...listing, job, ...bound }, limit, after, versions);
+    found = firstInOrder([...found, ...own], listing, limit);
+  }
+  return found;
 }
