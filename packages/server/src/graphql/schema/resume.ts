@@ -87,8 +87,8 @@ builder.objectFields(HoldRef, (t) => ({
       "The jobs that its trial waits for, within the key's scope. Empty without a trial.",
     extensions: { cost: 20, items: 2 },
     async resolve(hold, _, { ledger, caller }) {
-      const progress = await trialProgressOf(ledger.db, hold, ledger.now());
-      return progress.filter(({ job }) => covers(caller.jobs, job));
+      const progress = await trialProgressOf(ledger.db, [hold], ledger.now());
+      return (progress.get(hold.id) ?? []).filter(({ job }) => covers(caller.jobs, job));
     },
   }),
 }));

@@ -4,7 +4,7 @@ import { currentRevisionOf, hasCohort, type Job } from '../../domain/jobs/job.ts
 import type { Instant } from '../../domain/shared/instant.ts';
 import { readStreaks } from '../../store/queries/gates/gate-inputs.ts';
 import { decisions } from '../../store/tables/index.ts';
-import type { Reader } from '../../store/unit-of-work/reader.ts';
+import { groupBy, type Reader } from '../../store/unit-of-work/reader.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { holdsOf, resumeHolds } from '../holds/holds.ts';
 import { activeJobsOf } from '../shared/experiment-jobs.ts';
@@ -33,46 +33,85 @@ async function jobsOnTrial(db: Reader, hold: Hold): Promise<Job[]> {
   return breached.length > 0 ? breached : all;
 }
 
-/** Empty unless the hold is on trial. */
+/** The progress of each hold that is on trial, by its id. The holds are of one experiment. */
 export async function trialProgressOf(
   db: Reader,
-  hold: Hold,
+  holds: readonly Hold[],
   now: Instant,
-): Promise<TrialProgress[]> {
-  if (!isOnTrial(hold)) return [];
-  const { experiment, cohort } = hold;
-  const progressOf = async (job: Job): Promise<TrialProgress> => {
+): Promise<Map<number, TrialProgress[]>> {
+  const onTrial = holds.filter(isOnTrial);
+  const awaited = await Promise.all(
+    onTrial.map(async (hold) => (await jobsOnTrial(db, hold)).map((job) => ({ hold, job }))),
+  );
+  const progress = new Map<number, TrialProgress[]>();
+  const groups = groupBy(awaited.flat(), ({ hold, job }) => `${job.name} ${hold.trialStartedAt}`);
+  for (const group of groups.values()) {
+    const [{ hold: first, job }] = group;
     const current = await db.jobVersion(job.name, job.version);
     const query = {
-      ...{ experiment, job: job.name, cohorts: [cohort], since: hold.trialStartedAt as Instant },
-      ...{ revision: currentRevisionOf(job, current), limit: current.advanceAfter },
+      experiment: first.experiment,
+      job: job.name,
+      cohorts: group.map(({ hold }) => hold.cohort),
+      revision: currentRevisionOf(job, current),
+      since: first.trialStartedAt as Instant,
+      limit: current.advanceAfter,
     };
-    const onTime = (await readStreaks(db, query, now)).get(cohort) ?? 0;
-    return { job: job.name, onTime, needed: current.advanceAfter };
-  };
-  return Promise.all((await jobsOnTrial(db, hold)).map(progressOf));
+    const streaks = await readStreaks(db, query, now);
+    for (const { hold } of group) {
+      const ofJob = { job: job.name, onTime: streaks.get(hold.cohort) ?? 0, needed: query.limit };
+      progress.set(hold.id, [...(progress.get(hold.id) ?? []), ofJob]);
+    }
+  }
+  return progress;
 }
 
-/** Ends the holds of a cohort that have passed their trial. */
+/** Ends the holds of one experiment that have passed their trial. */
+async function passTrials(
+  tx: Transaction,
+  experiment: string,
+  holds: readonly Hold[],
+): Promise<void> {
+  const progress = await trialProgressOf(tx, holds, tx.now);
+  const proven = holds.filter(({ id }) =>
+    progress.get(id)?.every(({ onTime, needed }) => onTime >= needed),
+  );
+  const passed = groupBy(proven, ({ cohort }) => cohort);
+  if (passed.size === 0) return;
+
+  // Trouble in any job of the experiment may yet fail the trial.
+  const jobs = await activeJobsOf(tx, experiment);
+  for (const input of await loadGateInputs(
+    tx,
+    { experiment, jobs, cohorts: [...passed.keys()] },
+    tx.now,
+  )) {
+    if (unsettledTrouble(input) !== undefined) passed.delete(input.cohort);
+  }
+  if (passed.size === 0) return;
+
+  const reason = 'The cohort has passed its trial.';
+  for (const ofCohort of passed.values()) {
+    await resumeHolds(tx, ofCohort, { reason, actor: null, ending: 'TRIAL_PASSED' });
+  }
+  await releaseCohorts(tx, experiment, [...passed.keys()]);
+}
+
+/** @param ids Each is an experiment and a cohort, with a slash between them. */
+async function reviewTrials(tx: Transaction, ids: readonly string[]): Promise<void> {
+  const holds = await Promise.all(
+    ids.map((id) => holdsOf(tx, ...(id.split('/') as [string, string]))),
+  );
+  for (const [experiment, ofExperiment] of groupBy(holds.flat(), (hold) => hold.experiment)) {
+    await passTrials(tx, experiment, ofExperiment);
+  }
+}
+
+/** If the cohort is on trial, checks before the commit whether it has passed. */
 export async function reviewTrial(
   tx: Transaction,
   experiment: string | null,
   cohort: string,
 ): Promise<void> {
-  const passed: Hold[] = [];
-  for (const hold of await holdsOf(tx, experiment, cohort)) {
-    const progress = await trialProgressOf(tx, hold, tx.now);
-    const hasProof = progress.every(({ onTime, needed }) => onTime >= needed);
-    if (progress.length > 0 && hasProof) passed.push(hold);
-  }
-  if (experiment === null || passed.length === 0) return;
-
-  // Trouble in any job of the experiment may yet fail the trial.
-  const jobs = await activeJobsOf(tx, experiment);
-  const inputs = await loadGateInputs(tx, { experiment, jobs, cohorts: [cohort] }, tx.now);
-  if (inputs.some((input) => unsettledTrouble(input) !== undefined)) return;
-
-  const reason = 'The cohort has passed its trial.';
-  await resumeHolds(tx, passed, { reason, actor: null, ending: 'TRIAL_PASSED' });
-  await releaseCohorts(tx, experiment, [cohort]);
+  const onTrial = (await holdsOf(tx, experiment, cohort)).find(isOnTrial);
+  if (onTrial) tx.beforeCommit(reviewTrials, `${onTrial.experiment}/${cohort}`);
 }

@@ -107,6 +107,7 @@ export class GroupCommit {
           settlers.push(await apply(command, tx));
           if (tx.changes > MAX_GROUP_CHANGES || performance.now() > stopAt) break;
         }
+        await tx.runFinalSteps();
         await tx.flush();
         progress.applying = false;
       });

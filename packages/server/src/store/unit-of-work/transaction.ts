@@ -21,6 +21,9 @@ export type BatchStatement = (
   head: Head,
 ) => readonly [sql: string, ...params: unknown[]];
 
+/** Work that several commands of a transaction ask for, and that is done once for all their ids. */
+export type FinalStep = (tx: Transaction, ids: readonly string[]) => Promise<void>;
+
 /**
  * The unit of work of the ledger's only writer.
  *
@@ -37,6 +40,7 @@ export class Transaction extends Reader {
 
   private readonly workingSets = new Map<unknown, unknown>();
   private readonly deferred = new Map<BatchStatement, Set<string>>();
+  private readonly finalSteps = new Map<FinalStep, Set<string>>();
   private lastStatement: Promise<unknown> = Promise.resolve();
   private isPrefetching = false;
   private time: Instant;
@@ -109,6 +113,18 @@ export class Transaction extends Reader {
    */
   beforeFlush(statement: BatchStatement, id: string): void {
     this.deferred.set(statement, (this.deferred.get(statement) ?? new Set<string>()).add(id));
+  }
+
+  /** Schedules a step to run after the transaction's last command. */
+  beforeCommit(step: FinalStep, id: string): void {
+    this.finalSteps.set(step, (this.finalSteps.get(step) ?? new Set<string>()).add(id));
+  }
+
+  async runFinalSteps(): Promise<void> {
+    for (const [step, ids] of this.finalSteps) {
+      this.finalSteps.delete(step);
+      await step(this, [...ids]);
+    }
   }
 
   remove<Row extends object>(table: Table<Row>, where: FilterQuery<Row>): Promise<void> {
