@@ -16,6 +16,7 @@ const CHANGES = {
       edges: [{ node: { name: 'b', gate: { signal: 'ROLLBACK', reason: 'Overdue.' } } }],
       pageInfo: { hasNextPage: false },
     },
+    rolledBackCohorts: { edges: [{ node: { name: 'b' } }], pageInfo: { hasNextPage: false } },
   },
 };
 
