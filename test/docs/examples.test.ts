@@ -76,17 +76,27 @@ describe('gaming-rollout', () => {
 });
 
 describe('rent-reminder', () => {
-  it('settles the uncertain run with verify, and reminds nobody twice', async () => {
+  it('rolls back a bad revision, serves the fallback, passes a trial, and reminds each tenant once', async () => {
     const demo = await runExample('rent-reminder');
     const { code, stdout, stderr } = await demo.ended;
-    const [before, after] = stdout.split('tries again');
+    const rowsOf = (cohort: string) =>
+      stdout
+        .match(new RegExp(`(?<=^  ${cohort} +)v.*`, 'gm'))
+        ?.map((row) => row.replace(/ +/g, ' '));
 
     expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
-    expect(before).toMatch(/one-day-ahead +SUCCEEDED +ON_TIME/);
-    expect(before).toMatch(/three-days-ahead +UNCERTAIN .* ETIMEDOUT/);
-    expect(after).toMatch(/three-days-ahead +SUCCEEDED +ON_TIME +v14 +tenancies-.*"treated":90/);
-    expect(after).toContain('"heldOut":10');
-    expect(after).toContain('180 reminders went to 180 tenants');
+    expect(rowsOf('friendly')?.slice(0, 2)).toEqual([
+      'v14 work UNCERTAIN sent: friendly gate: WAIT',
+      'v14 work SUCCEEDED sent: friendly gate: WAIT',
+    ]);
+    expect(rowsOf('firm')?.slice(2)).toEqual([
+      'v15 work FAILED sent: nothing gate: WAIT',
+      'v15 fallback SUCCEEDED sent: control gate: ROLLBACK',
+      'v15 fallback SUCCEEDED sent: control gate: ROLLBACK',
+      'v16 work SUCCEEDED sent: firm gate: ROLLBACK',
+      'v16 work SUCCEEDED sent: firm gate: ADVANCE',
+    ]);
+    expect(stdout).toContain('1500 reminders were owed: 0 were repeated, and 0 were missed.');
     await demo.expectNothingLeft();
   });
 });
