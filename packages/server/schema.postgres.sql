@@ -481,6 +481,7 @@ CREATE TABLE public.targets (
     fingerprint text,
     version bigint NOT NULL,
     lease_expires_at bigint,
+    lease_holder text,
     needs_check boolean NOT NULL,
     next_check_at bigint NOT NULL,
     paused_until bigint,

@@ -483,6 +483,7 @@ CREATE TABLE targets (
     fingerprint text,
     version bigint not null,
     lease_expires_at bigint,
+    lease_holder text,
     needs_check boolean not null,
     next_check_at bigint not null,
     paused_until bigint,

@@ -14,8 +14,20 @@ export { slack, type SlackOptions } from './channels/slack.ts';
 export { webhook, type WebhookOptions } from './channels/webhook.ts';
 export type { Clock } from './clock.ts';
 export { ConfigError } from './config/config-error.ts';
-export { type Config, loadConfig } from './config/load-config.ts';
+export { loadConfig } from './config/load-config.ts';
 export type { DeadmanOptions } from './deadman.ts';
 export { type DueRun, evaluate, type Verdict } from './evaluate.ts';
 export type { Log } from './log.ts';
-export { type Supervisor, watch, type WatchOptions } from './watch.ts';
+export { checkTarget } from './targets/call-target.ts';
+export { launchDarkly, type LaunchDarklyOptions } from './targets/launchdarkly.ts';
+export {
+  type NamedTarget,
+  type Target,
+  type TargetContext,
+  TargetError,
+  type TargetReading,
+  type WantedState,
+} from './targets/target.ts';
+export { unleash, type UnleashOptions } from './targets/unleash.ts';
+export { webhookTarget, type WebhookTargetOptions } from './targets/webhook.ts';
+export { type Config, type Supervisor, watch, type WatchOptions } from './watch.ts';

@@ -33,7 +33,7 @@ function createLoops(ledger: Ledger, log: Logger, retention: number): Loop[] {
     { name: 'leases', intervalMs: 500, run: whenDue('leases', expireLeases) },
     { name: 'announcer', intervalMs: 500, run: whenDue('announcements', announceIncidents) },
     { name: 'reminders', intervalMs: 1000, run: whenDue('reminders', sendReminders) },
-    { name: 'targets', intervalMs: 1000, run: () => announceTargets(ledger) },
+    { name: 'targets', intervalMs: 2000, run: () => announceTargets(ledger) },
     { name: 'roll-ups', intervalMs: 10_000, run: (stop) => runThrottled(rollUp(ledger), stop) },
     {
       name: 'retention',

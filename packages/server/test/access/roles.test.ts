@@ -91,7 +91,7 @@ const RULES: Record<string, Record<string, Rule>> = {
     reportDelivery: ['WATCHDOG', 'NOT_FOUND', '(input: { id: "DELIVERY", try: 1, outcome: SENT })'],
     removeChannel: ['ADMIN', 'FORBIDDEN', '(name: "chat", reason: "Unused.")'],
     registerTarget: ['WATCHDOG', 'FORBIDDEN', `(target: ${TARGET})`],
-    leaseTargets: ['WATCHDOG', 'open', `(targets: [${TARGET}])`],
+    leaseTargets: ['WATCHDOG', 'open', `(targets: [${TARGET}], watchdog: "one")`],
     refreshTargetLease: ['WATCHDOG', 'open', `(target: ${TARGET}, version: 1)`],
     reportTarget: ['WATCHDOG', 'NOT_FOUND', '(input: { name: "flags", version: 1 })'],
     removeTarget: ['ADMIN', 'FORBIDDEN', '(name: "flags")'],

@@ -1,5 +1,3 @@
-import { at, describeLedger, type TestLedger } from '@runledger/test-support/test-ledger';
-import { messageTypes, nodes, register, withChat } from '../helpers/alerts.ts';
 import {
   announceAt,
   confirmTarget,
@@ -7,7 +5,9 @@ import {
   removeTarget,
   reportTarget,
   withTarget,
-} from '../helpers/targets.ts';
+} from '@runledger/test-support/targets';
+import { at, describeLedger, type TestLedger } from '@runledger/test-support/test-ledger';
+import { messageTypes, nodes, register, withChat } from '../helpers/alerts.ts';
 
 /** Oldest first. */
 const notices = async (ledger: TestLedger) =>

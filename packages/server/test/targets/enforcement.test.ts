@@ -1,7 +1,5 @@
 import { codeOf } from '@runledger/test-support/api-helpers';
 import { defineRewards } from '@runledger/test-support/rollout';
-import { ADMIN_KEY, at, describeLedger } from '@runledger/test-support/test-ledger';
-import { nodes, watchUntil } from '../helpers/alerts.ts';
 import {
   confirmTarget,
   ENFORCEMENT,
@@ -12,7 +10,9 @@ import {
   removeTarget,
   reportTarget,
   withTarget,
-} from '../helpers/targets.ts';
+} from '@runledger/test-support/targets';
+import { ADMIN_KEY, at, describeLedger } from '@runledger/test-support/test-ledger';
+import { nodes, watchUntil } from '../helpers/alerts.ts';
 
 const DOWN = { error: 'Unleash answered 503.' };
 

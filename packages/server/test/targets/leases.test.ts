@@ -1,7 +1,5 @@
 import { codeOf, numbered } from '@runledger/test-support/api-helpers';
 import { defineRewards } from '@runledger/test-support/rollout';
-import { describeLedger, type TestLedger } from '@runledger/test-support/test-ledger';
-import { watchUntil } from '../helpers/alerts.ts';
 import {
   confirmTarget,
   enforcementOfHolds,
@@ -12,7 +10,9 @@ import {
   removeTarget,
   reportTarget,
   withTarget,
-} from '../helpers/targets.ts';
+} from '@runledger/test-support/targets';
+import { describeLedger, type TestLedger } from '@runledger/test-support/test-ledger';
+import { watchUntil } from '../helpers/alerts.ts';
 import { setAhead } from '../helpers/wrong-clock.ts';
 
 /** Checks that the target becomes due at exactly that time, and resolves to its lease. */
@@ -61,6 +61,15 @@ describeLedger('leasing a target', (open) => {
     // The stalled one may have written last, so the target is checked again at once.
     expect(await reportTarget(ledger, current)).toBe(true);
     expect(await confirmTarget(ledger)).toBe(true);
+  });
+
+  test('a watchdog that lost the response does not wait for its own lease', async () => {
+    const ledger = await withTarget(open());
+    await ledger.rollBack('loot', 'a');
+    await leaseTarget(ledger, {}, 'one');
+    expect(await leaseTarget(ledger, {}, 'another')).toBeUndefined();
+    expect(await reportTarget(ledger, await leaseTarget(ledger, {}, 'one'))).toBe(true);
+    expect(await leaseTarget(ledger, {}, 'one')).toBeUndefined();
   });
 
   test('a refreshed lease has the newest state', async () => {

@@ -38,6 +38,7 @@ function defaultLabelsFor(type: Message['type']): { alertname: string; severity:
   if (type.startsWith('incident.')) return { alertname: 'RunledgerIncident', severity: 'critical' };
   if (type.startsWith('cohort.')) return { alertname: 'RunledgerCohort', severity: 'warning' };
   if (type === 'experiment.resumed') return { alertname: 'RunledgerResume', severity: 'info' };
+  if (type.startsWith('target.')) return { alertname: 'RunledgerTarget', severity: 'critical' };
   if (type === 'ledger.outage') return { alertname: 'RunledgerOutage', severity: 'warning' };
   if (type === 'channel.test') return { alertname: 'RunledgerTest', severity: 'info' };
   if (type === 'ledger.undecided' || type === 'ledger.caught_up') {

@@ -12,6 +12,8 @@ export const MESSAGE_TYPES = [
   'cohort.rolled_back',
   'cohort.frozen',
   'cohort.resumed',
+  'target.unconfirmed',
+  'target.confirmed',
 ] as const;
 export type MessageType = (typeof MESSAGE_TYPES)[number];
 

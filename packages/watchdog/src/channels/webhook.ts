@@ -1,8 +1,7 @@
-import { Webhook } from 'standardwebhooks';
 import type { Channel, Message } from './channel.ts';
 import { parseEndpoint } from './endpoint.ts';
-import { OptionError } from './option-error.ts';
 import { post } from './post.ts';
+import { createSigner } from './sign.ts';
 import { truncate } from './text.ts';
 
 const MAX_BODY_BYTES = 20_000;
@@ -26,18 +25,6 @@ export interface WebhookOptions {
    * bytes are used as the key.
    */
   readonly secret?: string;
-}
-
-function createSigner(secret: string): Webhook {
-  if (secret === '') throw new OptionError('secret', 'is empty.');
-  if (!secret.startsWith('whsec_')) {
-    return new Webhook(new TextEncoder().encode(secret), { format: 'raw' });
-  }
-  try {
-    return new Webhook(secret);
-  } catch {
-    throw new OptionError('secret', 'begins with whsec_, so the rest of it must be base64.');
-  }
 }
 
 function buildBody(message: Message): string {
@@ -67,18 +54,13 @@ function buildBody(message: Message): string {
 /** Posts each message in the Standard Webhooks format, and signs it if there is a secret. */
 export function webhook({ url, secret }: WebhookOptions): Channel {
   const endpoint = parseEndpoint(url);
-  const signer = secret === undefined ? undefined : createSigner(secret);
+  const sign = createSigner(secret);
 
   return {
     concurrency: 4,
     async send(message, signal) {
       const body = buildBody(message);
-      const now = new Date();
-      const headers = {
-        'webhook-id': message.id,
-        'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-        ...(signer && { 'webhook-signature': signer.sign(message.id, now, body) }),
-      };
+      const headers = sign(message.id, body);
       await post(endpoint, { body, headers, signal, permanentStatus: HTTP_GONE });
     },
   };

@@ -1,11 +1,9 @@
 import { OptionError } from '../channels/option-error.ts';
 import { webhook } from '../channels/webhook.ts';
-import type { WatchOptions } from '../watch.ts';
+import type { Config } from '../watch.ts';
 import { ConfigError } from './config-error.ts';
 import { type Environment, readVariable } from './environment.ts';
 import { validateUrlWithoutLogin } from './validate-url.ts';
-
-export type Config = Pick<WatchOptions, 'channels' | 'publicUrl' | 'deadman'>;
 
 /**
  * Calls `build` with the variable `<prefix>_URL`, if it is set. An OptionError becomes a
@@ -47,6 +45,7 @@ export async function loadConfig(file: string | undefined, env: Environment): Pr
   }
   return {
     channels: config.channels,
+    targets: config.targets,
     publicUrl: publicUrl ?? config.publicUrl,
     deadman: deadmanUrl === undefined ? config.deadman : { ...config.deadman, url: deadmanUrl },
   };

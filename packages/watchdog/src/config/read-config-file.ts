@@ -1,8 +1,8 @@
 import { check, FileError, parseDocuments, readText } from '@runledger/yaml-file';
 import type { RoutedChannel } from '../channels/channel.ts';
+import type { Config } from '../watch.ts';
 import { ConfigError } from './config-error.ts';
 import { type Environment, substituteVariables } from './environment.ts';
-import type { Config } from './load-config.ts';
 import { routeChannels } from './route-channels.ts';
 import { configFileSchema } from './schema.ts';
 
@@ -25,7 +25,8 @@ export async function readConfigFile(
     }
     const config = check(configFileSchema, document);
     const { publicUrl, deadman } = config;
-    return { channels: routeChannels(config, envChannels, document.errorAt), publicUrl, deadman };
+    const channels = routeChannels(config, envChannels, document.errorAt);
+    return { channels, targets: config.targets ?? undefined, publicUrl, deadman };
   } catch (error) {
     throw error instanceof FileError ? new ConfigError(error.message) : error;
   }

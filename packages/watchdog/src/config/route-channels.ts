@@ -24,6 +24,7 @@ const CLOSED_BY: Partial<Record<MessageType, MessageType>> = {
   'ledger.undecided': 'ledger.caught_up',
   'cohort.rolled_back': 'cohort.resumed',
   'cohort.frozen': 'cohort.resumed',
+  'target.unconfirmed': 'target.confirmed',
 };
 
 /**

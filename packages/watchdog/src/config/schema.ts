@@ -1,4 +1,4 @@
-import { expectedMessage, section, text, unknownWordMessage } from '@runledger/yaml-file';
+import { expectedMessage, section, text } from '@runledger/yaml-file';
 import { z } from 'zod';
 import { alertmanager } from '../channels/alertmanager.ts';
 import type { Channel } from '../channels/channel.ts';
@@ -6,15 +6,16 @@ import { email } from '../channels/email.ts';
 import { pagerduty } from '../channels/pagerduty.ts';
 import { slack } from '../channels/slack.ts';
 import { webhook } from '../channels/webhook.ts';
+import { targetsSchema } from './target-schema.ts';
 import { validateUrlWithoutLogin } from './validate-url.ts';
 import {
   catchOptionError,
   duration,
   flag,
-  isValidName,
+  invalidTypeMessage,
   jobPattern,
   listOf,
-  NAME_RULE,
+  namedEntries,
   typePattern,
 } from './values.ts';
 
@@ -44,15 +45,9 @@ const CHANNEL_TYPES = [
   }),
 ] as const;
 
-function invalidTypeMessage({ input }: { input?: unknown }): string {
-  const known = CHANNEL_TYPES.map(({ shape }) => shape.type.value);
-  const { type } = Object(input) as { type?: unknown };
-  return typeof type === 'string'
-    ? unknownWordMessage('channel type', type, known)
-    : `A channel needs a type, indented under its name: ${known.join(', ')}.`;
-}
-
-const channelOptions = z.discriminatedUnion('type', CHANNEL_TYPES, { error: invalidTypeMessage });
+const channelOptions = z.discriminatedUnion('type', CHANNEL_TYPES, {
+  error: invalidTypeMessage('channel', CHANNEL_TYPES),
+});
 
 function createChannel(options: z.output<typeof channelOptions>): Channel {
   switch (options.type) {
@@ -86,18 +81,12 @@ const route = section({
 const url = text.transform(catchOptionError(validateUrlWithoutLogin));
 
 export const configFileSchema = section({
-  channels: z
-    .record(z.string().refine(isValidName), channel, {
-      error: ({ code }) =>
-        code === 'invalid_key'
-          ? `A channel's name must have ${NAME_RULE}`
-          : 'must be a mapping from names to channels, with no dashes before the names.',
-    })
-    .nullish(),
+  channels: namedEntries('channel', channel).nullish(),
   routes: z
     .preprocess((input) => (Array.isArray(input) ? (input as unknown) : [input]), z.array(route))
     .nullish(),
   allowUnrouted: flag.optional(),
+  targets: targetsSchema.nullish(),
   publicUrl: url.optional(),
   deadman: z
     .preprocess(

@@ -25,6 +25,29 @@ export const catchOptionError =
     }
   };
 
+/** A mapping from the names of channels or targets to their settings. */
+export const namedEntries = <Entry>(
+  noun: string,
+  entry: z.ZodType<Entry>,
+): z.ZodType<Record<string, Entry>> =>
+  z.record(z.string().refine(isValidName), entry, {
+    error: ({ code }) =>
+      code === 'invalid_key'
+        ? `A ${noun}'s name must have ${NAME_RULE}`
+        : `must be a mapping from names to ${noun}s, with no dashes before the names.`,
+  });
+
+/** Makes the message for a channel or target whose `type` is missing or unknown. */
+export const invalidTypeMessage =
+  (noun: string, types: readonly { shape: { type: { value: string } } }[]) =>
+  ({ input }: { input?: unknown }): string => {
+    const known = types.map(({ shape }) => shape.type.value);
+    const { type } = Object(input) as { type?: unknown };
+    return typeof type === 'string'
+      ? unknownWordMessage(`${noun} type`, type, known)
+      : `A ${noun} needs a type, indented under its name: ${known.join(', ')}.`;
+  };
+
 export const flag = z.stringbool({ error: 'must be true or false.' });
 
 /** Accepts a list, a single value, or comma-separated values. */

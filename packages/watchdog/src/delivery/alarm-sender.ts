@@ -36,17 +36,21 @@ export interface Alarm extends Pick<
  * its own in-memory queue for them.
  */
 export class AlarmSender {
-  private readonly queues = new Map<RoutedChannel, Promise<void>>();
+  private readonly queues = new Map<string, Promise<void>>();
   private readonly stopped = new AbortController();
 
   constructor(
-    private readonly channels: readonly RoutedChannel[],
+    private channels: readonly RoutedChannel[],
     private readonly context: {
       readonly clock: Clock;
       readonly log: Log;
       readonly baseUrl: string;
     },
   ) {}
+
+  setChannels(channels: readonly RoutedChannel[]): void {
+    this.channels = channels;
+  }
 
   send({ kind, alarmId, data, ...content }: Alarm): void {
     const watchdog = hostname();
@@ -62,10 +66,10 @@ export class AlarmSender {
       data: { watchdog, ...data },
     };
     for (const routed of this.channels.filter((each) => isRoutedTo(each, message.type))) {
-      const previous = this.queues.get(routed) ?? Promise.resolve();
+      const previous = this.queues.get(routed.name) ?? Promise.resolve();
       this.queues.set(
-        routed,
-        previous.then(() => this.deliver(routed, message)),
+        routed.name,
+        previous.then(() => this.deliver(routed.name, message)),
       );
     }
   }
@@ -82,12 +86,15 @@ export class AlarmSender {
     this.stopped.abort();
   }
 
-  private async deliver({ name, channel }: RoutedChannel, message: Message): Promise<void> {
+  private async deliver(name: string, message: Message): Promise<void> {
     const { clock, log } = this.context;
     const { signal } = this.stopped;
     const giveUpAt = clock.monotonic() + MAX_RETRY_TIME_MS;
     const isStopped = (): boolean => signal.aborted;
     for (let tries = 1; !isStopped(); tries++) {
+      // A reload may have corrected or removed the channel since the last try.
+      const channel = this.channels.find((each) => each.name === name)?.channel;
+      if (!channel) return;
       const failure = await tryToSend(channel, () => message, clock, signal);
       const fields = { channel: name, id: message.id, type: message.type, try: tries };
       if (failure && isStopped()) log.warn(fields, 'delivery interrupted by shutdown');

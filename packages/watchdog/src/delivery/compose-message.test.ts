@@ -34,6 +34,8 @@ const messageOf = (type: string, subject: object) =>
       outage: null,
       cohort: null,
       resume: null,
+      target: null,
+      enforcement: [],
       ...subject,
     },
     BASE_URL,

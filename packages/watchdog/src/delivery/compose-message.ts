@@ -2,6 +2,7 @@ import type { Message, MessageType } from '../channels/channel.ts';
 import type { NotificationFragment } from '../generated/graphql.ts';
 import { describeCohortChange, describeResume } from './describe-cohort-change.ts';
 import { describeIncident } from './describe-incident.ts';
+import { describeTargetNotice, withEnforcement } from './describe-target.ts';
 import { formatCount, formatRoundedDuration } from './format.ts';
 
 type Subject<Field extends keyof NotificationFragment> = NonNullable<NotificationFragment[Field]>;
@@ -13,15 +14,16 @@ export type MessageContent = Omit<Message, 'id' | 'type' | 'timestamp'>;
  * @param baseUrl The ledger's public URL, without a trailing slash.
  */
 export function composeMessage(notification: NotificationFragment, baseUrl: string): Message {
-  const { id, at, incident, outage, cohort, resume } = notification;
+  const { id, at, incident, outage, cohort, resume, target, enforcement } = notification;
   const type = notification.type as MessageType;
   let content: MessageContent | undefined;
   if (incident) content = describeIncident(type, incident, at, baseUrl);
   else if (outage) content = describeOutage(outage, baseUrl);
   else if (cohort) content = describeCohortChange(type, cohort, baseUrl);
   else if (resume) content = describeResume(id, resume, baseUrl);
+  else if (target) content = describeTargetNotice(type, target, at, baseUrl);
   else throw new TypeError(`A notification of the type ${type} needs a newer watchdog.`);
-  return { id, type, timestamp: at, ...content };
+  return { id, type, timestamp: at, ...withEnforcement(content, enforcement) };
 }
 
 function describeOutage(outage: Subject<'outage'>, baseUrl: string): MessageContent {

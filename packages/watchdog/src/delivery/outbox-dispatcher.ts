@@ -29,7 +29,6 @@ const DRAIN_TIMEOUT_MS = 4000;
  * others.
  */
 interface ChannelState extends RoutedChannel {
-  readonly inFlight: Map<string, Promise<void>>;
   /** The monotonic time until which the receiver asked for no more messages. */
   pausedUntil: number;
 }
@@ -39,7 +38,9 @@ interface ChannelState extends RoutedChannel {
  * outcome.
  */
 export class OutboxDispatcher {
-  private readonly channelStates: Map<string, ChannelState>;
+  private channelStates = new Map<string, ChannelState>();
+  /** The messages that are being sent, by the ids of their deliveries. */
+  private readonly inFlight = new Map<string, { channel: string; done: Promise<void> }>();
   private readonly forceStop = new AbortController();
   private wakeUp = new AbortController();
   private registeredAt = -Infinity;
@@ -53,12 +54,21 @@ export class OutboxDispatcher {
       readonly baseUrl: string;
     },
   ) {
-    this.channelStates = new Map(
-      channels.map((each) => [each.name, { ...each, inFlight: new Map(), pausedUntil: -Infinity }]),
-    );
-    if (this.channelStates.size < channels.length)
-      throw new Error('Two channels have the same name.');
+    this.setChannels(channels);
     setMaxListeners(0, this.forceStop.signal);
+  }
+
+  get hasChannels(): boolean {
+    return this.channelStates.size > 0;
+  }
+
+  /** Messages in flight finish on the old channels. */
+  setChannels(channels: readonly RoutedChannel[]): void {
+    this.channelStates = new Map(
+      channels.map((each) => [each.name, { ...each, pausedUntil: -Infinity }]),
+    );
+    this.registeredAt = -Infinity;
+    this.wake();
   }
 
   /**
@@ -66,20 +76,19 @@ export class OutboxDispatcher {
    * to go to.
    */
   async registerChannels(request: Ledger['request']): Promise<void> {
-    if (this.channelStates.size === 0) return;
-    const channels = [...this.channelStates.values()].map(
-      ({ name, routes, remindEvery, channel }) => ({
-        name,
-        routes: routes?.map(({ jobs, types }) => ({
-          jobs: jobs && [...jobs],
-          types: types && [...types],
-        })),
-        remindEvery: channel.repeatEvery ?? remindEvery,
-        remindAlways: channel.repeatEvery !== undefined,
-      }),
-    );
+    const states = this.channelStates;
+    if (states.size === 0) return;
+    const channels = [...states.values()].map(({ name, routes, remindEvery, channel }) => ({
+      name,
+      routes: routes?.map(({ jobs, types }) => ({
+        jobs: jobs && [...jobs],
+        types: types && [...types],
+      })),
+      remindEvery: channel.repeatEvery ?? remindEvery,
+      remindAlways: channel.repeatEvery !== undefined,
+    }));
     await request(RegisterChannelsDocument, { channels }, { timeout: REQUEST_TIMEOUT_MS });
-    this.registeredAt = this.context.clock.monotonic();
+    if (states === this.channelStates) this.registeredAt = this.context.clock.monotonic();
   }
 
   /** Polls the outbox at once, because there may be something new to send. */
@@ -88,7 +97,6 @@ export class OutboxDispatcher {
   }
 
   async run(signal: AbortSignal): Promise<void> {
-    if (this.channelStates.size === 0) return;
     const { clock, log } = this.context;
     const request: Ledger['request'] = (document, variables, options) =>
       this.ledger.request(document, variables, { timeout: REQUEST_TIMEOUT_MS, ...options, signal });
@@ -113,11 +121,12 @@ export class OutboxDispatcher {
 
   private async leaseAndDispatch(request: Ledger['request']): Promise<void> {
     const now = this.context.clock.monotonic();
+    const busy = [...this.inFlight.values()];
     const channels = [...this.channelStates.values()]
       .filter(({ pausedUntil }) => pausedUntil <= now)
-      .map(({ name, channel, inFlight }) => ({
+      .map(({ name, channel }) => ({
         channel: name,
-        count: (channel.concurrency ?? 1) - inFlight.size,
+        count: (channel.concurrency ?? 1) - busy.filter((each) => each.channel === name).length,
       }))
       .filter(({ count }) => count > 0);
     if (channels.length === 0) return;
@@ -126,12 +135,12 @@ export class OutboxDispatcher {
       const state = this.channelStates.get(delivery.channel);
       // While the ledger is unreachable a lease can expire, and the delivery can then be leased
       // again to the watchdog that is still sending it.
-      if (!state || state.inFlight.has(delivery.id)) continue;
-      const delivering = this.deliver(state, delivery).finally(() => {
-        state.inFlight.delete(delivery.id);
+      if (!state || this.inFlight.has(delivery.id)) continue;
+      const done = this.deliver(state, delivery).finally(() => {
+        this.inFlight.delete(delivery.id);
         this.wake();
       });
-      state.inFlight.set(delivery.id, delivering);
+      this.inFlight.set(delivery.id, { channel: state.name, done });
     }
   }
 
@@ -205,9 +214,7 @@ export class OutboxDispatcher {
   }
 
   private async drain(): Promise<void> {
-    const inFlight = Promise.all(
-      [...this.channelStates.values()].flatMap((state) => [...state.inFlight.values()]),
-    );
+    const inFlight = Promise.all([...this.inFlight.values()].map(({ done }) => done));
     await Promise.race([
       inFlight,
       this.context.clock.sleep(DRAIN_TIMEOUT_MS, this.forceStop.signal),

@@ -39,7 +39,7 @@ describe('shutdown does not log a delivery failure', () => {
   it('for a notification that it interrupts', async () => {
     const { channels, context, signal, lines } = setUpStopDuringSend();
     const cohort = { experiment: 'loot', cohort: 'b', reason: 'Refunds.', actor: null };
-    const notification = { id: 'msg_1', type: 'cohort.frozen', cohort };
+    const notification = { id: 'msg_1', type: 'cohort.frozen', cohort, enforcement: [] };
     const leaseDeliveries = [{ id: '1', channel: 'slow', tries: 1, notification }];
     const ledger: any = { request: () => Promise.resolve({ leaseDeliveries }) };
 

@@ -1,32 +1,17 @@
 import { type Channel, DeliveryError, type Message } from '../channels/channel.ts';
 import type { Clock } from '../clock.ts';
+import { labelOf, limitRetryAfter, toStorableLine } from '../safe-error.ts';
 
 const SEND_TIMEOUT_MS = 30_000;
-const MAX_RETRY_AFTER_MS = 60 * 60_000;
-const MAX_ERROR_LENGTH = 300;
 
-/**
- * Converts any error to a short DeliveryError that is safe to log and store. A library's error
- * message is dropped, because it often contains the URL, which is a secret for most channels.
- */
+/** Converts any error to a short DeliveryError that is safe to log and store. */
 function sanitiseError(error: unknown): DeliveryError {
   if (!(error instanceof DeliveryError)) {
-    const { code, name } = Object(error) as { code?: unknown; name?: unknown };
-    const label = [code, name].find(
-      (each) => typeof each === 'string' && /^[\w.-]{1,64}$/.test(each),
-    );
-    return new DeliveryError(
-      `The channel threw ${typeof label === 'string' ? label : 'an error'}.`,
-    );
+    return new DeliveryError(`The channel threw ${labelOf(error)}.`);
   }
-  const { message, permanent, retryAfter = 0 } = error;
-  const line = message
-    .slice(0, MAX_ERROR_LENGTH)
-    .replace(/[\p{Cc}\p{Cs}]+/gu, ' ')
-    .trim();
-  return new DeliveryError(line || 'The channel failed.', {
-    permanent,
-    retryAfter: retryAfter > 0 ? Math.min(Math.ceil(retryAfter), MAX_RETRY_AFTER_MS) : undefined,
+  return new DeliveryError(toStorableLine(error.message) || 'The channel failed.', {
+    permanent: error.permanent,
+    retryAfter: limitRetryAfter(error.retryAfter),
   });
 }
 

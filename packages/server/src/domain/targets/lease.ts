@@ -19,9 +19,13 @@ export interface TargetReport {
   readonly retryAfter: number | null;
 }
 
-/** Whether no watchdog is working on it, and it has not asked for a pause. */
-export const isAvailable = ({ leaseExpiresAt, pausedUntil }: Target, now: Instant): boolean =>
-  Math.max(leaseExpiresAt ?? 0, pausedUntil ?? 0) <= now;
+/**
+ * Whether no other watchdog is working on it, and it has not asked for a pause. A watchdog asks only
+ * while it is idle, so if the lease is its own, then a response or a report was lost.
+ */
+export const isAvailableTo = (target: Target, holder: string, now: Instant): boolean =>
+  (target.pausedUntil ?? 0) <= now &&
+  (target.leaseHolder === holder || (target.leaseExpiresAt ?? 0) <= now);
 
 export const isCheckDue = (target: Target, now: Instant): boolean =>
   target.needsCheck || target.leaseExpiresAt !== null || target.nextCheckAt <= now;
@@ -40,8 +44,9 @@ export const renewTargetLease = (target: Target, now: Instant): Target => ({
   needsCheck: false,
 });
 
-export const startTargetLease = (target: Target, now: Instant): Target => ({
+export const startTargetLease = (target: Target, holder: string, now: Instant): Target => ({
   ...renewTargetLease(target, now),
+  leaseHolder: holder,
   uncertainAt: target.leaseExpiresAt === null ? target.uncertainAt : now,
 });
 

@@ -44,6 +44,8 @@ export interface Target extends TargetSettings {
   /** The version of the last lease. */
   readonly version: number;
   readonly leaseExpiresAt: Instant | null;
+  /** The id of the watchdog that took the last lease. */
+  readonly leaseHolder: string | null;
   /** Whether to lease it again without waiting for `nextCheckAt`. */
   readonly needsCheck: boolean;
   readonly nextCheckAt: Instant;
@@ -85,7 +87,13 @@ export const isSameTarget = (a: TargetSettings, b: TargetSettings): boolean =>
 export const newTarget = (settings: TargetSettings, now: Instant): Target => ({
   ...settings,
   ...{ registeredAt: now, seenAt: now, fingerprint: null, version: 0, leaseExpiresAt: null },
-  ...{ needsCheck: true, nextCheckAt: now, pausedUntil: null, uncertainAt: null },
+  ...{
+    leaseHolder: null,
+    needsCheck: true,
+    nextCheckAt: now,
+    pausedUntil: null,
+    uncertainAt: null,
+  },
   ...{ confirmedAt: null, failures: 0, lastError: null, alerts: [] },
 });
 

@@ -96,8 +96,12 @@ builder.mutationFields((t) => ({
         required: true,
         description: 'At most 100 targets, as they were registered.',
       }),
+      watchdog: t.arg.id({
+        required: true,
+        description: 'Unique to the calling process. It may take its own lease again at once.',
+      }),
     },
-    resolve: (_, { targets }, context) => leaseTargets(context, targets),
+    resolve: (_, { targets, watchdog }, context) => leaseTargets(context, targets, watchdog),
   }),
   refreshTargetLease: t.field({
     type: TargetLeaseRef,

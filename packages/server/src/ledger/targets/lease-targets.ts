@@ -1,9 +1,9 @@
 import { requireRole } from '../../domain/access/access.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
-import { parseCount } from '../../domain/shared/limits.ts';
+import { parseCount, parseLabel } from '../../domain/shared/limits.ts';
 import {
   holdsLease,
-  isAvailable,
+  isAvailableTo,
   isCheckDue,
   renewTargetLease,
   startTargetLease,
@@ -45,8 +45,8 @@ async function knowsAnyExperiment(db: Reader, { experiments }: Target): Promise<
   return false;
 }
 
-async function isDue(db: Reader, target: Target, now: Instant): Promise<boolean> {
-  if (!isAvailable(target, now)) return false;
+async function isDue(db: Reader, target: Target, holder: string, now: Instant): Promise<boolean> {
+  if (!isAvailableTo(target, holder, now)) return false;
   return (
     (isCheckDue(target, now) || (await needsSync(db, target))) && knowsAnyExperiment(db, target)
   );
@@ -78,9 +78,11 @@ async function grantLease(
 export async function leaseTargets(
   { ledger, caller }: CallerContext,
   inputs: readonly TargetInput[],
+  watchdog: string,
 ): Promise<TargetLease[]> {
   requireRole(caller, 'WATCHDOG');
   parseCount('The number of targets', inputs.length, 0, MAX_TARGETS);
+  const holder = parseLabel('watchdog', watchdog);
   const given = new Map(inputs.map(parseTarget).map((settings) => [settings.name, settings]));
 
   async function findDue(db: Reader, now: Instant): Promise<Target[]> {
@@ -88,7 +90,7 @@ export async function leaseTargets(
     for (const target of await allTargets(db)) {
       const settings = given.get(target.name);
       if (!settings || !isSameTarget(target, settings)) continue;
-      if ((await mayUseTarget(db, caller, target)) && (await isDue(db, target, now)))
+      if ((await mayUseTarget(db, caller, target)) && (await isDue(db, target, holder, now)))
         due.push(target);
     }
     return due;
@@ -98,7 +100,9 @@ export async function leaseTargets(
   return ledger.write(async (tx) => {
     const leases: TargetLease[] = [];
     for (const target of await findDue(tx, tx.now))
-      leases.push(await grantLease(tx, target, startTargetLease));
+      leases.push(
+        await grantLease(tx, target, (synced, now) => startTargetLease(synced, holder, now)),
+      );
     return leases;
   });
 }

@@ -12,6 +12,7 @@ export const targets = table<Target>('targets', ['name'], {
   fingerprint: text,
   version: number,
   leaseExpiresAt: number,
+  leaseHolder: text,
   needsCheck: flag,
   nextCheckAt: number,
   pausedUntil: number,

@@ -1,7 +1,10 @@
-import { defineRewards } from '@runledger/test-support/rollout';
-import type { TestLedger } from '@runledger/test-support/test-ledger';
-import { announceTargets } from '../../src/ledger/targets/announce-targets.ts';
-import { nodes } from './alerts.ts';
+import { randomUUID } from 'node:crypto';
+import { placeHold } from '../../server/src/ledger/holds/holds.ts';
+import { announceTargets } from '../../server/src/ledger/targets/announce-targets.ts';
+import { nodesOf, openOnSqlite } from './api-helpers.ts';
+import { defineRewards } from './rollout.ts';
+import type { TestLedger } from './test-ledger.ts';
+import { until } from './until.ts';
 
 type Client = Pick<TestLedger, 'gql'>;
 
@@ -17,12 +20,13 @@ export const registerTarget = (client: Client, changes: object = {}, checkNow = 
     { target: { ...FLAGS, ...changes }, checkNow },
   );
 
-/** Resolves to undefined if the target is not due. */
-export const leaseTarget = async (client: Client, changes: object = {}) =>
+/** Resolves to undefined if the target is not due. By default, each call is another watchdog's. */
+export const leaseTarget = async (client: Client, changes = {}, watchdog: string = randomUUID()) =>
   (
     await client.gql(
-      `mutation ($targets: [TargetInput!]!) { leaseTargets(targets: $targets) { ${LEASE} } }`,
-      { targets: [{ ...FLAGS, ...changes }] },
+      `mutation ($targets: [TargetInput!]!, $watchdog: ID!) {
+        leaseTargets(targets: $targets, watchdog: $watchdog) { ${LEASE} } }`,
+      { targets: [{ ...FLAGS, ...changes }], watchdog },
     )
   ).leaseTargets[0];
 
@@ -58,7 +62,7 @@ export const listTargets = async (client: Client): Promise<any[]> =>
 /** Each active hold's enforcement, by its cohort. */
 export const enforcementOfHolds = async (client: Client) =>
   Object.fromEntries(
-    nodes((await client.gql(`{ holds { edges { node { cohort ${ENFORCEMENT} } } } }`)).holds).map(
+    nodesOf((await client.gql(`{ holds { edges { node { cohort ${ENFORCEMENT} } } } }`)).holds).map(
       ({ cohort, enforcement }) => [cohort, enforcement],
     ),
   );
@@ -76,4 +80,48 @@ export async function withTarget(opening: Promise<TestLedger>) {
 export async function announceAt(ledger: TestLedger, time: string) {
   await ledger.moveClockTo(time);
   await announceTargets(ledger.internals());
+}
+
+/** A ledger in this process with the experiment `loot`, and ways to wait for its one target. */
+export async function openLedgerForTarget(cohorts = ['control', 'a', 'b']) {
+  const ledger = await openOnSqlite();
+  await defineRewards(ledger, { schedule: null, grace: '1d', cohorts });
+  const target = async () => (await listTargets(ledger))[0];
+  const untilState = (state: string) =>
+    until(async () => {
+      const found = await target();
+      return found?.state === state && found;
+    });
+  const skip = (seconds: number) =>
+    ledger.moveClockTo(new Date(ledger.clock.now + seconds * 1000).toISOString());
+
+  return {
+    ...ledger,
+    target,
+    untilState,
+    skip,
+    /** Places all the holds in one transaction, which is much quicker than a request for each. */
+    rollBackAll: (names: string[]) =>
+      ledger.internals().write(async (tx) => {
+        const hold = {
+          experiment: 'loot',
+          signal: 'ROLLBACK',
+          reason: 'Bad.',
+          actor: 'admin',
+        } as const;
+        const cause = { job: null, runId: null, rule: null, clearsFrom: null };
+        await Promise.all(
+          names.map((cohort) => placeHold(tx, { ...hold, ...cause, cohort }, 'Bad.')),
+        );
+      }),
+    /** Moves the clock, and waits until a check at the new time has succeeded. */
+    async confirmAfter(seconds: number) {
+      await skip(seconds);
+      const now = new Date(ledger.clock.now).toISOString();
+      await until(async () => {
+        const { state, confirmedAt } = await target();
+        return state === 'APPLIED' && confirmedAt === now;
+      });
+    },
+  };
 }
