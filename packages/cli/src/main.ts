@@ -33,6 +33,7 @@ import { shadowCommand } from './commands/shadow.ts';
 import { sloCommand } from './commands/slo.ts';
 import { statusCommand } from './commands/status.ts';
 import { tailCommand } from './commands/tail.ts';
+import { targetsCommand } from './commands/targets.ts';
 import { unpauseCommand } from './commands/unpause.ts';
 import { upCommand } from './commands/up.ts';
 import { watchCommand } from './commands/watch.ts';
@@ -65,7 +66,14 @@ const GROUPS = {
   'Jobs:': [execCommand, flushCommand, defineCommand, pauseCommand, unpauseCommand, pausesCommand],
   'Jobs as code:': [applyCommand, jobsCommand, importCommand, previewCommand],
   'Incidents:': [incidentsCommand, ackCommand, resolveCommand],
-  'Administration:': [doctorCommand, channelsCommand, keysCommand, auditCommand, backupCommand],
+  'Administration:': [
+    doctorCommand,
+    channelsCommand,
+    targetsCommand,
+    keysCommand,
+    auditCommand,
+    backupCommand,
+  ],
 };
 
 /**

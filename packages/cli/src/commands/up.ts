@@ -1,5 +1,7 @@
+import { EventEmitter } from 'node:events';
 import type { RunningServer } from '@runledger/server';
 import { Command } from 'commander';
+import { onReloadSignal } from '../supervision/reload.ts';
 import { superviseWatchdog } from '../supervision/supervise-watchdog.ts';
 import { SERVER_SETTINGS_HELP, withServer } from './serve.ts';
 import { CHANNEL_SETTINGS_HELP, configOption } from './watch.ts';
@@ -33,6 +35,9 @@ export const upCommand = new Command('up')
     `${SERVER_SETTINGS_HELP}${CHANNEL_SETTINGS_HELP}\n\nExample:\n  runledger up`,
   )
   .action(async ({ config }: { config?: string }) => {
+    const reloads = new EventEmitter();
+    if (config?.trim()) onReloadSignal(() => reloads.emit('reload'));
+
     // Loads the watchdog's config first, so that an error in it stops start-up instead of leaving
     // the ledger running with no watchdog.
     const { loadConfig } = await import('@runledger/watchdog');
@@ -43,6 +48,6 @@ export const upCommand = new Command('up')
         server,
         channels.map(({ name }) => name),
       );
-      await superviseWatchdog(server, config, signal);
+      await superviseWatchdog(server, config, signal, reloads);
     });
   });

@@ -1,11 +1,13 @@
+import type { Config } from '@runledger/watchdog';
 import { Command, Option } from 'commander';
 import { clientSettings, readDataDir } from '../client-settings.ts';
 import { createLogger } from '../logger.ts';
 import { stopSignal } from '../stop-signal.ts';
+import { createConfigReloader, onReloadSignal, RELOAD_MESSAGE } from '../supervision/reload.ts';
 import { connectToSupervisor } from '../supervision/supervised.ts';
 
 export const configOption = (): Option =>
-  new Option('--config <file>', "the watchdog's YAML file: channels and routes").env(
+  new Option('--config <file>', "the watchdog's YAML file: channels, routes and targets").env(
     'RUNLEDGER_CONFIG',
   );
 
@@ -13,7 +15,9 @@ export const CHANNEL_SETTINGS_HELP = `
   RUNLEDGER_WEBHOOK_URL     a channel that needs no file
   RUNLEDGER_WEBHOOK_SECRET  signs what is sent there
   RUNLEDGER_DEADMAN_URL     pinged after each successful pass
-  RUNLEDGER_PUBLIC_URL      where people reach the ledger, for the links in messages`;
+  RUNLEDGER_PUBLIC_URL      where people reach the ledger, for the links in messages
+
+With --config, SIGHUP reloads the file. If it is then invalid, the old settings stay.`;
 
 const HELP = `
 Settings:
@@ -32,9 +36,14 @@ export const watchCommand = new Command('watch')
     const signal = stopSignal();
     const supervisor = supervised && connectToSupervisor(readDataDir());
     const log = createLogger('watchdog');
-    const { loadConfig, watch } = await import('@runledger/watchdog');
+    const load = async (): Promise<Config> =>
+      (await import('@runledger/watchdog')).loadConfig(config, process.env);
+    const { reload, takeNewConfig } = createConfigReloader(load, log);
+    if (supervised) process.on('message', (message) => message === RELOAD_MESSAGE && reload());
+    else if (config?.trim()) onReloadSignal(reload);
 
-    const settings = { ...(await loadConfig(config, process.env)), ...(await clientSettings()) };
-    await watch({ ...settings, signal, supervisor, log });
+    const settings = { ...(await load()), ...(await clientSettings()) };
+    const { watch } = await import('@runledger/watchdog');
+    await watch({ ...settings, takeNewConfig, signal, supervisor, log });
     log.info('stopped');
   });

@@ -5,6 +5,7 @@ import { checkClock } from './check-clock.ts';
 import { checkDatabase } from './check-database.ts';
 import { checkKey } from './check-key.ts';
 import { type CheckResult, failed, skipped } from './check-result.ts';
+import { checkTargets } from './check-targets.ts';
 import { checkUrl } from './check-url.ts';
 
 export type NamedCheckResult = { name: string } & CheckResult;
@@ -36,6 +37,7 @@ export async function runChecks(): Promise<NamedCheckResult[]> {
     watchdog: await withKey(checkWatchdog),
     channels: await withKey(checkChannels),
     deliveries: await withKey(checkDeliveries),
+    targets: await withKey(checkTargets),
   };
   return Object.entries(results).map(([name, result]) => ({ name, ...result }));
 }
