@@ -1,10 +1,17 @@
 import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 
 export default function announceSkips() {
   if (!process.env.RUNLEDGER_TEST_DATABASE_URL) {
     console.warn(
       '\nThe PostgreSQL tests are skipped, because RUNLEDGER_TEST_DATABASE_URL is not set.\n' +
         'With PostgreSQL installed, "scripts/with-postgres.sh npm test" runs them too.\n',
+    );
+  }
+  if (!existsSync(new URL('../../../scripts/unleash/node_modules', import.meta.url))) {
+    console.warn(
+      '\nThe Unleash tests are skipped, because Unleash is not installed.\n' +
+        '"npm ci --prefix scripts/unleash" installs it. It also needs PostgreSQL.\n',
     );
   }
   if (spawnSync('redis-server', ['--version']).error) {
