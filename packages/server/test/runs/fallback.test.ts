@@ -166,6 +166,17 @@ describeLedger('a fallback', (open) => {
     expect((await start(ledger, FIRST)).status).toBe('FALLBACK');
   });
 
+  it('is resolved apart from the work, if both are uncertain', async () => {
+    const ledger = await rolledBack();
+    await ledger.timeOut(FIRST);
+    await ledger.timeOut(FIRST, { fallback: true });
+    await ledger.resolve({ id: idOf('12:05'), committed: true, reason: 'Checked.', attempt: 2 });
+    expect(await read(ledger, idOf('12:05'))).toMatchObject({
+      state: 'UNCERTAIN',
+      fallbackState: 'SUCCEEDED',
+    });
+  });
+
   it('is not taken for the work if the ledger has lost its start', async () => {
     const ledger = await rolledBack();
     await ledger.complete(FIRST, { fallback: true });

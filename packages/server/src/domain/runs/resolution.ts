@@ -5,7 +5,7 @@ import { type Attempt, type Resolution, statusOf } from './attempt.ts';
 import { type Counts, sameCounts } from './counts.ts';
 import {
   decidingAttempt,
-  decidingFallback,
+  decidingAmong,
   unresolvedAttempt,
   usedAttempts,
   usedFallbacks,
@@ -24,17 +24,25 @@ export interface ResolutionRequest extends Omit<Resolution, 'timed'> {
 }
 
 /** An uncertain attempt can be resolved either way, and incomplete ones as not committed. */
-function attemptsInQuestion({ run, attempts }: Evidence, committed: boolean): Attempt[] {
-  if (run.state === 'UNCERTAIN') return [decidingAttempt(attempts) as Attempt];
-  if (run.fallbackState === 'UNCERTAIN') return [decidingFallback(attempts) as Attempt];
-  if (run.state === 'SUCCEEDED') return [];
+function inQuestionAmong(used: readonly Attempt[], committed: boolean): Attempt[] {
+  const deciding = decidingAmong(used);
+  if (deciding?.state === 'UNCERTAIN') return [deciding];
   // An idempotent retry that failed leaves the attempt before it uncertain.
-  const retried =
-    (run.state === 'FAILED' ? unresolvedAttempt(usedAttempts(attempts)) : undefined) ??
-    (run.fallbackState === 'FAILED' ? unresolvedAttempt(usedFallbacks(attempts)) : undefined);
+  const retried = deciding?.state === 'FAILED' && unresolvedAttempt(used);
   if (retried) return [retried];
-  if (committed) return [];
-  return attempts.filter(({ incomplete, resolution }) => incomplete && !resolution);
+  if (committed || deciding?.state === 'SUCCEEDED') return [];
+  return used.filter(({ incomplete, resolution }) => incomplete && !resolution);
+}
+
+/** A resolution is for the work or for the fallback. If it names no attempt, the work comes first. */
+function attemptsInQuestion(
+  { attempts }: Evidence,
+  committed: boolean,
+  named?: Attempt,
+): Attempt[] {
+  const work = inQuestionAmong(usedAttempts(attempts), committed);
+  const isForFallback = named?.fallback ?? work.length === 0;
+  return isForFallback ? inQuestionAmong(usedFallbacks(attempts), committed) : work;
 }
 
 /** The attempt whose known result a repeated or late resolution must agree with. */
@@ -101,13 +109,13 @@ export function resolve(evidence: Evidence, request: ResolutionRequest): Evidenc
   if (!request.committed && (request.finishedAt !== null || request.counts)) {
     throw badInput('finishedAt and counts apply only to work that committed.');
   }
-  const inQuestion = attemptsInQuestion(evidence, request.committed);
-  const newest = inQuestion.at(-1);
   const named = request.attempt === null ? undefined : attempts[request.attempt - 1];
   if (request.attempt !== null && !named) {
     throw conflict(`${run.id} has no attempt ${request.attempt}.`);
   }
 
+  const inQuestion = attemptsInQuestion(evidence, request.committed, named);
+  const newest = inQuestion.at(-1);
   if (newest && (named ?? newest).number >= newest.number) {
     return inQuestion.reduce(
       (updated, attempt) => withAttempt(updated, resolveAttempt(updated, attempt, request)),
