@@ -48,6 +48,15 @@ describeLedger('warnings', (open) => {
       expect(await activeHolds(ledger)).toEqual([]);
     });
 
+    test('leaves nothing behind when its run is deleted', async () => {
+      const ledger = await openWatched({ mode: 'SHADOW' });
+      await ledger.advanceTo('12:00:30');
+      const checks = () => ledger.internals().db.sql('select kind from run_checks');
+      expect(await checks()).toEqual([{ kind: 'START' }]);
+      await ledger.internals().write((tx) => tx.update('delete from runs', []));
+      expect(await checks()).toEqual([]);
+    });
+
     test('more cohorts than one transaction checks get one message', async () => {
       const ledger = await openWatched({ cohorts: numbered(1100) });
       for (const time of ['12:00:30', '12:01']) await ledger.advanceTo(time);
@@ -238,6 +247,17 @@ describeLedger('warnings', (open) => {
       expect(await headlines(ledger)).toEqual([]);
       await ledger.advanceTo('12:07');
       expect((await lastCohort(ledger)).warnings).toMatchObject([{ window: at('12:05') }]);
+    });
+
+    test('that keeps failing with willRetry is announced all the same', async () => {
+      const ledger = await rolledBackByOperator();
+      for (const time of ['12:00', '12:01', '12:01:50']) {
+        await ledger.advanceTo(time);
+        const attempt = await startFallback(ledger, '12:00');
+        await ledger.fail(keyOf('12:00'), { ...attempt, willRetry: true });
+      }
+      await ledger.advanceTo('12:02');
+      expect(await headlines(ledger)).toEqual([OPENED]);
     });
 
     test('that is heard does not make the silence of every other job look isolated', async () => {

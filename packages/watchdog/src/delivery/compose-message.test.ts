@@ -73,6 +73,72 @@ test('a message gives job, cohort, window, state, age, revision, action and a li
   });
 });
 
+describe('warnings and upstream runs', () => {
+  const WINDOW = '2026-06-01T12:00:00.000Z';
+  const aWarning = (kind: string, fields = {}) => ({
+    ...{ kind, window: WINDOW, state: 'FAILED', errorCode: null, ended: false },
+    ...{ limit: '30s', duration: '2s', names: ['snapshto'], ...fields },
+  });
+  const warned = (...warnings: object[]) =>
+    aCohort({ onlyWarnings: true, workFailing: false, finding: null, action: 'ALERT', warnings });
+  const messageFor = (cohorts: object[], fields = {}) =>
+    incidentMessage('incident.opened', { cohorts, cohortCount: cohorts.length, ...fields });
+
+  test.each([
+    ['SLOW_START', {}, 'had reported no start 30s after its window'],
+    ['TOO_FAST', {}, 'succeeded in 2s, which is less than its minDuration of 30s'],
+    ['UNKNOWN_UPSTREAM', {}, 'runs after a job that is not defined (snapshto)'],
+    ['FALLBACK_FAILED', {}, 'ran its fallback, which failed'],
+    [
+      'FALLBACK_FAILED',
+      { state: 'UNCERTAIN' },
+      'ran its fallback, which was cut short and may or may not have committed',
+    ],
+  ])('%s with %j says that the cohort %s', (kind, fields, text) => {
+    expect(messageFor([warned(aWarning(kind, fields))], { action: 'ALERT' })).toMatchObject({
+      title: `rewards: treatment-b ${text}`,
+      lines: [`treatment-b ${text}: window ${WINDOW}`],
+    });
+  });
+
+  test("a fallback's failure is given beside the breach", () => {
+    const cohort = aCohort({ warnings: [aWarning('FALLBACK_FAILED', { errorCode: 'SMTP' })] });
+    const { title, lines } = messageFor([cohort]);
+    expect(title).toBe(
+      'rewards: treatment-b had not started by its deadline (rolled back); it ran its fallback, which failed',
+    );
+    expect(lines[1]).toBe(
+      `treatment-b ran its fallback, which failed: window ${WINDOW}, error code SMTP`,
+    );
+    expect(messageFor([cohort, aCohort()]).title).toMatch(/; a fallback did not succeed$/);
+  });
+
+  test('cohorts that share one warning are counted under it', () => {
+    const cohort = warned(aWarning('SLOW_START'));
+    expect(messageFor([cohort, cohort], { action: 'ALERT', breachCount: 0 }).title).toBe(
+      'rewards: 2 cohorts had reported no start in time',
+    );
+  });
+
+  test('a line names the upstream run', () => {
+    const upstream = [{ runId: `snapshot/eu/${WINDOW}`, standing: 'FAILED', runCount: 3 }];
+    const cohort = aCohort({ rule: 'UPSTREAM', explanation: 'why', action: 'FREEZE', upstream });
+    expect(messageFor([cohort]).lines[0]).toMatch(
+      `Rule UPSTREAM: why. Upstream run snapshot/eu/${WINDOW}, one of 3 that it needs, had failed.`,
+    );
+  });
+
+  test('the newest ten jobs behind an incident are named, and the rest counted', () => {
+    const jobsBehind = Array.from({ length: 12 }, (_, n) => ({ job: `j${n}`, incidentId: `${n}` }));
+    const { title, lines, data } = messageFor([aCohort()], { jobsBehind });
+    expect(title).toMatch(/, with 12 jobs behind it$/);
+    expect(lines[1]).toMatch(
+      /^Jobs behind it: j2 \(incident 2\), .* j11 \(incident 11\), and 2 more\./,
+    );
+    expect(data).toMatchObject({ jobsBehind: jobsBehind.slice(2), jobsBehindCount: 12 });
+  });
+});
+
 test('many cohorts are counted, and the first of them named', () => {
   const { title, lines } = incidentMessage('incident.opened', {
     cohortCount: 1000,

@@ -47,11 +47,15 @@ export function accountsUntil(
   incident: Incident,
   affected: AffectedCohort | undefined,
   { standing }: Pick<UpstreamRun, 'standing'>,
+  now: Instant,
 ): Instant | null {
   if (!affected) return null;
   const isHalted = standing === 'HALTED' && affected.action === 'ROLLBACK';
   if (incident.resolvedAt === null && (isHalted || lacksWork(affected))) return Infinity;
-  return affected.status === 'FAILING' ? null : affected.releasedAt;
+  // A time in the future is from a clock that was ahead.
+  return affected.status === 'FAILING' || (affected.releasedAt ?? 0) > now
+    ? null
+    : affected.releasedAt;
 }
 
 /** Lists a job behind an incident. The channels get one update for all that are listed meanwhile. */

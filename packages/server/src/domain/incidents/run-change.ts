@@ -14,7 +14,7 @@ export interface RunChange {
   readonly failure: Observation | undefined;
   /** Whether `recovery` is the run's first success. */
   readonly isFirstSuccess: boolean;
-  /** Whether the work has begun, or has been skipped. */
+  /** Whether this is the first that is heard of the work, or an operator's skip. */
   readonly hasStarted: boolean;
   /** The attempt that says what became of the fallback, if that has a new outcome. */
   readonly fallback: Attempt | undefined;
@@ -71,6 +71,8 @@ function newRecovery(before: Evidence, after: Evidence): Attempt | undefined {
     : undefined;
 }
 
+const isUnstarted = ({ state, waived }: Run): boolean => state === 'SCHEDULED' && !waived;
+
 function newFallbackOutcome(before: Evidence, after: Evidence): Attempt | undefined {
   const [old, current] = [decidingFallback(before.attempts), decidingFallback(after.attempts)];
   const isSame =
@@ -103,7 +105,7 @@ export function describeRunChange(before: Evidence, after: Evidence): RunChange 
     recovery,
     failure: newFailure(before, after, recovery !== undefined),
     isFirstSuccess: after.run.state === 'SUCCEEDED' && before.run.state !== 'SUCCEEDED',
-    hasStarted: after.run.state !== 'SCHEDULED' || after.run.waived,
+    hasStarted: isUnstarted(before.run) && !isUnstarted(after.run),
     fallback: newFallbackOutcome(before, after),
   };
 }

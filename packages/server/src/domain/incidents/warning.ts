@@ -1,6 +1,7 @@
 // Trouble that opens an incident, but is no breach or failure of the work, and holds no cohort.
 import type { JobVersion } from '../jobs/job.ts';
 import { type Attempt, durationOf, endedAt } from '../runs/attempt.ts';
+import { usedFallbacks } from '../runs/derive-run.ts';
 import type { Run, RunState } from '../runs/run.ts';
 import type { Instant } from '../shared/instant.ts';
 
@@ -51,8 +52,10 @@ export function isTooFast(success: Attempt, { minDuration }: JobVersion): boolea
  * When to stop waiting for the retry of a failed fallback. The fallback for a window that breached
  * runs after its deadline, so the deadline alone would leave it no time.
  */
-export const retryDeadlineOf = ({ window, deadline }: Run, failure: Attempt): Instant =>
-  Math.max(deadline, endedAt(failure) + Math.min(deadline - window, MAX_RETRY_WAIT_MS));
+export function retryDeadlineOf({ window, deadline }: Run, attempts: readonly Attempt[]): Instant {
+  const firstFailedAt = Math.min(...usedFallbacks(attempts).map(endedAt));
+  return Math.max(deadline, firstFailedAt + Math.min(deadline - window, MAX_RETRY_WAIT_MS));
+}
 
 export const fallbackWarning = (run: Run, { state, errorCode }: Attempt): Warning =>
   warningOf('FALLBACK_FAILED', run, { state, errorCode });

@@ -92,7 +92,7 @@ async function accountsFor(
   const accounts = await Promise.all(
     candidates.map(async (upstream): Promise<Account[]> => {
       const entry = await tx.get(affectedCohorts, { incident: upstream.id, cohort: run.cohort });
-      const until = (accountsUntil(upstream, entry, run) ?? -Infinity) + catchUpTime;
+      const until = (accountsUntil(upstream, entry, run, tx.now) ?? -Infinity) + catchUpTime;
       return (incident.hasNews ? until === Infinity : until > tx.now) ? [{ upstream, until }] : [];
     }),
   );

@@ -15,6 +15,7 @@ import type { Run } from '../../domain/runs/run.ts';
 import { scheduleRetryCheck } from '../../store/queries/incidents/run-checks.ts';
 import { jobs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
+import { attemptsOf } from '../shared/evidence-of.ts';
 import { outagesByJob } from '../shared/outages-by-job.ts';
 import { addFailureToIncident } from './add-to-incidents.ts';
 import { addWarnings } from './add-warnings.ts';
@@ -25,6 +26,14 @@ import { openIncidentOf, reviewIncidents } from './review-incidents.ts';
 interface WarningChange {
   readonly starts?: Warning | undefined;
   readonly ends?: readonly WarningKind[];
+}
+
+/** The start of a job without `startWithin` costs no look-up. */
+async function checkStart(tx: Transaction, run: Run, change: RunChange): Promise<WarningChange> {
+  const { startWithin } = await tx.jobVersion(run.job, run.policyVersion);
+  return change.recovery || (change.hasStarted && startWithin !== null)
+    ? { ends: ['SLOW_START'] }
+    : {};
 }
 
 /** Without `times`, a start is dated by its arrival, which an outage may have delayed. */
@@ -78,7 +87,7 @@ async function checkFallback(tx: Transaction, run: Run, change: RunChange): Prom
   }
   if (!fallback) return {};
   if (!fallback.willRetry) return { starts: fallbackWarning(run, fallback) };
-  await scheduleRetryCheck(tx, run.id, retryDeadlineOf(run, fallback));
+  await scheduleRetryCheck(tx, run.id, retryDeadlineOf(run, await attemptsOf(tx, run)));
   return {};
 }
 
@@ -88,11 +97,11 @@ export async function updateIncidentOnReport(
   run: Run,
   change: RunChange,
 ): Promise<void> {
-  const { recovery, failure, hasStarted } = change;
+  const { recovery, failure } = change;
   if (failure) await addFailureToIncident(tx, run, failure);
 
   const changes: WarningChange[] = [
-    { ends: hasStarted ? ['SLOW_START'] : [] },
+    await checkStart(tx, run, change),
     await checkDuration(tx, run, change),
     await checkUpstreamNames(tx, run, change),
     await checkFallback(tx, run, change),

@@ -19,13 +19,18 @@ export const softenableDecisionsSince = (db: Reader, since: Instant): Promise<De
  * The same for the runs that may need this one. `like` can match more than the job's name, which is
  * harmless because the rules are applied to each of them again.
  */
-export const softenableDecisionsBehind = (db: Reader, { job, window }: Run): Promise<Decision[]> =>
+export const softenableDecisionsBehind = (
+  db: Reader,
+  { job, cohort, window }: Run,
+): Promise<Decision[]> =>
   db.rows(
     decisions,
     `select * from decisions d where ${SOFTENABLE} and observed_at >= ? and window_at >= ?
        and (select ${AFTER_AS_TEXT} from policies
-         where job = d.job and version = d.policy_version) like ?`,
-    [window, window, `%"${job}"%`],
+         where job = d.job and version = d.policy_version) like ?
+       and (cohort = ? or (select 1 from members
+         where job = ? and cohort = d.cohort and removed_at is null) is null)`,
+    [window, window, `%"${job}"%`, cohort, job],
   );
 
 /** The standing decisions for the runs that follow this one in its cohort. */
