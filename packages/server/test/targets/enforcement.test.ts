@@ -12,7 +12,7 @@ import {
   withTarget,
 } from '@runledger/test-support/targets';
 import { ADMIN_KEY, at, describeLedger } from '@runledger/test-support/test-ledger';
-import { nodes, watchUntil } from '../helpers/alerts.ts';
+import { nodes, watchUntil, withChat } from '../helpers/alerts.ts';
 
 const DOWN = { error: 'Unleash answered 503.' };
 
@@ -89,6 +89,34 @@ describeLedger('the state of a target', (open) => {
     await defineRewards(ledger, { schedule: null, grace: '1d', cohorts: ['b'], reason: 'Over.' });
     await ledger.gql('mutation { removeJob(name: "rewards", reason: "Over.") { name } }');
     expect((await leaseTarget(ledger)).experiments[0].rolledBack).toEqual(['a']);
+  });
+
+  test('a trial keeps a cohort off, and the message about many resumes shows them as pending', async () => {
+    const ledger = await withChat(withTarget(open()), {
+      routes: [{ types: ['experiment.resumed'] }],
+    });
+    for (const cohort of ['a', 'b']) await ledger.rollBack('loot', cohort);
+    await confirmTarget(ledger);
+    const resumeAll = (trial: boolean) =>
+      ledger.gql(
+        'mutation ($input: ResumeCohortsInput!) { resumeCohorts(input: $input) { count } }',
+        {
+          input: { experiment: 'loot', all: true, trial, reason: 'Fixed.' },
+        },
+      );
+
+    await resumeAll(true);
+    expect(await leaseTarget(ledger)).toBeUndefined();
+    expect(await enforcementOfHolds(ledger)).toMatchObject({ a: [{ state: 'APPLIED' }] });
+
+    await resumeAll(false);
+    const { deliveries } = await ledger.gql(
+      `{ deliveries { edges { node { notification { ${ENFORCEMENT} } } } } }`,
+    );
+    expect(nodes(deliveries).map(({ notification }) => notification.enforcement)).toMatchObject([
+      [{ state: 'PENDING', pendingResumes: 2 }],
+      [],
+    ]);
   });
 
   test("an incident shows its cohorts' rollbacks, and then their unconfirmed resumes", async () => {

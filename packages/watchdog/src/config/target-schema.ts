@@ -1,5 +1,5 @@
 import { formatDuration } from '@runledger/duration';
-import { section, text } from '@runledger/yaml-file';
+import { addIssue, section, text } from '@runledger/yaml-file';
 import { z } from 'zod';
 import { launchDarkly } from '../targets/launchdarkly.ts';
 import type { NamedTarget, Target } from '../targets/target.ts';
@@ -63,16 +63,28 @@ function createTarget(options: z.output<typeof targetOptions>): Target {
 }
 
 const target = targetOptions.transform(
-  catchOptionError((options) => ({
-    target: createTarget(options),
-    experiments: options.experiments,
-    recheckEvery:
-      options.recheckEvery === undefined ? undefined : formatDuration(options.recheckEvery),
-  })),
+  catchOptionError((options) => ({ options, target: createTarget(options) })),
 );
 
-export const targetsSchema = namedEntries('target', target)
-  .transform((entries): NamedTarget[] =>
-    Object.entries(entries).map(([name, each]) => ({ name: name.normalize('NFC'), ...each })),
-  )
-  .refine(({ length }) => length <= MAX_TARGETS, `may have at most ${MAX_TARGETS} entries.`);
+export const targetsSchema = namedEntries('target', target).transform((entries, context) => {
+  const targets: NamedTarget[] = [];
+  const namesByFlag = new Map<string, string>();
+  for (const [name, { options, target }] of Object.entries(entries)) {
+    const flag = `${String(options.url)} ${String(target.description)}`;
+    const other = options.type === 'webhook' ? undefined : namesByFlag.get(flag);
+    if (other !== undefined) {
+      const problem = `The target "${other}" already changes this flag. List all its experiments there.`;
+      return addIssue(context, problem, [name]);
+    }
+    if (targets.length === MAX_TARGETS) {
+      return addIssue(context, `At most ${MAX_TARGETS} targets are allowed.`, [name]);
+    }
+    namesByFlag.set(flag, name);
+    const { experiments, recheckEvery } = options;
+    targets.push({
+      ...{ name: name.normalize('NFC'), target, experiments },
+      recheckEvery: recheckEvery === undefined ? undefined : formatDuration(recheckEvery),
+    });
+  }
+  return targets;
+});
