@@ -57,6 +57,17 @@ describeLedger('a fallback', (open) => {
     expect(await ledger.renew(SECOND, { attemptKey })).toMatchObject({ held: true, halted: false });
   });
 
+  it('refuses a repeated start once an earlier fallback proves to have committed', async () => {
+    const ledger = await rolledBack();
+    const slow = await start(ledger, FIRST);
+    await ledger.advanceTo('12:09');
+    const { status, attemptKey } = await start(ledger, FIRST, { idempotent: true });
+    expect(status).toBe('FALLBACK');
+
+    await ledger.complete(FIRST, { attemptKey: slow.attemptKey });
+    expect((await start(ledger, FIRST, { attemptKey })).status).toBe('FALLBACK_COMMITTED');
+  });
+
   it("is stored with its counts, and changes neither the run's state nor its minimum", async () => {
     const ledger = await rolledBack({ atLeast: { treated: 5 } });
     const { attemptKey } = await start(ledger, FIRST);

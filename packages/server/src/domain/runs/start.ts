@@ -6,7 +6,7 @@ import { attemptWithKey, type Evidence, nextAttempt, withAttempt } from './evide
 import { type GuardedStart, reasonToRefuse, type StartRefusal } from './guard.ts';
 import { healthOf } from './health.ts';
 import { requireSameValue } from './pins.ts';
-import { type Run, withExcuse } from './run.ts';
+import { hasBeenServed, type Run, withExcuse } from './run.ts';
 
 export type StartStatus = 'STARTED' | 'FALLBACK' | StartRefusal['status'];
 
@@ -60,8 +60,8 @@ export function start(evidence: Evidence, request: StartRequest, now: Instant): 
   const { key, guarded, idempotent, revision, snapshot, startedAt, hasTimes } = request;
   const existing = attemptWithKey(evidence, key);
   // A worker repeats a start when the response was lost. Its work has not begun, so a guarded start
-  // is still refused if the run has succeeded in the meantime.
-  const stillRunning = existing?.state === 'RUNNING' && evidence.run.state !== 'SUCCEEDED';
+  // is still refused if the run has been served in the meantime.
+  const stillRunning = existing?.state === 'RUNNING' && !hasBeenServed(evidence.run);
   if (existing && (stillRunning || !guarded)) return started(evidence, existing);
 
   const fallback = guarded && request.halted;
