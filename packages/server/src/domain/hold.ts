@@ -74,7 +74,8 @@ export const haltsOf = (holds: readonly Hold[]): Halt[] =>
     if (signal !== 'ROLLBACK') return [];
     if (trialStartedAt === null) return [hold];
     const beforeTrial = { startedAt, endedAt: trialStartedAt, withdrawal: null };
-    return trialEndedAt === null
+    // A trial that was passed, or that a resume ended, is followed by no halt.
+    return trialEndedAt === null || trialEndedAt === hold.endedAt
       ? [beforeTrial]
       : [beforeTrial, { ...hold, startedAt: trialEndedAt }];
   });

@@ -101,6 +101,15 @@ describeLedger('a trial', (open) => {
     expect(await signalOf(ledger)).toBe('ADVANCE');
   });
 
+  it('is ended by a resume, after which its windows place no hold and are still owed', async () => {
+    const ledger = await onTrial();
+    await ledger.advanceTo('12:10:30');
+    await resumeCohorts(ledger, { all: true });
+    expect(await actionsAt(ledger, '12:12')).toEqual(['ALERT']);
+    expect(await activeHolds(ledger)).toEqual([]);
+    expect(await actionsAt(ledger, '12:17')).toEqual(['ROLLBACK']);
+  });
+
   it('is not failed by a window that opened before it', async () => {
     const ledger = await withChat(open());
     await defineRewards(ledger, { startsAt: at('12:05') });

@@ -1,4 +1,4 @@
-import { type Hold, isActive, type NewHold, isSameHoldKind } from '../../domain/hold.ts';
+import { type Hold, isActive, isOnTrial, type NewHold, isSameHoldKind } from '../../domain/hold.ts';
 import type { CohortChange } from '../../domain/holds/cohort-change.ts';
 import { type Run, withExcuse } from '../../domain/runs/run.ts';
 import { pendingRunsInExperiments } from '../../store/queries/runs/pending-runs.ts';
@@ -114,7 +114,11 @@ export async function resumeHolds(
   const cause = ended.find(({ runId }) => runId !== null) ?? (ended[0] as Hold);
   const { experiment, cohort } = cause;
   const before = await holdsOf(tx, experiment, cohort);
-  for (const hold of ended) tx.put(holds, { ...hold, endedAt: tx.now, withdrawal: null });
+  for (const hold of ended) {
+    const endsTrial = isOnTrial(hold) && change.ending !== 'TRIAL_PASSED';
+    const trialEndedAt = endsTrial ? tx.now : hold.trialEndedAt;
+    tx.put(holds, { ...hold, endedAt: tx.now, withdrawal: null, trialEndedAt });
+  }
 
   const after = before.filter(({ id }) => !ended.some((hold) => hold.id === id));
   const type = after.some(isActive) ? 'COHORT_CLEARED' : 'COHORT_RESUMED';
