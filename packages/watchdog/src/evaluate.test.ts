@@ -59,3 +59,12 @@ describe('a breach', () => {
     expect(actionOn({ policy: { mode: 'SHADOW' } })).toBe('ROLLBACK');
   });
 });
+
+test.each([
+  [{ standing: 'FAILED', peerOnTime: false }, 'FREEZE'],
+  [{ standing: 'FAILED', peerOnTime: true }, 'ROLLBACK'],
+  [{ standing: 'FALLBACK', peerOnTime: false }, 'ROLLBACK'],
+])('a breach with the upstream run %j gives %s', (upstream, action) => {
+  const run = aRun({ circumstances: { upstream: [upstream] } });
+  expect(evaluate(run, DEADLINE)?.action).toBe(action);
+});

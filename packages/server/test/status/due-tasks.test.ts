@@ -94,11 +94,11 @@ test('the due times are read from indexes, except for two small tables', async (
     expect.stringContaining('INDEX incidents_to_review'),
     expect.stringContaining('INDEX incidents_of_outages'),
     expect.stringContaining('INDEX unannounced_incidents'),
-    expect.stringContaining('INDEX open_runs_by_cohort (job=?)'),
     expect.stringContaining('INDEX policies_with_start_within'),
-    ...['jobs', 'run_checks', 'policies'].map((table) =>
-      expect.stringContaining(`INDEX sqlite_autoindex_${table}_1`),
-    ),
+    expect.stringContaining('INDEX sqlite_autoindex_jobs_1'),
+    expect.stringContaining('INDEX open_runs_by_cohort (job=?)'),
+    expect.stringContaining('INDEX sqlite_autoindex_run_checks_1'),
+    expect.stringContaining('INDEX sqlite_autoindex_policies_1'),
     expect.stringContaining('INDEX due_run_checks'),
     'SCAN channels',
   ]);

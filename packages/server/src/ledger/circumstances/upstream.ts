@@ -133,9 +133,12 @@ async function allCohortsNeeds(db: Reader, job: Job, dependents: Dependent[]): P
 async function needsOf(db: Reader, dependents: Group<Dependent>): Promise<Need[]> {
   const job = await db.get(jobs, { name: dependents[0].upstream });
   if (!job) return [];
+  const current = await db.jobVersion(job.name, job.version);
   const hasOwn = await Promise.all(
-    dependents.map(async ({ run: { cohort, window } }) =>
-      isMemberAt(await db.get(members, { job: job.name, cohort }), window),
+    dependents.map(
+      async ({ run: { cohort, window } }) =>
+        (job.removedAt === null && hasCohort(current, cohort)) ||
+        isMemberAt(await db.get(members, { job: job.name, cohort }), window),
     ),
   );
   const own = dependents.filter((_, index) => hasOwn[index]);

@@ -16,7 +16,7 @@ import { affectedCohorts, incidents, jobs, runs } from '../../store/tables/index
 import { groupBy } from '../../store/unit-of-work/reader.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { loadUpstreamRuns } from '../circumstances/upstream.ts';
-import { holdsOf } from '../holds/holds.ts';
+import { activeHoldsIn } from '../holds/holds.ts';
 
 /** A watchdog decides a due breach within this time. */
 const DECISION_DELAY_MS = 1000;
@@ -79,24 +79,50 @@ interface Account {
   readonly until: Instant;
 }
 
-/** An upstream that has recovered accounts for trouble that is already known, but not for news. */
+interface Candidate {
+  readonly upstream: Incident;
+  readonly entries: ReadonlyMap<string, AffectedCohort>;
+}
+
+/** An upstream job's open incident, and then any other of its that this one was last behind. */
+async function candidatesIn(
+  tx: Transaction,
+  job: string,
+  { behind }: Incident,
+): Promise<Candidate[]> {
+  const open = await tx.all(incidents, { resolvedAt: null, job });
+  const earlier = (await Promise.all(behind.map((id) => tx.all(incidents, { id })))).flat();
+  const resolved = earlier.filter((each) => each.job === job && each.resolvedAt !== null);
+  return Promise.all(
+    [...open, ...resolved].map(async (upstream) => {
+      const entries = await tx.all(affectedCohorts, { incident: upstream.id });
+      return { upstream, entries: new Map(entries.map((each) => [each.cohort, each])) };
+    }),
+  );
+}
+
+/**
+ * Finds the incident that accounts for each upstream run, by the run's id. An upstream that has
+ * recovered accounts for trouble that is already known, but not for news.
+ */
 async function accountsFor(
   tx: Transaction,
   incident: Incident,
-  run: UpstreamRun,
+  blocking: Iterable<UpstreamRun>,
   catchUpTime: number,
-): Promise<Account[]> {
-  const open = await tx.all(incidents, { resolvedAt: null, job: run.job });
-  const earlier = await Promise.all(incident.behind.map((id) => tx.all(incidents, { id })));
-  const candidates = [...open, ...earlier.flat().filter(({ job }) => job === run.job)];
-  const accounts = await Promise.all(
-    candidates.map(async (upstream): Promise<Account[]> => {
-      const entry = await tx.get(affectedCohorts, { incident: upstream.id, cohort: run.cohort });
-      const until = (accountsUntil(upstream, entry, run, tx.now) ?? -Infinity) + catchUpTime;
-      return (incident.hasNews ? until === Infinity : until > tx.now) ? [{ upstream, until }] : [];
-    }),
-  );
-  return accounts.flat().slice(0, 1);
+): Promise<Map<string, Account>> {
+  const accounts = new Map<string, Account>();
+  for (const [job, group] of groupBy(blocking, (run) => run.job)) {
+    for (const { upstream, entries } of await candidatesIn(tx, job, incident)) {
+      for (const run of group.filter(({ runId }) => !accounts.has(runId))) {
+        const endedAt = accountsUntil(upstream, entries.get(run.cohort), run, tx.now);
+        const until = (endedAt ?? -Infinity) + catchUpTime;
+        const holds = incident.hasNews ? until === Infinity : until > tx.now;
+        if (holds) accounts.set(run.runId, { upstream, until });
+      }
+    }
+  }
+  return accounts;
 }
 
 /** When people should have been told of an upstream run's trouble, if they have not been yet. */
@@ -113,20 +139,15 @@ async function upstreamIncidentsOf(
   if (cohorts.length === 0 || !cohorts.every(isOnlyBlocked)) return NO_UPSTREAM_INCIDENTS;
   const { version, experiment } = await tx.require(jobs, { name: incident.job });
   // A breach ends a cohort's trial whatever its rule, and people must hear of that.
-  const holds = await Promise.all(cohorts.map(({ cohort }) => holdsOf(tx, experiment, cohort)));
-  if (holds.some(isRolledBack)) return NO_UPSTREAM_INCIDENTS;
+  const holds = groupBy(await activeHoldsIn(tx, experiment), ({ cohort }) => cohort);
+  if (cohorts.some(({ cohort }) => isRolledBack(holds.get(cohort) ?? [])))
+    return NO_UPSTREAM_INCIDENTS;
   const catchUpTime = catchUpTimeFor((await tx.jobVersion(incident.job, version)).grace);
 
   const blocking = new Map(
     cohorts.flatMap(({ upstream }) => upstream.map((run) => [run.runId, run])),
   );
-  const accounts = new Map(
-    await Promise.all(
-      [...blocking].map(
-        async ([id, run]) => [id, (await accountsFor(tx, incident, run, catchUpTime))[0]] as const,
-      ),
-    ),
-  );
+  const accounts = await accountsFor(tx, incident, blocking.values(), catchUpTime);
   const lists = cohorts.map(({ upstream }) => {
     const direct = upstream.flatMap(({ runId }) => accounts.get(runId)?.upstream ?? []);
     return [...direct.map(({ id }) => id), ...direct.flatMap(({ behind }) => behind)];

@@ -8,19 +8,23 @@ import type { Transaction } from '../../unit-of-work/transaction.ts';
 import { isCurrentVersion } from '../jobs/dependencies.ts';
 import { OPEN } from '../shared/conditions.ts';
 
-/** The jobs whose current version has `startWithin`. */
-const WATCHED_JOBS = `select job from policies p
-  where start_within is not null and ${isCurrentVersion('p')}`;
+/** The current versions that have `startWithin`. */
+const WATCHED = `policies p where start_within is not null and ${isCurrentVersion('p')}`;
 
 /** Null if the run's own version has no `startWithin`. */
 const START_DEADLINE = `window_at + (select start_within from policies
   where job = runs.job and version = runs.policy_version)`;
 
-const UNCHECKED = `job in (${WATCHED_JOBS}) and ${OPEN} and state = 'SCHEDULED'
+/** The bounds on `deadline` exclude nothing. They make PostgreSQL use an index, as in `openAndDue`. */
+const UNCHECKED = `${OPEN} and state = 'SCHEDULED'
+  and deadline > (select 0) and deadline <= (select ${Number.MAX_SAFE_INTEGER})
   and (select 1 from run_checks where run_id = runs.id and kind = 'START') is null`;
 
+/** It is a subquery for each job, so that no run is read if no job has `startWithin`. */
+const NEXT_CHECK_OF_JOB = `(select min(${START_DEADLINE}) from runs where job = p.job and ${UNCHECKED})`;
+
 /** SQL expressions for when the next check of each kind is due. */
-export const NEXT_START_CHECK = `(select min(${START_DEADLINE}) from runs where ${UNCHECKED})`;
+export const NEXT_START_CHECK = `(select min(${NEXT_CHECK_OF_JOB}) from ${WATCHED})`;
 export const NEXT_RETRY_CHECK = '(select min(due_at) from run_checks where due_at is not null)';
 
 export async function isAnyCheckDue(db: Reader, now: Instant): Promise<boolean> {
@@ -37,12 +41,16 @@ export async function takeUnstartedRuns(
   now: Instant,
   limit: number,
 ): Promise<Run[]> {
-  const found = await tx.rows(
-    runs,
-    `select * from runs where ${UNCHECKED} and ${START_DEADLINE} <= ? limit ${limit}`,
+  const due = await tx.sql<{ job: string }>(
+    `select job from ${WATCHED} and ${NEXT_CHECK_OF_JOB} <= ? limit ${limit}`,
     [now],
   );
-  if (found.length === 0) return found;
+  if (due.length === 0) return [];
+  const found = await tx.rows(
+    runs,
+    `select * from runs where job in (?) and ${UNCHECKED} and ${START_DEADLINE} <= ? limit ${limit}`,
+    [due.map(({ job }) => job), now],
+  );
   await tx.update(
     `insert into run_checks (run_id, kind) select id, 'START' from runs where id in (?)`,
     [found.map(({ id }) => id)],
