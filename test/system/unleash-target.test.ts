@@ -53,7 +53,7 @@ describeWithUnleash('the Unleash target', (server) => {
         segments: await segments(),
       }),
       /** The cohorts to which Unleash's own client, freshly started, serves the flag. */
-      async served() {
+      served: async () => {
         const client = new Client({
           appName: 'tests',
           url: `${server.url}/api`,

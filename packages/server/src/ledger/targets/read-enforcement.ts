@@ -2,9 +2,16 @@ import { type Hold, isRolledBack } from '../../domain/hold.ts';
 import type { Incident } from '../../domain/incidents/incident.ts';
 import type { Notification } from '../../domain/outbox/notification.ts';
 import { type Enforcement, enforcementOf } from '../../domain/targets/enforcement.ts';
-import { changedCohorts, type Rollback, withChanges } from '../../domain/targets/target-cohort.ts';
+import {
+  changedCohorts,
+  type Rollback,
+  type TargetCohort,
+  withChanges,
+} from '../../domain/targets/target-cohort.ts';
 import type { Target } from '../../domain/targets/target.ts';
-import { affectedCohorts, jobs, targetCohorts } from '../../store/tables/index.ts';
+import { targetCohortsOfIncident } from '../../store/queries/targets/confirmations.ts';
+import { listRollbacks } from '../../store/queries/targets/rollbacks.ts';
+import { jobs, targetCohorts } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 import { holdsOf } from '../holds/holds.ts';
 import type { CallerContext, Ledger } from '../ledger.ts';
@@ -20,52 +27,68 @@ async function rollbackOf(db: Reader, experiment: string, cohort: string): Promi
   return [{ experiment, cohort, startedAt: Math.min(...active.map((hold) => hold.startedAt)) }];
 }
 
-/**
- * One entry for each target in which any of the cohorts is, or should be, off. It uses only
- * look-ups, so that a page of holds shares its statements.
- */
-async function enforcementOfCohorts(
+/** One entry for each target in which any of some cohorts is, or should be, off. */
+async function enforcementIn(
   ledger: Ledger,
   experiment: string,
-  readCohorts: () => Promise<readonly string[]>,
+  readRollbacks: () => Promise<Rollback[]>,
+  readStored: (target: Target) => Promise<readonly TargetCohort[]>,
 ): Promise<Enforcement[]> {
-  const { db } = ledger;
-  const serving = await targetsOf(db, experiment);
+  const serving = await targetsOf(ledger.db, experiment);
   if (serving.length === 0) return [];
-  const cohorts = await readCohorts();
-  const rollbacks = await Promise.all(cohorts.map((cohort) => rollbackOf(db, experiment, cohort)));
+  const rollbacks = await readRollbacks();
 
   const entries = serving.map(async (target) => {
-    const found = await Promise.all(
-      cohorts.map((cohort) => db.all(targetCohorts, { target: target.name, experiment, cohort })),
-    );
-    const stored = found.flat();
-    const rows = withChanges(
-      stored,
-      changedCohorts(target, stored, rollbacks.flat(), ledger.now()),
-    );
+    const stored = await readStored(target);
+    const rows = withChanges(stored, changedCohorts(target, stored, rollbacks, ledger.now()));
     return rows.length > 0 ? enforcementOf(target, rows) : [];
   });
   return (await Promise.all(entries)).flat();
 }
 
-const enforcementOfAffected = (
+/** It uses only look-ups, so that a page of holds shares its statements. */
+const enforcementOfCohort = (
   ledger: Ledger,
+  experiment: string,
+  cohort: string,
+): Promise<Enforcement[]> =>
+  enforcementIn(
+    ledger,
+    experiment,
+    () => rollbackOf(ledger.db, experiment, cohort),
+    ({ name }) => ledger.db.all(targetCohorts, { target: name, experiment, cohort }),
+  );
+
+/** A page of runs can name one large incident many times, so a request shares reads in progress. */
+const readsInProgress = new WeakMap<CallerContext, Map<string, Promise<Enforcement[]>>>();
+
+async function enforcementOfAffected(
+  context: CallerContext,
   incident: number,
   experiment: string | null,
-): Promise<Enforcement[]> =>
-  experiment === null
-    ? Promise.resolve([])
-    : enforcementOfCohorts(ledger, experiment, async () =>
-        (await ledger.db.all(affectedCohorts, { incident })).map(({ cohort }) => cohort),
-      );
+): Promise<Enforcement[]> {
+  if (experiment === null) return [];
+  const { ledger } = context;
+  const reads = readsInProgress.get(context) ?? new Map<string, Promise<Enforcement[]>>();
+  const key = `${incident}/${experiment}`;
+  const read =
+    reads.get(key) ??
+    enforcementIn(
+      ledger,
+      experiment,
+      () => listRollbacks(ledger.db, [experiment], incident),
+      (target) => targetCohortsOfIncident(ledger.db, target, experiment, incident),
+    ).finally(() => reads.delete(key));
+  readsInProgress.set(context, reads.set(key, read));
+  return read;
+}
 
 export async function readHoldEnforcement(
   { ledger }: CallerContext,
   { signal, experiment, cohort, startedAt }: Hold,
 ): Promise<Enforcement[]> {
   if (signal !== 'ROLLBACK') return [];
-  const entries = await enforcementOfCohorts(ledger, experiment, () => Promise.resolve([cohort]));
+  const entries = await enforcementOfCohort(ledger, experiment, cohort);
   return entries.map((entry) =>
     entry.state === 'APPLIED' ? { ...entry, since: Math.max(entry.since, startedAt) } : entry,
   );
@@ -73,12 +96,12 @@ export async function readHoldEnforcement(
 
 /** A resolved incident that rolled nothing back has no part in its cohorts' later rollbacks. */
 export async function readIncidentEnforcement(
-  { ledger }: CallerContext,
+  context: CallerContext,
   incident: Incident,
 ): Promise<Enforcement[]> {
   if (incident.resolvedAt !== null && incident.action !== 'ROLLBACK') return [];
-  const { experiment } = await ledger.db.require(jobs, { name: incident.job });
-  return enforcementOfAffected(ledger, incident.id, experiment);
+  const { experiment } = await context.ledger.db.require(jobs, { name: incident.job });
+  return enforcementOfAffected(context, incident.id, experiment);
 }
 
 /** A message about many resumes does not list them all, so this covers the whole experiment. */
@@ -93,11 +116,12 @@ async function unconfirmedResumesIn(ledger: Ledger, experiment: string): Promise
 }
 
 export async function readNotificationEnforcement(
-  { ledger }: CallerContext,
+  context: CallerContext,
   { incident, cohort: change, resume }: Notification,
 ): Promise<Enforcement[]> {
-  if (incident) return enforcementOfAffected(ledger, incident.id, incident.experiment);
+  const { ledger } = context;
+  if (incident) return enforcementOfAffected(context, incident.id, incident.experiment);
   if (resume && !resume.trial) return unconfirmedResumesIn(ledger, resume.experiment);
   if (!change) return [];
-  return enforcementOfCohorts(ledger, change.experiment, () => Promise.resolve([change.cohort]));
+  return enforcementOfCohort(ledger, change.experiment, change.cohort);
 }

@@ -1,7 +1,10 @@
 import type { Instant } from '../../../domain/shared/instant.ts';
+import type { TargetCohort } from '../../../domain/targets/target-cohort.ts';
 import type { Target } from '../../../domain/targets/target.ts';
+import { targetCohorts } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import type { Transaction } from '../../unit-of-work/transaction.ts';
+import { isAffectedBy } from './rollbacks.ts';
 
 /** Confirms the changes that were part of the target's current version. */
 export async function confirmCohorts(tx: Transaction, { name, version }: Target): Promise<void> {
@@ -37,4 +40,18 @@ export async function experimentsWaitingSince(
     [name, before],
   );
   return rows.map(({ experiment }) => experiment);
+}
+
+export function targetCohortsOfIncident(
+  db: Reader,
+  { name }: Target,
+  experiment: string,
+  incident: number,
+): Promise<TargetCohort[]> {
+  const [affected, ...params] = isAffectedBy(incident);
+  return db.rows(
+    targetCohorts,
+    `select * from target_cohorts where target = ? and experiment = ? and ${affected}`,
+    [name, experiment, ...params],
+  );
 }

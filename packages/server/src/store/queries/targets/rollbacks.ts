@@ -1,8 +1,14 @@
 import type { Rollback } from '../../../domain/targets/target-cohort.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
+import { allOf, type Condition } from '../shared/conditions.ts';
 
 /** The SQL equivalent of `isRolledBack` in `domain/hold.ts`. */
 const ACTIVE_ROLLBACKS = `holds where experiment in (?) and signal = 'ROLLBACK' and ended_at is null`;
+
+export const isAffectedBy = (incident: number): Condition => [
+  'cohort in (select cohort from affected_cohorts where incident = ?)',
+  incident,
+];
 
 /**
  * Changes whenever the active rollbacks do. Ids only rise and an ended hold never returns, so a new
@@ -19,14 +25,17 @@ export async function fingerprintRollbacks(
   return `${Number(row?.count)}/${Number(row?.newest)}`;
 }
 
+/** With `incident`, only those of its cohorts. */
 export async function listRollbacks(
   db: Reader,
   experiments: readonly string[],
+  incident?: number,
 ): Promise<Rollback[]> {
+  const [ofIncident, ...params] = allOf(incident !== undefined && isAffectedBy(incident));
   const rows = await db.sql<{ experiment: string; cohort: string; started: unknown }>(
     `select experiment, cohort, min(started_at) as started from ${ACTIVE_ROLLBACKS}
-     group by experiment, cohort`,
-    [experiments],
+       and ${ofIncident} group by experiment, cohort`,
+    [experiments, ...params],
   );
   return rows.map(({ experiment, cohort, started }) => ({
     experiment,
