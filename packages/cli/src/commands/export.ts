@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { Command, Option } from 'commander';
 import { request } from '../api.ts';
 import { formatExamples } from '../client-command.ts';
@@ -34,24 +35,36 @@ interface Options extends Selection {
 }
 
 /**
- * Fetches each page only after the previous one is consumed. The ledger holds nothing open between
- * pages.
+ * Fetches the next page while this one is consumed, and no further ahead. The ledger holds nothing
+ * open between pages.
  */
 async function* readRuns(
   filter: RunFilter,
   { after: start, timeout }: Options,
-  signal: AbortSignal,
+  stop: AbortSignal,
 ): AsyncGenerator<RunDetailsFragment & { cursor: string }> {
+  const done = new AbortController();
+  const signal = AbortSignal.any([stop, done.signal]);
   let after: string | null | undefined = start;
-  do {
-    const { page }: ExportQuery = await request(
-      ExportDocument,
-      { filter, after },
-      { retry: true, timeout, signal },
-    );
-    yield* page.edges.map(({ node, cursor }) => ({ ...node, cursor }));
-    after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;
-  } while (after);
+  let prefetched: Promise<ExportQuery | undefined> | undefined;
+  try {
+    for (;;) {
+      const { page }: ExportQuery =
+        (await prefetched) ??
+        (await request(ExportDocument, { filter, after }, { retry: true, timeout, signal }));
+      after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;
+      // If this fails, it is repeated with retries when the page is needed.
+      prefetched = after
+        ? request(ExportDocument, { filter, after }, { timeout, signal }).catch(() => undefined)
+        : undefined;
+      // Writes to a file or a pipe may never yield to the event loop, which has to send the request.
+      await setImmediate();
+      yield* page.edges.map(({ node, cursor }) => ({ ...node, cursor }));
+      if (!after) return;
+    }
+  } finally {
+    done.abort();
+  }
 }
 
 function resumeHint(error: unknown, cursor: string | undefined): string {
