@@ -31,11 +31,17 @@ const ACTIONS: Partial<Record<EventType, string>> = {
   KEY_REVOKED: 'revoked a key',
 };
 
-/** Leaves out workers' skips, which have no actor, and watchdogs' holds, which have no reason. */
-function isAudited({ type, actor, reason }: AuditEntryFragment): boolean {
-  if (type.startsWith('RUN_')) return actor !== null && reason !== null;
-  return reason !== null || !type.startsWith('COHORT_');
-}
+/** The ledger gives such a skip its kind as a reason, although no operator was involved. */
+const isUnusedAttempt = ({ type, reason, run }: AuditEntryFragment): boolean =>
+  type === 'RUN_SKIPPED' &&
+  (run?.attempts ?? []).some(
+    ({ elsewhere, cancelled }) =>
+      (elsewhere && reason === 'ELSEWHERE') || (cancelled && reason === 'CANCELLED'),
+  );
+
+/** Workers and watchdogs also cause run and cohort events, but they give no reason. */
+const isAudited = (entry: AuditEntryFragment): boolean =>
+  entry.reason === null ? !/^(RUN|COHORT)_/.test(entry.type) : !isUnusedAttempt(entry);
 
 /** The ledger itself resumes a cohort that passes its trial, so that event has no actor. */
 const actionOf = ({ type, actor }: AuditEntryFragment): string | undefined =>
@@ -83,5 +89,6 @@ export const auditCommand = clientCommand(
       },
       'No audit entries match.',
     );
-    print(options, entries, lines);
+    const data = entries.map((entry) => ({ ...entry, run: entry.run && { id: entry.run.id } }));
+    print(options, data, lines);
   });
