@@ -1,5 +1,5 @@
 import { OFREPProvider } from '@openfeature/ofrep-provider';
-import { OpenFeature } from '@openfeature/server-sdk';
+import { ErrorCode, OpenFeature } from '@openfeature/server-sdk';
 import { createProvider, mayServe } from '@runledger/sdk/openfeature';
 import { defineGatedExperiment } from '@runledger/test-support/gated-experiment';
 import { sharedServer } from '@runledger/test-support/runledger';
@@ -45,7 +45,7 @@ test("OpenFeature's OFREP provider and ours give the same result for every flag"
     ...['both/ADVANCE/may-serve', 'both/ADVANCE/may-advance', 'both/WAIT/may-serve'],
     ...['both/FREEZE/may-serve', 'both/unknown/may-serve'],
   ]);
-  expect(results.filter(({ errorCode }) => errorCode === 'FLAG_NOT_FOUND')).toHaveLength(4);
+  expect(results.filter(({ errorCode }) => errorCode === ErrorCode.FLAG_NOT_FOUND)).toHaveLength(4);
 });
 
 test('the evaluation after a rollback or a resume already has the new value', async () => {

@@ -38,7 +38,7 @@ function setUp(signals: Record<string, string>, options = {}, disk?: MemoryDisk)
     const chosen = ledger.failure ?? answer;
     return typeof chosen === 'function' ? chosen(input) : chosen;
   };
-  function connection(nodes: object[], after = 0) {
+  function connection(nodes: object[], after = '0') {
     const end = Number(after) + 1000;
     const edges = nodes.slice(Number(after), end).map((node) => ({ node }));
     return { edges, pageInfo: { hasNextPage: end < nodes.length, endCursor: `${end}` } };

@@ -17,7 +17,7 @@ async function post(ledger: TestLedger, path: string, init: RequestInit = {}) {
 
 /** Resolves to each cohort's `[may-serve, may-advance]` in the bulk response. */
 async function bulk(ledger: TestLedger, key = ADMIN_KEY) {
-  const values: Record<string, boolean[]> = {};
+  const values: Record<string, boolean[] | undefined> = {};
   for (const flag of (await post(ledger, '', { headers: bearer(key) })).flags) {
     (values[flag.key.replace(/\/may-\w+$/, '')] ??= []).push(flag.value);
   }
@@ -108,7 +108,7 @@ describeLedger('OFREP', (open) => {
     await ledger.rollBack('loot', 'c05099');
     const values = Object.entries(await bulk(ledger));
     expect(values).toHaveLength(5100);
-    expect(values.filter(([, [serves]]) => !serves)).toEqual([['loot/c05099', [false, false]]]);
+    expect(values.filter(([, flags]) => !flags?.[0])).toEqual([['loot/c05099', [false, false]]]);
   });
 });
 

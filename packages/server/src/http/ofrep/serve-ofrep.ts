@@ -25,7 +25,7 @@ export const isOfrepPath = (path: string): boolean =>
 
 /** `X-API-Key` comes first, because a proxy in front may use `Authorization` for itself. */
 const secretOf = ({ headers }: IncomingMessage): string | undefined =>
-  headers['x-api-key']?.toString() || parseBearerToken(headers.authorization);
+  headers['x-api-key']?.toString() ?? parseBearerToken(headers.authorization);
 
 /** No flag depends on the context, so it is checked for its form and then discarded. */
 async function checkBody(request: IncomingMessage): Promise<void> {
