@@ -7,6 +7,7 @@ import './event.ts';
 import './experiment.ts';
 import './gate.ts';
 import './grace-advice.ts';
+import './held-cohorts.ts';
 import './incident.ts';
 import './job.ts';
 import './lifecycle.ts';

@@ -1,0 +1,89 @@
+import { covers } from '../../domain/access/access.ts';
+import { type Hold, isActive } from '../../domain/hold.ts';
+import { hasCohort } from '../../domain/jobs/job.ts';
+import type { Run } from '../../domain/runs/run.ts';
+import { optional, parseId, parseName } from '../../domain/shared/limits.ts';
+import { type Page, type PageRequest, readPage } from '../../domain/shared/page.ts';
+import { notFound } from '../../domain/shared/refusal.ts';
+import { affectedCohorts, jobs } from '../../store/tables/index.ts';
+import { groupBy } from '../../store/unit-of-work/reader.ts';
+import { activeHoldsIn, holdsOf } from '../holds/holds.ts';
+import { visibleIncident } from '../incidents/read-incidents.ts';
+import type { CallerContext } from '../ledger.ts';
+import { activeJobsOf } from '../shared/experiment-jobs.ts';
+
+export interface HeldCohort {
+  readonly name: string;
+  /** Active, and newest first. */
+  readonly holds: readonly [Hold, ...Hold[]];
+}
+
+export interface HeldCohortFilter {
+  readonly cohort?: string | null;
+  readonly search?: string | null;
+  readonly incident?: string | null;
+}
+
+const visibleNewestFirst = ({ caller }: CallerContext, holds: readonly Hold[]): Hold[] =>
+  holds
+    .filter((hold) => isActive(hold) && (hold.job === null || covers(caller.jobs, hold.job)))
+    .sort((a, b) => b.id - a.id);
+
+async function cohortsOfIncident(
+  { ledger, caller }: CallerContext,
+  id: number,
+): Promise<Set<string>> {
+  if (!(await visibleIncident(ledger.db, caller, id))) {
+    throw notFound(`There is no incident ${id}.`);
+  }
+  const affected = await ledger.db.all(affectedCohorts, { incident: id });
+  return new Set(affected.map(({ cohort }) => cohort));
+}
+
+/** The held cohorts that some job in the key's scope still has, by their newest hold. */
+export async function readHeldCohorts(
+  context: CallerContext,
+  experiment: string,
+  filter: HeldCohortFilter,
+): Promise<HeldCohort[]> {
+  const { ledger, caller } = context;
+  const only = optional(filter.cohort, (name) => parseName('cohort', name));
+  const incident = optional(filter.incident, parseId);
+  const search = (filter.search ?? '').normalize().toLowerCase();
+
+  const ofIncident = incident === null ? null : await cohortsOfIncident(context, incident);
+  const versions = await Promise.all(
+    (await activeJobsOf(ledger.db, experiment))
+      .filter(({ name }) => covers(caller.jobs, name))
+      .map(({ name, version }) => ledger.db.jobVersion(name, version)),
+  );
+  const holds = await (only === null
+    ? activeHoldsIn(ledger.db, experiment)
+    : holdsOf(ledger.db, experiment, only));
+  const matching = visibleNewestFirst(context, holds).filter(
+    ({ cohort }) =>
+      (ofIncident?.has(cohort) ?? true) &&
+      cohort.toLowerCase().includes(search) &&
+      versions.some((version) => hasCohort(version, cohort)),
+  );
+  return [...groupBy(matching, ({ cohort }) => cohort)].map(([name, holds]) => ({ name, holds }));
+}
+
+export const pageOfHeldCohorts = (
+  cohorts: readonly HeldCohort[],
+  page: PageRequest,
+): Promise<Page<HeldCohort>> =>
+  readPage(
+    page,
+    ({ holds }) => ({ number: holds[0].id }),
+    (limit, after) =>
+      Promise.resolve(
+        cohorts.filter(({ holds }) => holds[0].id < (after?.number ?? Infinity)).slice(0, limit),
+      ),
+  );
+
+export async function readHoldsOfRun(context: CallerContext, run: Run): Promise<Hold[]> {
+  const { db } = context.ledger;
+  const { experiment } = await db.require(jobs, { name: run.job });
+  return visibleNewestFirst(context, await holdsOf(db, experiment, run.cohort));
+}

@@ -1,0 +1,45 @@
+// These counts read only what is unconfirmed, so a list can ask for them on every row.
+import type { Incident } from '../../domain/incidents/incident.ts';
+import { hasCohort, type Job } from '../../domain/jobs/job.ts';
+import { affectedCohorts, jobs } from '../../store/tables/index.ts';
+import type { CallerContext, Ledger } from '../ledger.ts';
+import { unconfirmedCohorts } from './sync-target.ts';
+import { allTargets } from './target-access.ts';
+
+/** The rolled-back cohorts that at least one target may still serve. */
+async function unconfirmedIn(ledger: Ledger, experiment: string | null): Promise<Set<string>> {
+  const cohorts = new Set<string>();
+  if (experiment === null) return cohorts;
+  for (const target of await allTargets(ledger.db)) {
+    if (!target.experiments.includes(experiment)) continue;
+    for (const row of await unconfirmedCohorts(ledger.db, target, ledger.now())) {
+      if (row.experiment === experiment && row.rolledBack) cohorts.add(row.cohort);
+    }
+  }
+  return cohorts;
+}
+
+export const countUnconfirmedInExperiment = async (
+  { ledger }: CallerContext,
+  experiment: string,
+): Promise<number> => (await unconfirmedIn(ledger, experiment)).size;
+
+export async function countUnconfirmedInJob({ ledger }: CallerContext, job: Job): Promise<number> {
+  const cohorts = await unconfirmedIn(ledger, job.experiment);
+  if (cohorts.size === 0) return 0;
+  const version = await ledger.db.jobVersion(job.name, job.version);
+  return [...cohorts].filter((cohort) => hasCohort(version, cohort)).length;
+}
+
+/** An incident stays open during its rollbacks, so a resolved one has none. */
+export async function countUnconfirmedInIncident(
+  { ledger }: CallerContext,
+  incident: Incident,
+): Promise<number> {
+  if (incident.resolvedAt !== null) return 0;
+  const { experiment } = await ledger.db.require(jobs, { name: incident.job });
+  const cohorts = await unconfirmedIn(ledger, experiment);
+  if (cohorts.size === 0) return 0;
+  const affected = await ledger.db.all(affectedCohorts, { incident: incident.id });
+  return affected.filter(({ cohort }) => cohorts.has(cohort)).length;
+}
