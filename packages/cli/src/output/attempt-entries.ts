@@ -75,13 +75,14 @@ function currentParts(attempt: Attempt, { at, source }: Change): Part[] {
 
 /** Returns an entry for each state in the attempt's history, at the time when that state began. */
 export function attemptEntries(attempt: Attempt): TimelineEntry[] {
-  const { number, state, history, finishedAt, resolution } = attempt;
+  const { number, state, history, finishedAt, resolution, fallback } = attempt;
+  const name = fallback ? `The fallback (attempt ${number})` : `Attempt ${number}`;
   const current = history.findLast((change) => change.state === state);
   const entries = history.flatMap((change, index) => {
     const [what, ...details] = describeChange(attempt, change);
     return entryAt(
       change.at,
-      `Attempt ${number} ${String(what)}`,
+      `${name} ${String(what)}`,
       ...(index === 0 ? statedParts(attempt) : []),
       ...details,
       ...(change === current ? currentParts(attempt, change) : []),
@@ -93,7 +94,7 @@ export function attemptEntries(attempt: Attempt): TimelineEntry[] {
     ...entries,
     ...entryAt(
       onlyResolutionKnows ? finishedAt : null,
-      `Attempt ${number} committed, according to its resolution`,
+      `${name} committed, according to its resolution`,
     ),
   ];
 }

@@ -9,21 +9,22 @@ export const countAttempts = ({ attempts }: Run, kind: 'elsewhere' | 'cancelled'
 export const isIncomplete = ({ state, attempts }: Pick<Run, 'state' | 'attempts'>): boolean =>
   state !== 'SUCCEEDED' && attempts.some(({ committed, fallback }) => committed && !fallback);
 
-/** As in `fallback SUCCEEDED (v14, sent=40)`. The run's own columns describe only the work. */
-function fallbackNote({ fallbackState, attempts }: Run): string | false {
-  if (!fallbackState) return false;
+/** As in `SUCCEEDED (v14, sent=40)`. The run's own fields describe only the work. */
+export function formatFallback({ fallbackState, attempts }: Run): string | null {
+  if (!fallbackState) return null;
   const attempt = attempts.findLast(({ fallback, state }) => fallback && state === fallbackState);
   const { errorCode, skipCode, revision, counts = null } = attempt ?? {};
   const details = [errorCode ?? skipCode, revision, formatCounts(counts)].filter(Boolean);
-  return `fallback ${fallbackState}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
+  return `${fallbackState}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
 }
 
 export function runNotes(run: Run): string[] {
+  const fallback = formatFallback(run);
   const failure = run.failureAfterSuccess;
   const elsewhere = countAttempts(run, 'elsewhere');
   const cancelled = countAttempts(run, 'cancelled');
   return [
-    fallbackNote(run),
+    fallback && `fallback ${fallback}`,
     run.appliedTwice && 'applied twice',
     isIncomplete(run) && 'committed with low counts',
     failure && `${failure.state} after its success (${String(failure.errorCode)})`,

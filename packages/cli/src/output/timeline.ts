@@ -1,3 +1,4 @@
+import { parseDuration } from '@runledger/duration';
 import type {
   AuditEntryFragment,
   DeliveryFragment,
@@ -8,12 +9,14 @@ import type {
 } from '../generated/graphql.ts';
 import { attemptEntries } from './attempt-entries.ts';
 import { formatElapsed, msBetween, pluralise } from './numbers.ts';
+import type { RunContext } from './run-context.ts';
 import { entryAt, type TimelineEntry } from './timeline-entry.ts';
 
 /** Everything that the ledger knows about one run. */
 export interface RunHistory {
   now: string;
   run: Run;
+  context: RunContext;
   incident: IncidentFragment | null;
   events: AuditEntryFragment[];
   deliveries: DeliveryFragment[];
@@ -57,6 +60,32 @@ function eventEntries({ run, events }: RunHistory): TimelineEntry[] {
         ? entryAt(at, labels[type] + (reason ? `: ${reason}` : ''), actor && `key ${actor}`)
         : [],
     );
+}
+
+/** Entries for a run that did not meet its job's `startWithin` or `minDuration`. */
+function limitEntries({ now, run, context }: RunHistory): TimelineEntry[] {
+  const { startWithin, minDuration } = context.policy;
+  const entries: TimelineEntry[] = [];
+  if (startWithin && run.health !== 'EXCUSED') {
+    const limit = new Date(Date.parse(run.window) + parseDuration(startWithin)).toISOString();
+    const started = run.attempts
+      .filter(({ fallback, elsewhere, cancelled }) => !fallback && !elsewhere && !cancelled)
+      .some(({ history }) => history.some(({ at }) => at <= limit));
+    if (!started && limit <= now) {
+      entries.push(...entryAt(limit, `No start was reported within ${startWithin} (startWithin)`));
+    }
+  }
+  const { state, startedAt, finishedAt } = run;
+  if (
+    minDuration &&
+    state === 'SUCCEEDED' &&
+    startedAt &&
+    finishedAt &&
+    msBetween(startedAt, finishedAt) < parseDuration(minDuration)
+  ) {
+    entries.push(...entryAt(finishedAt, `The work took less than ${minDuration} (minDuration)`));
+  }
+  return entries;
 }
 
 function decisionEntries({ decision }: Run): TimelineEntry[] {
@@ -116,6 +145,7 @@ export function buildTimeline(history: RunHistory): TimelineEntry[] {
       ),
     ),
     ...run.attempts.flatMap(attemptEntries),
+    ...limitEntries(history),
     ...entryAt(
       run.deadline,
       run.deadline > now ? 'The deadline is still to come' : 'The deadline came',
