@@ -8,6 +8,7 @@ import {
   openBrowser,
   openLedger,
   waitForText,
+  waitUntilLoaded,
   visit,
 } from './browser.ts';
 
@@ -41,7 +42,9 @@ async function confirm(page: Page, reason: string) {
 }
 
 async function act(page: Page, name: string | RegExp, reason: string) {
-  await page.getByRole('button', { name }).click();
+  await page.getByRole('button', { name, exact: true }).click();
+  await page.getByRole('dialog').waitFor();
+  await waitUntilLoaded(page);
   await confirm(page, reason);
   await page.getByRole('dialog').waitFor({ state: 'detached' });
 }

@@ -79,5 +79,7 @@ describeInChromium('the dashboard of a large ledger', () => {
     await page.getByLabel('Search cohorts').clear();
     await button(page, 'Rolled back or frozen').click();
     await waitForText(page.locator('.cohorts'), /^tenant-7777Frozen/);
+    await button(page, 'Resume all cohorts of copy').click();
+    await waitForText(page.getByRole('dialog'), 'tenant-7777 Frozen');
   });
 });

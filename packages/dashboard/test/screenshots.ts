@@ -5,6 +5,7 @@ import { button, describeInChromium, openBrowser, openLedger, PHONE, visit } fro
 import { openBusyLedger, pagesOf } from './busy-ledger.ts';
 import { openDecidedLedger } from './decided-ledger.ts';
 import { openEvidenceLedger, runOf } from './evidence-ledger.ts';
+import { openRecoveryLedger } from './recovery-ledger.ts';
 
 const IMAGES = join(import.meta.dirname, '../../../docs/images');
 const VIEWS = { light: {}, dark: { colorScheme: 'dark' }, phone: { viewport: PHONE } } as const;
@@ -25,6 +26,7 @@ describeInChromium('screenshots', () => {
     if (!folder) return;
     const [empty, evidence] = [await openLedger(), await openEvidenceLedger()];
     const decided = await openDecidedLedger();
+    const recovery = await openRecoveryLedger();
     for (const [view, options] of Object.entries(VIEWS)) {
       const save = (from: typeof page, name: string, fullPage = true) =>
         from.screenshot({ path: join(folder, `${name}-${view}.png`), fullPage });
@@ -56,6 +58,12 @@ describeInChromium('screenshots', () => {
       for (const [name, path] of Object.entries(decided.pages)) {
         await visit(decisions, path);
         await save(decisions, `decided-${name}`);
+      }
+
+      const recovering = await openBrowser(recovery.ledger, options);
+      for (const [name, path] of Object.entries(recovery.pages)) {
+        await visit(recovering, path);
+        await save(recovering, `recovery-${name}`);
       }
 
       const fresh = await openBrowser(empty, options);

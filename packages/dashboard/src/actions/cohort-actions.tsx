@@ -1,27 +1,12 @@
 import type { ReactNode } from 'react';
 import { request } from '../api/request.ts';
-import {
-  FreezeCohortDocument,
-  ResumeCohortDocument,
-  RollBackCohortDocument,
-  type Signal,
-} from '../generated/graphql.ts';
+import { FreezeCohortDocument, RollBackCohortDocument, type Signal } from '../generated/graphql.ts';
 import { ActionButton } from './action-button.tsx';
+import { ResumeButton } from './resume-button.tsx';
 
 interface Props {
   readonly experiment: string;
   readonly cohort: string;
-}
-
-export function ResumeButton({ experiment, cohort }: Props): ReactNode {
-  return (
-    <ActionButton
-      verb="Resume"
-      subject={cohort}
-      description={`Ends every freeze and rollback of this cohort in ${experiment}. Its workers run again.`}
-      onConfirm={(reason) => request(ResumeCohortDocument, { experiment, cohort, reason })}
-    />
-  );
 }
 
 /** Buttons for the actions that would change a cohort's current signal. */
@@ -29,7 +14,8 @@ export function CohortActions({
   experiment,
   cohort,
   signal,
-}: Props & { signal: Signal }): ReactNode {
+  onTrial,
+}: Props & { signal: Signal; onTrial: boolean }): ReactNode {
   const held = signal === 'FREEZE' || signal === 'ROLLBACK';
   return (
     <>
@@ -43,11 +29,11 @@ export function CohortActions({
           onConfirm={(reason) => request(FreezeCohortDocument, { experiment, cohort, reason })}
         />
       )}
-      {signal !== 'ROLLBACK' && (
+      {(signal !== 'ROLLBACK' || onTrial) && (
         <ActionButton
           verb="Roll back"
           subject={cohort}
-          description={`Halts the workers of this cohort of ${experiment} until it is resumed. No other cohort is touched.`}
+          description={`${onTrial ? 'Ends the trial, and halts' : 'Halts'} the work of this cohort of ${experiment} until it is resumed. No other cohort is touched.`}
           destructive
           onConfirm={(reason) => request(RollBackCohortDocument, { experiment, cohort, reason })}
         />

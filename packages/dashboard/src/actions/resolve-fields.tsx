@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { ResolveRunInput } from '../generated/graphql.ts';
 
 /** Asks whether the work committed. A finish time and counts are asked for only if it did. */
-export function ResolveFields(): ReactNode {
+export function ResolveFields({ what }: { what: 'work' | 'fallback' }): ReactNode {
   const [committed, setCommitted] = useState(false);
   return (
     <>
@@ -16,7 +16,7 @@ export function ResolveFields(): ReactNode {
             required
             onChange={() => setCommitted(true)}
           />
-          It committed: the work was done
+          It committed: the {what} was done
         </label>
         <label>
           <input

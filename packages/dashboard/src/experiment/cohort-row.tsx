@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { CohortActions } from '../actions/cohort-actions.tsx';
 import { attemptToResolve, ResolveButton } from '../actions/resolve-button.tsx';
-import type { Signal, ActiveHoldFragment } from '../generated/graphql.ts';
+import type { ActiveHoldFragment as Hold, Signal } from '../generated/graphql.ts';
+import { getCohortAppearance } from '../hold/hold-appearance.ts';
+import { HoldProgress } from '../hold/hold-progress.tsx';
 import { SIGNAL } from '../status/appearance.ts';
 import { Badge } from '../status/badge.tsx';
 import { Age } from '../ui/time.tsx';
 import { ControlTag } from './control-tag.tsx';
 import { GateReason } from './gate-reason.tsx';
-
-type Hold = Omit<ActiveHoldFragment, 'run'> & Partial<Pick<ActiveHoldFragment, 'run'>>;
 
 interface Props {
   readonly experiment: string;
@@ -18,8 +18,9 @@ interface Props {
   readonly resumedAt?: string | null;
 }
 
-function describeEnd({ clearsItself, rule }: Hold): string {
+function describeEnd({ clearsItself, rule, trial }: Hold): string {
   if (clearsItself) return 'ends with the next run on time';
+  if (trial) return 'ends when it passes its trial';
   return `stands until it is resumed${rule ? ', or later reports disprove it' : ''}`;
 }
 
@@ -32,7 +33,7 @@ export function CohortRow({ experiment, name, gate, holds = [], resumedAt }: Pro
         <ControlTag cohort={name} />
       </span>
       <span>
-        <Badge appearance={SIGNAL[gate.signal]} />
+        <Badge appearance={getCohortAppearance(gate.signal, holds)} />
       </span>
       <div>
         {holds.length === 0 && <GateReason text={gate.reason} />}
@@ -45,6 +46,7 @@ export function CohortRow({ experiment, name, gate, holds = [], resumedAt }: Pro
             </p>
           </div>
         ))}
+        <HoldProgress holds={holds} />
         {resumedAt && (
           <p className="detail">
             Last resumed <Age at={resumedAt} />
@@ -53,7 +55,12 @@ export function CohortRow({ experiment, name, gate, holds = [], resumedAt }: Pro
       </div>
       <div className="inline end">
         {runToResolve && <ResolveButton run={runToResolve} />}
-        <CohortActions experiment={experiment} cohort={name} signal={gate.signal} />
+        <CohortActions
+          experiment={experiment}
+          cohort={name}
+          signal={gate.signal}
+          onTrial={holds.some(({ trial }) => trial)}
+        />
       </div>
     </li>
   );

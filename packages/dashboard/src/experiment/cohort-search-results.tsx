@@ -57,7 +57,10 @@ function MatchingCohortRow({
   cohort: string;
 }): ReactNode {
   const { data, error } = useQuery(CohortGateDocument, { experiment, cohort });
-  if (data && !error) return <CohortRow experiment={experiment} name={cohort} gate={data.gate} />;
+  if (data && !error) {
+    const holds = data.experiment?.held.cohorts.edges[0]?.node.holds;
+    return <CohortRow experiment={experiment} name={cohort} gate={data.gate} holds={holds} />;
+  }
   return (
     <li>
       <span className="name">{cohort}</span>

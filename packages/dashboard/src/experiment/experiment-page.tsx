@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
+import { ResumeButton } from '../actions/resume-button.tsx';
 import { useQuery } from '../api/use-query.ts';
 import { ExperimentDocument, WorstGateDocument } from '../generated/graphql.ts';
+import { UnconfirmedNotice } from '../hold/unconfirmed-notice.tsx';
 import { JobList } from '../jobs/job-list.tsx';
-import { SIGNAL } from '../status/appearance.ts';
+import { getSignalAppearance } from '../status/appearance.ts';
 import { Badge } from '../status/badge.tsx';
 import { NotFound } from '../ui/not-found.tsx';
 import { Page } from '../ui/page.tsx';
@@ -36,11 +38,13 @@ export function ExperimentPage({ name }: { name: string }): ReactNode {
 function Experiment({ name }: { name: string }): ReactNode {
   const { data, error } = useQuery(WorstGateDocument, { experiment: name });
   const gate = error ? undefined : data?.gate;
+  const unconfirmed = data?.experiment?.unconfirmedRollbacks ?? 0;
+  const hasHold = gate?.signal === 'ROLLBACK' || gate?.signal === 'FREEZE';
   return (
     <Page
       title={name}
       breadcrumbs={[['Experiments', '/experiments']]}
-      badges={gate && <Badge appearance={SIGNAL[gate.signal]} />}
+      badges={gate && <Badge appearance={getSignalAppearance(gate.signal, unconfirmed > 0)} />}
       summary={
         gate ? (
           <GateReason text={gate.reason} />
@@ -48,7 +52,9 @@ function Experiment({ name }: { name: string }): ReactNode {
           (error?.message ?? <span aria-busy>Reading the gate…</span>)
         )
       }
+      actions={hasHold && <ResumeButton experiment={name} />}
     >
+      <UnconfirmedNotice experiment={name} count={unconfirmed} />
       <Cohorts experiment={name} />
       <JobList title="Jobs" experiment={name} />
       <Decisions experiment={name} />

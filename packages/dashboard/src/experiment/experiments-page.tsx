@@ -4,7 +4,7 @@ import { nodesOf } from '../api/request.ts';
 import { useQuery } from '../api/use-query.ts';
 import { type ExperimentRowFragment, ExperimentsDocument } from '../generated/graphql.ts';
 import { useCursor } from '../state/use-param.ts';
-import { SIGNAL } from '../status/appearance.ts';
+import { getSignalAppearance } from '../status/appearance.ts';
 import { Badge } from '../status/badge.tsx';
 import { experimentPath } from '../text/paths.ts';
 import { Card } from '../ui/card.tsx';
@@ -20,7 +20,12 @@ const COLUMNS: readonly Column<ExperimentRowFragment>[] = [
     kind: 'name',
     cell: ({ name }) => <Link href={experimentPath(name)}>{name}</Link>,
   },
-  { title: 'Worst signal', cell: ({ gate }) => <Badge appearance={SIGNAL[gate.signal]} /> },
+  {
+    title: 'Worst signal',
+    cell: ({ gate, unconfirmedRollbacks }) => (
+      <Badge appearance={getSignalAppearance(gate.signal, unconfirmedRollbacks > 0)} />
+    ),
+  },
   { title: 'Why', kind: 'wide', cell: ({ gate }) => <GateReason text={gate.reason} /> },
 ];
 

@@ -9,9 +9,10 @@ import { useCursor } from '../state/use-param.ts';
 import { getIncidentActionAppearance, getIncidentAppearance } from '../status/appearance.ts';
 import { Badge } from '../status/badge.tsx';
 import { formatNumber } from '../text/numbers.ts';
-import { experimentPath, jobPath } from '../text/paths.ts';
+import { experimentPath, incidentPath, jobPath } from '../text/paths.ts';
 import { Card } from '../ui/card.tsx';
 import { DescriptionList } from '../ui/description-list.tsx';
+import { LinkList } from '../ui/link-list.tsx';
 import { NotFound } from '../ui/not-found.tsx';
 import { Notice } from '../ui/notice.tsx';
 import { Page } from '../ui/page.tsx';
@@ -21,6 +22,8 @@ import { Reason } from '../ui/reason.tsx';
 import { Age, Time } from '../ui/time.tsx';
 import { AffectedTable } from './affected-table.tsx';
 import { DeliveryTable } from './delivery-table.tsx';
+import { ResumeIncident } from './resume-incident.tsx';
+import { TargetTable } from './target-table.tsx';
 
 export function IncidentPage({ id }: { id: string }): ReactNode {
   const query = useQuery(IncidentDocument, {
@@ -39,6 +42,9 @@ export function IncidentPage({ id }: { id: string }): ReactNode {
 
 function Incident({ incident }: { incident: NonNullable<IncidentQuery['incident']> }): ReactNode {
   const { id, job, openedAt, resolvedAt, acknowledgement, cohorts, deliveries } = incident;
+  const { enforcement, behind, jobsBehind } = incident;
+  // Once it is resolved, a rollback of one of its cohorts belongs to a later incident.
+  const targets = enforcement.filter(({ pendingResumes }) => !resolvedAt || pendingResumes > 0);
   const affected = <AffectedTable rows={nodesOf(cohorts)} />;
   return (
     <Page
@@ -76,6 +82,27 @@ function Incident({ incident }: { incident: NonNullable<IncidentQuery['incident'
           to report.
         </Notice>
       )}
+      {behind.length > 0 && (
+        <Notice tone="info" shape="arrow">
+          Its trouble follows from{' '}
+          <LinkList
+            links={behind.map((each) => [`${each.job.name} #${each.id}`, incidentPath(each.id)])}
+          />
+          . A channel that was told of that gets no message about this incident.
+        </Notice>
+      )}
+      {jobsBehind.length > 0 && (
+        <Notice tone="info" shape="arrow">
+          Jobs behind it:{' '}
+          <LinkList
+            links={jobsBehind.map((each) => [
+              `${each.job} #${each.incidentId}`,
+              incidentPath(each.incidentId),
+            ])}
+          />
+          .
+        </Notice>
+      )}
       {!resolvedAt && incident.failingCount === 0 && (
         <Notice tone="neutral" shape="undo">
           No cohort is failing. It stays open until none of them is rolled back.
@@ -93,7 +120,18 @@ function Incident({ incident }: { incident: NonNullable<IncidentQuery['incident'
           }}
         />
       </div>
-      <Card title="Affected cohorts" note="Each with its newest run in trouble">
+      {targets.length > 0 && (
+        <Card title="Targets">
+          <TargetTable rows={targets} />
+        </Card>
+      )}
+      <Card
+        title="Affected cohorts"
+        note="Each with its newest run in trouble"
+        tools={
+          !resolvedAt && job.experiment && <ResumeIncident experiment={job.experiment} id={id} />
+        }
+      >
         {job.experiment ? (
           <ControlProvider experiment={job.experiment}>{affected}</ControlProvider>
         ) : (

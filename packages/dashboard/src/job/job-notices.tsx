@@ -3,6 +3,7 @@ import { Link } from 'wouter';
 import { AcknowledgeButton } from '../actions/acknowledge-button.tsx';
 import { nodesOf } from '../api/request.ts';
 import type { JobDetailsFragment } from '../generated/graphql.ts';
+import { UnconfirmedNotice } from '../hold/unconfirmed-notice.tsx';
 import { ACTION } from '../status/appearance.ts';
 import { describeAffectedCohorts } from '../text/labels.ts';
 import { pluralise } from '../text/numbers.ts';
@@ -10,6 +11,27 @@ import { incidentPath } from '../text/paths.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Reason } from '../ui/reason.tsx';
 import { Age, Time } from '../ui/time.tsx';
+import { UpstreamRun } from '../upstream/upstream-run.tsx';
+
+const MAX_UPSTREAM_RUNS = 3;
+
+function BlockingRuns({
+  incident,
+}: {
+  incident: NonNullable<JobDetailsFragment['incident']>;
+}): ReactNode {
+  const runs = nodesOf(incident.cohorts)
+    .filter(({ status }) => status === 'FAILING')
+    .flatMap(({ upstream }) => upstream);
+  return [...new Map(runs.map((run) => [run.runId, run])).values()]
+    .slice(0, MAX_UPSTREAM_RUNS)
+    .map((run) => (
+      <span key={run.runId}>
+        {' '}
+        Upstream <UpstreamRun run={run} />.
+      </span>
+    ));
+}
 
 export function JobNotices({ job }: { job: JobDetailsFragment }): ReactNode {
   const { incident, pause, removedAt, scheduleError } = job;
@@ -32,7 +54,11 @@ export function JobNotices({ job }: { job: JobDetailsFragment }): ReactNode {
           </Link>{' '}
           opened <Age at={incident.openedAt} />, with {describeAffectedCohorts(incident)}. Its
           harshest action is {ACTION[incident.action].label.toLowerCase()}.
+          <BlockingRuns incident={incident} />
         </Notice>
+      )}
+      {job.experiment && (
+        <UnconfirmedNotice experiment={job.experiment} count={job.unconfirmedRollbacks} />
       )}
       {pause && (
         <Notice tone="neutral" shape="pause">

@@ -1,15 +1,18 @@
 import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import type { JobDetailsFragment } from '../generated/graphql.ts';
 import { ACTION } from '../status/appearance.ts';
 import { describeSchedule } from '../text/labels.ts';
 import { formatCounts, pluralise } from '../text/numbers.ts';
+import { jobPath } from '../text/paths.ts';
 import { formatDuration } from '../text/time.ts';
 import { Card } from '../ui/card.tsx';
 import { DescriptionList } from '../ui/description-list.tsx';
+import { LinkList } from '../ui/link-list.tsx';
 import { Age, Time } from '../ui/time.tsx';
 
 export function JobSettings({ job }: { job: JobDetailsFragment }): ReactNode {
-  const { schedule, nextWindows, tolerance } = job;
+  const { schedule, nextWindows, tolerance, upstream, downstream } = job;
   return (
     <Card title="Schedule and settings" note={`Version ${job.version}`}>
       <DescriptionList
@@ -27,12 +30,26 @@ export function JobSettings({ job }: { job: JobDetailsFragment }): ReactNode {
               </div>
             )),
           Starts: job.startsAt && <Time at={job.startsAt} />,
+          'Runs after':
+            upstream.length > 0 &&
+            upstream.map(({ name, status }) => (
+              <div key={name}>
+                {status === 'UNKNOWN' ? name : <Link href={jobPath(name)}>{name}</Link>}
+                {status !== 'ACTIVE' && <span className="tag">{status.toLowerCase()}</span>}
+              </div>
+            )),
+          'Jobs behind it': downstream.length > 0 && (
+            <LinkList links={downstream.map((name) => [name, jobPath(name)])} />
+          ),
           Grace: formatDuration(job.grace),
+          'Start within': job.startWithin && formatDuration(job.startWithin),
+          'Min. duration': job.minDuration && formatDuration(job.minDuration),
           Lease: formatDuration(job.lease),
           Revision: job.revision && <code>{job.revision}</code>,
           'On a breach': ACTION[job.experiment ? job.onBreach : 'ALERT'].label,
           'If widespread': job.experiment && ACTION[job.onWidespread].label,
           Control: job.control,
+          'Advance after': job.experiment && pluralise(job.advanceAfter, 'on-time run'),
           Tolerance: tolerance > 0 && `${pluralise(tolerance, 'breach', 'breaches')} in a row`,
           'At least': job.atLeast && formatCounts(job.atLeast),
         }}

@@ -15,6 +15,10 @@ const FIELD_FORMATTERS: Record<string, (version: VersionFragment) => string | nu
   Tolerance: ({ tolerance }) => formatNumber(tolerance),
   'At least': ({ atLeast }) => atLeast && formatCounts(atLeast),
   Start: ({ startsAt }) => startsAt,
+  'Advance after': ({ advanceAfter }) => formatNumber(advanceAfter),
+  'Runs after': ({ after }) => after.join(', ') || null,
+  'Start within': ({ startWithin }) => startWithin,
+  'Min. duration': ({ minDuration }) => minDuration,
   'SLO target': ({ sloTarget }) => formatPercent(sloTarget, 4),
 };
 

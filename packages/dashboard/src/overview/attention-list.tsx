@@ -42,10 +42,12 @@ interface ItemProps {
   readonly appearance: Appearance;
   readonly name: ReactNode;
   readonly action: ReactNode;
+  /** Lines below the description, which are never cut short. */
+  readonly extra?: ReactNode;
   readonly children: ReactNode;
 }
 
-export function AttentionItem({ appearance, name, action, children }: ItemProps): ReactNode {
+export function AttentionItem({ appearance, name, action, extra, children }: ItemProps): ReactNode {
   return (
     <li>
       <Tile appearance={appearance} />
@@ -54,6 +56,7 @@ export function AttentionItem({ appearance, name, action, children }: ItemProps)
         <p className="detail">
           <span className={`tone-text ${appearance.tone}`}>{appearance.label}</span> · {children}
         </p>
+        {extra}
       </div>
       {action}
     </li>

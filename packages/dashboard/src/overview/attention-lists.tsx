@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { AcknowledgeButton } from '../actions/acknowledge-button.tsx';
-import { ResumeButton } from '../actions/cohort-actions.tsx';
+import { ResumeButton } from '../actions/resume-button.tsx';
 import type { ListedIncidentFragment, OverviewQuery } from '../generated/graphql.ts';
+import { getCohortAppearance } from '../hold/hold-appearance.ts';
+import { HoldProgress } from '../hold/hold-progress.tsx';
 import { describeOnlyCohort } from '../incident/describe-observation.ts';
-import { getIncidentActionAppearance, SIGNAL } from '../status/appearance.ts';
+import { getIncidentActionAppearance } from '../status/appearance.ts';
 import { describeAffectedCohorts, describeRule } from '../text/labels.ts';
 import { cohortPath, incidentPath, runPath } from '../text/paths.ts';
 import { Reason } from '../ui/reason.tsx';
@@ -55,13 +57,14 @@ function HoldItem({ hold }: { hold: OverviewQuery['holds']['edges'][number]['nod
   const { experiment, cohort, signal, since, actor, reason, rule, clearsItself, run } = hold;
   return (
     <AttentionItem
-      appearance={SIGNAL[signal]}
+      appearance={getCohortAppearance(signal, [hold])}
       name={
         <Link href={cohortPath(experiment, cohort)}>
           {experiment} <span className="muted">/</span> {cohort}
         </Link>
       }
       action={<ResumeButton experiment={experiment} cohort={cohort} />}
+      extra={<HoldProgress holds={[hold]} />}
     >
       <Age at={since} /> by {actor} · {rule && `${describeRule(rule)} · `}
       {clearsItself && 'clears by itself · '}

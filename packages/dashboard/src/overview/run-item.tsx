@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { ResolveButton } from '../actions/resolve-button.tsx';
 import type { RunItemFragment } from '../generated/graphql.ts';
-import { type Appearance, HEALTH, INCOMPLETE, STATE } from '../status/appearance.ts';
+import { type Appearance, FALLBACK, HEALTH, INCOMPLETE, STATE } from '../status/appearance.ts';
 import { isIncomplete } from '../status/attempts.ts';
 import { runPath } from '../text/paths.ts';
 import { Age, Time } from '../ui/time.tsx';
@@ -14,7 +14,11 @@ interface Props {
   readonly observation?: string;
 }
 
-function getAppearance({ run: { state, attempts }, observation }: Props): Appearance {
+function getAppearance({
+  run: { state, fallbackState, attempts },
+  observation,
+}: Props): Appearance {
+  if (state === 'SKIPPED' && fallbackState) return FALLBACK[fallbackState];
   if (state === 'SUCCEEDED' && observation)
     return { ...STATE.FAILED, tone: 'warn', label: observation };
   if (state === 'FAILED' && attempts.some(isIncomplete)) return INCOMPLETE;
@@ -23,7 +27,7 @@ function getAppearance({ run: { state, attempts }, observation }: Props): Appear
 }
 
 export function RunItem({ run, observation }: Props): ReactNode {
-  const { id, job, cohort, window, deadline, errorCode } = run;
+  const { id, job, cohort, window, deadline, state, errorCode, fallbackState } = run;
   return (
     <AttentionItem
       appearance={getAppearance({ run, observation })}
@@ -39,6 +43,7 @@ export function RunItem({ run, observation }: Props): ReactNode {
           <code>{errorCode}</code> ·{' '}
         </>
       )}
+      {fallbackState && state !== 'SKIPPED' && `${FALLBACK[fallbackState].label.toLowerCase()} · `}
       <Time at={window} /> · due <Age at={deadline} />
     </AttentionItem>
   );

@@ -1,4 +1,6 @@
+import { parseDuration } from '@runledger/duration';
 import type { AttemptDetailsFragment, RunDetailsFragment } from '../generated/graphql.ts';
+import { type Appearance, FALLBACK } from '../status/appearance.ts';
 import { isUsed } from '../status/attempts.ts';
 import { formatCounts } from '../text/numbers.ts';
 import { formatDuration, formatMs, msBetween } from '../text/time.ts';
@@ -11,20 +13,28 @@ type Details = NonNullable<TimelineEntry['details']>;
 /** If a report took longer than this to arrive, the timeline mentions the delay. */
 const REPORT_DELAY_THRESHOLD_MS = 2000;
 
-const LABELS: Record<StepKind, (number: number, actor?: string) => string> = {
-  started: (number) => `Attempt ${number} started`,
-  revived: (number) => `Attempt ${number} was running again`,
-  lapsed: (number) => `The lease of attempt ${number} expired`,
-  uncertain: (number) => `Attempt ${number} became uncertain`,
-  failed: (number) => `Attempt ${number} failed`,
-  incomplete: (number) => `Attempt ${number} committed, with counts below the minimum`,
-  succeeded: (number) => `Attempt ${number} succeeded`,
-  skipped: (number) => `Attempt ${number} skipped`,
+const nameOf = ({ number, fallback }: Attempt): string =>
+  fallback ? `the fallback (attempt ${number})` : `attempt ${number}`;
+
+const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+const LABELS: Record<StepKind, (name: string, actor?: string) => string> = {
+  started: (name) => `${capitalise(name)} started`,
+  revived: (name) => `${capitalise(name)} was running again`,
+  lapsed: (name) => `The lease of ${name} expired`,
+  uncertain: (name) => `${capitalise(name)} became uncertain`,
+  failed: (name) => `${capitalise(name)} failed`,
+  incomplete: (name) => `${capitalise(name)} committed, with counts below the minimum`,
+  succeeded: (name) => `${capitalise(name)} succeeded`,
+  skipped: (name) => `${capitalise(name)} skipped`,
   elsewhere: () => 'A worker left the work to another replica',
   cancelled: () => 'A start was cancelled before its work began',
-  foundCommitted: (number, actor) => `${actor} found that attempt ${number} committed`,
-  foundNotCommitted: (number, actor) => `${actor} found that attempt ${number} did not commit`,
+  foundCommitted: (name, actor) => `${actor} found that ${name} committed`,
+  foundNotCommitted: (name, actor) => `${actor} found that ${name} did not commit`,
 };
+
+const getStepAppearance = ({ fallback }: Attempt, kind: StepKind): Appearance =>
+  fallback && kind === 'succeeded' ? FALLBACK.SUCCEEDED : STEP[kind];
 
 const isWorkerOutcome = ({ source, kind }: Step): boolean =>
   source === 'WORKER' && kind !== 'started';
@@ -52,7 +62,7 @@ function describeStep({ kind, state, errorCode, at }: Step, attempt: Attempt): D
       return [attempt.skipCode];
     case 'elsewhere':
     case 'cancelled':
-      return [attempt.skipCode, `attempt ${attempt.number}`, 'not counted'];
+      return [attempt.skipCode, nameOf(attempt), 'not counted'];
     case 'foundCommitted':
       return [state === 'FAILED' && 'its counts are below the minimum'];
     case 'foundNotCommitted':
@@ -62,11 +72,18 @@ function describeStep({ kind, state, errorCode, at }: Step, attempt: Attempt): D
   }
 }
 
-function describeResult(attempt: Attempt, { deadline }: RunDetailsFragment): Details {
+function describeResult(attempt: Attempt, { deadline, policy }: RunDetailsFragment): Details {
   const { state, finishedAt, duration, counts } = attempt;
-  const margin = state === 'SUCCEEDED' && finishedAt ? msBetween(finishedAt, deadline) : null;
+  // Neither the deadline nor the minimum duration applies to a fallback.
+  const didWork = state === 'SUCCEEDED' && !attempt.fallback;
+  const margin = didWork && finishedAt ? msBetween(finishedAt, deadline) : null;
+  const minimum = didWork && policy.minDuration;
   return [
     duration && `took ${formatDuration(duration)}`,
+    duration &&
+      minimum &&
+      parseDuration(duration) < parseDuration(minimum) &&
+      `under the minimum of ${formatDuration(minimum)}`,
     margin !== null && `${formatMs(margin)} ${margin < 0 ? 'after' : 'before'} the deadline`,
     counts && formatCounts(counts),
   ];
@@ -82,13 +99,13 @@ function resultStep({ state, finishedAt, resolution }: Attempt, steps: Step[]): 
 
 /** A resolution that gave a finish time adds an entry at that time. */
 function buildFoundFinish(attempt: Attempt, run: RunDetailsFragment): TimelineEntry[] {
-  const { number, state, finishedAt, resolution } = attempt;
+  const { state, finishedAt, resolution } = attempt;
   if (!resolution || !finishedAt || finishedAt === resolution.at) return [];
   return [
     {
-      ...STEP[state === 'SUCCEEDED' ? 'succeeded' : 'incomplete'],
+      ...getStepAppearance(attempt, state === 'SUCCEEDED' ? 'succeeded' : 'incomplete'),
       at: finishedAt,
-      label: `Attempt ${number} committed, according to ${resolution.actor}`,
+      label: `${capitalise(nameOf(attempt))} committed, according to ${resolution.actor}`,
       details: describeResult(attempt, run),
     },
   ];
@@ -96,7 +113,7 @@ function buildFoundFinish(attempt: Attempt, run: RunDetailsFragment): TimelineEn
 
 /** One entry for each step of an attempt's history, each at its own time. */
 export function buildAttemptEntries(attempt: Attempt, run: RunDetailsFragment): TimelineEntry[] {
-  const { number, startedAt, recordedAt, resolution } = attempt;
+  const { startedAt, recordedAt, resolution } = attempt;
   const history = stepsOf(attempt);
   // The start of an attempt that did no work would look like a retry.
   const steps = isUsed(attempt) || history.length > 2 ? history : history.slice(-1);
@@ -111,9 +128,9 @@ export function buildAttemptEntries(attempt: Attempt, run: RunDetailsFragment): 
     const isFirst = index === 0 && isUsed(attempt);
     const delay = hasOneReport && isWorkerOutcome(step) ? msBetween(at, recordedAt) : 0;
     return {
-      ...STEP[kind],
+      ...getStepAppearance(attempt, kind),
       at,
-      label: LABELS[kind](number, resolution?.actor),
+      label: LABELS[kind](nameOf(attempt), resolution?.actor),
       details: [
         ...describeStep(step, attempt),
         ...(step === result && foundFinish.length === 0 ? describeResult(attempt, run) : []),

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { AttemptDetailsFragment } from '../generated/graphql.ts';
-import { STATE } from '../status/appearance.ts';
+import { FALLBACK, STATE } from '../status/appearance.ts';
 import { STEP, type Step, stepsOf } from './attempt-steps.ts';
 
 /** More labels than this would not fit on a phone. */
@@ -24,7 +24,7 @@ function formatSteps(steps: readonly Step[]): string {
  * it waited for its next step, and a mark at each step after its start.
  */
 export function AttemptLane({ attempt, now, y, toPercentX }: Props): ReactNode {
-  const { number, state, finishedAt } = attempt;
+  const { number, state, finishedAt, fallback } = attempt;
   // A lease can expire while the report of an earlier finish is on its way. Only the timeline shows that.
   const steps = stepsOf(attempt).filter(
     ({ source, at }) => source !== 'LEASE' || !finishedAt || at <= finishedAt || attempt.resolution,
@@ -32,7 +32,7 @@ export function AttemptLane({ attempt, now, y, toPercentX }: Props): ReactNode {
   const xs = steps.map(({ at }) => toPercentX(Date.parse(at)));
   const [left = 0] = xs;
   const right = state === 'RUNNING' ? toPercentX(now) : Math.max(...xs);
-  const label = `${number} · ${formatSteps(steps)}`;
+  const label = `${number} · ${fallback ? 'fallback ' : ''}${formatSteps(steps)}`;
   const alignsRight = left > 55;
   // A long label starts at the chart's edge, so that it cannot overflow.
   const isLong = label.includes('→');
@@ -51,7 +51,9 @@ export function AttemptLane({ attempt, now, y, toPercentX }: Props): ReactNode {
       {steps.map((step, index) => {
         const [x = 0, end = right] = [xs[index], xs[index + 1]];
         const isRunning = step.state === 'RUNNING';
-        const { tone } = STATE[(isRunning ? (steps[index + 1] ?? step) : step).state];
+        const { tone } = (fallback ? FALLBACK : STATE)[
+          (isRunning ? (steps[index + 1] ?? step) : step).state
+        ];
         return (
           <g key={index} className={tone}>
             <rect

@@ -1,11 +1,14 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { RunDetailsFragment } from '../generated/graphql.ts';
-import { ACTION, INCOMPLETE, STATE } from '../status/appearance.ts';
+import type { RunDetailsFragment, RunState } from '../generated/graphql.ts';
+import { getCohortAppearance, worstSignalOf } from '../hold/hold-appearance.ts';
+import { HoldProgress } from '../hold/hold-progress.tsx';
+import { ACTION, FALLBACK, INCOMPLETE, isHalted, STATE } from '../status/appearance.ts';
 import { isIncomplete } from '../status/attempts.ts';
 import { EXCUSE_DESCRIPTIONS } from '../text/labels.ts';
-import { incidentPath, jobIncidentsPath } from '../text/paths.ts';
+import { cohortPath, incidentPath, jobIncidentsPath } from '../text/paths.ts';
 import { Notice } from '../ui/notice.tsx';
+import { UpstreamRun } from '../upstream/upstream-run.tsx';
 
 interface Props {
   readonly run: RunDetailsFragment;
@@ -59,12 +62,62 @@ function WithdrawalNotice({ run: { decision } }: Props): ReactNode {
   );
 }
 
+const FALLBACK_NOTES: Partial<Record<RunState, readonly [string, string]>> = {
+  RUNNING: ['The fallback is running in place of the work.', ''],
+  SUCCEEDED: ['The fallback ran in place of the work.', 'It does not count as the work’s success.'],
+  FAILED: ['The fallback failed.', ''],
+  UNCERTAIN: [
+    'The fallback may or may not have committed.',
+    'Look in the worker’s own store, then resolve it.',
+  ],
+};
+
+function FallbackNotice({ run }: Props): ReactNode {
+  const { fallbackState, appliedTwice } = run;
+  const note = fallbackState && FALLBACK_NOTES[fallbackState];
+  if (!note || appliedTwice) return null;
+  const { tone, shape } = FALLBACK[fallbackState];
+  return (
+    <Notice tone={tone} shape={shape}>
+      <strong>{note[0]}</strong> {note[1]}
+      {fallbackState === 'FAILED' && <IncidentLink run={run} />}
+    </Notice>
+  );
+}
+
+/** Leaves out the holds that came after a run which had no part in them. */
+function HoldNotice({ run }: Props): ReactNode {
+  const { experiment } = run.policy;
+  const holds = run.holds.filter(({ since }) => run.decision !== null || since < run.deadline);
+  if (!experiment || holds.length === 0) return null;
+  const { label, shape } = getCohortAppearance(worstSignalOf(holds), holds);
+  return (
+    <Notice tone="neutral" shape={shape}>
+      <Link href={cohortPath(experiment, run.cohort)}>The cohort now</Link>:{' '}
+      <strong>{label.toLowerCase()}.</strong>
+      <HoldProgress holds={holds} />
+    </Notice>
+  );
+}
+
+function UpstreamNotices({ run: { upstream, health } }: Props): ReactNode {
+  if (health === 'ON_TIME' || health === 'EXCUSED') return null;
+  return upstream
+    .filter(({ blocking }) => blocking)
+    .map((each) => (
+      <Notice key={each.runId} tone="info" shape="arrow">
+        <strong>Upstream</strong> <UpstreamRun run={each} />.
+      </Notice>
+    ));
+}
+
 export function RunNotices({ run }: Props): ReactNode {
   return (
     <>
       {run.excuse && run.health === 'EXCUSED' && (
         <Notice tone="neutral" shape="dash">
           <strong>This run is excused.</strong> {EXCUSE_DESCRIPTIONS[run.excuse]}
+          {isHalted(run) && !run.fallbackState && ' No fallback has run.'}
         </Notice>
       )}
       {run.state === 'UNCERTAIN' && (
@@ -73,15 +126,21 @@ export function RunNotices({ run }: Props): ReactNode {
           then resolve this run.
         </Notice>
       )}
+      <FallbackNotice run={run} />
+      <UpstreamNotices run={run} />
       <WithdrawalNotice run={run} />
       <IncompleteNotice run={run} />
       <AfterSuccessNotice run={run} />
       {run.appliedTwice && (
         <Notice tone="bad">
-          <strong>Applied twice.</strong> More than one attempt of this guarded work committed.{' '}
+          <strong>Applied twice.</strong>{' '}
+          {run.fallbackState === 'SUCCEEDED'
+            ? 'The fallback committed, and so did another attempt.'
+            : 'More than one attempt of this guarded work committed.'}{' '}
           <IncidentLink run={run} />
         </Notice>
       )}
+      <HoldNotice run={run} />
     </>
   );
 }

@@ -4,7 +4,7 @@ import { ResolveButton } from '../actions/resolve-button.tsx';
 import { useQuery } from '../api/use-query.ts';
 import { ControlProvider, ControlTag } from '../experiment/control-tag.tsx';
 import { RunDocument, type RunQuery, type RunDetailsFragment } from '../generated/graphql.ts';
-import { HEALTH, STATE } from '../status/appearance.ts';
+import { FALLBACK, HALTED, HEALTH, isHalted, STATE } from '../status/appearance.ts';
 import { Badge } from '../status/badge.tsx';
 import { incidentPath, jobPath } from '../text/paths.ts';
 import { Card } from '../ui/card.tsx';
@@ -40,8 +40,9 @@ function Run({ run, data }: { run: RunDetailsFragment; data: RunQuery }): ReactN
       ]}
       badges={
         <>
-          <Badge appearance={HEALTH[run.health]} />
-          <Badge appearance={STATE[run.state]} />
+          <Badge appearance={isHalted(run) ? HALTED : HEALTH[run.health]} />
+          {!(isHalted(run) && run.state === 'SKIPPED') && <Badge appearance={STATE[run.state]} />}
+          {run.fallbackState && <Badge appearance={FALLBACK[run.fallbackState]} />}
           {run.policy.experiment && (
             <ControlProvider experiment={run.policy.experiment}>
               <ControlTag cohort={run.cohort} />

@@ -1,5 +1,7 @@
+import { parseDuration } from '@runledger/duration';
 import { nodesOf } from '../api/request.ts';
 import type { RunQuery, RunDetailsFragment } from '../generated/graphql.ts';
+import { ledgerNow } from '../state/clock.ts';
 import {
   ACTION,
   DELIVERY,
@@ -8,10 +10,10 @@ import {
   OUTAGE,
   STATE,
 } from '../status/appearance.ts';
-import { isUsed } from '../status/attempts.ts';
+import { isWork } from '../status/attempts.ts';
 import { describeRule, FINDING_LABELS } from '../text/labels.ts';
 import { pluralise } from '../text/numbers.ts';
-import { formatMs, formatDuration, msBetween } from '../text/time.ts';
+import { formatMs, formatDuration, msBetween, toIso } from '../text/time.ts';
 import { buildAttemptEntries } from './attempt-entries.ts';
 import type { TimelineEntry } from './timeline.tsx';
 
@@ -70,6 +72,18 @@ function buildIncidentEntries({ incident, opensAt }: RunDetailsFragment): Timeli
   ];
 }
 
+function buildSlowStartEntries(run: RunDetailsFragment): TimelineEntry[] {
+  const { startWithin } = run.policy;
+  if (!startWithin || run.health === 'EXCUSED') return [];
+  const limit = Date.parse(run.window) + parseDuration(startWithin);
+  const started = run.attempts
+    .filter(isWork)
+    .some(({ history }) => history.some(({ at }) => Date.parse(at) <= limit));
+  if (started || limit > ledgerNow()) return [];
+  const label = `No start was reported within ${formatDuration(startWithin)}`;
+  return [{ at: toIso(limit), label, shape: 'clock', tone: 'warn' }];
+}
+
 const EVENT_LABELS: Partial<Record<string, string>> = {
   RUN_ANNOUNCED: 'Announced',
   START_REFUSED: 'A start was refused',
@@ -85,7 +99,7 @@ function buildEventEntries(run: RunDetailsFragment, events: RunQuery['events']):
   const skips = all.filter(({ type }) => type === 'RUN_SKIPPED');
   const unexplained = skips.filter(({ reason }) => reason === null);
   const skippingAttempts = run.attempts.filter(
-    (attempt) => isUsed(attempt) && attempt.history.some(({ state }) => state === 'SKIPPED'),
+    (attempt) => isWork(attempt) && attempt.history.some(({ state }) => state === 'SKIPPED'),
   );
   const ofAttempts = new Set([
     ...skips.filter(({ reason }) => reason === 'ELSEWHERE' || reason === 'CANCELLED'),
@@ -129,13 +143,14 @@ export function buildTimeline(
         ],
       })),
     ...buildEventEntries(run, events),
+    ...buildSlowStartEntries(run),
     ...run.attempts.flatMap((attempt) => buildAttemptEntries(attempt, run)),
     {
       at: deadline,
       label: missed ? 'Deadline missed' : 'Deadline',
       shape: missed ? 'cross' : 'flag',
       tone: missed ? 'bad' : 'neutral',
-      details: [missed && !run.attempts.some(isUsed) && 'no work was reported'],
+      details: [missed && !run.attempts.some(isWork) && 'no work was reported'],
     },
     ...buildDecisionEntries(run),
     ...buildIncidentEntries(run),

@@ -2,10 +2,11 @@ import type { ReactNode } from 'react';
 import type { ShellQuery } from '../generated/graphql.ts';
 import { Notice } from '../ui/notice.tsx';
 import { Age } from '../ui/time.tsx';
+import { TargetWarning } from './target-warning.tsx';
 
-/** Shows a warning when a breach would not be decided, or nobody would be notified of it. */
+/** Shows a warning when a breach would not be decided, applied in a target, or announced. */
 export function Warnings({
-  shellData: { status, channels },
+  shellData: { now, status, channels, targets },
 }: {
   shellData: ShellQuery;
 }): ReactNode {
@@ -34,6 +35,9 @@ export function Warnings({
           <strong>A job is not watched.</strong> {status.neglect}
         </Notice>
       )}
+      {targets.map((target) => (
+        <TargetWarning key={target.name} target={target} now={now} />
+      ))}
       {!status.hasChannel && (
         <Notice tone="warn">
           <strong>No channel is set up.</strong> Nobody is told of an incident. Give the watchdog a{' '}

@@ -2,9 +2,11 @@ import type {
   Action,
   AffectedStatus,
   DeliveryState,
+  Excuse,
   Health,
   RunState,
   Signal,
+  TargetState,
 } from '../generated/graphql.ts';
 import type { Shape } from './icon.tsx';
 
@@ -65,6 +67,30 @@ export const DELIVERY: Record<DeliveryState, Appearance> = {
   FAILED: createAppearance('Given up', 'cross', 'bad'),
 };
 
+export const TARGET: Record<TargetState, Appearance> = {
+  PENDING: createAppearance('Pending', 'clock', 'warn'),
+  APPLIED: createAppearance('Applied', 'check', 'neutral'),
+  FAILING: createAppearance('Failing', 'cross', 'bad'),
+};
+
+/** Apart from the two neutral ones, these share no icon with the states of the work. */
+export const FALLBACK: Record<RunState, Appearance> = {
+  SCHEDULED: { ...STATE.SCHEDULED, label: 'Fallback not started' },
+  RUNNING: createAppearance('Fallback running', 'detourRunning', 'info'),
+  SUCCEEDED: createAppearance('Fallback succeeded', 'detour', 'info'),
+  FAILED: createAppearance('Fallback failed', 'detourFailed', 'bad'),
+  UNCERTAIN: createAppearance('Fallback uncertain', 'detourUncertain', 'warn'),
+  SKIPPED: { ...STATE.SKIPPED, label: 'Fallback skipped' },
+};
+
+export const HALTED = createAppearance('Halted', 'stop', 'neutral');
+export const ON_TRIAL = createAppearance('On trial', 'play', 'info');
+export const UNCONFIRMED = createAppearance('Rollback unconfirmed', 'clock', 'bad');
+
+/** A rollback is not shown as done until every target has confirmed it. */
+export const getSignalAppearance = (signal: Signal, unconfirmed: boolean): Appearance =>
+  signal === 'ROLLBACK' && unconfirmed ? UNCONFIRMED : SIGNAL[signal];
+
 /** Work that committed, with counts below the minimum. */
 export const INCOMPLETE = createAppearance('Committed below the minimum', 'exclamation', 'bad');
 export const PARTLY_EXCUSED = createAppearance('Partly excused', 'plusMinus', 'neutral');
@@ -85,9 +111,11 @@ export const getDecisionAppearance = (decision: {
 export function getIncidentActionAppearance(incident: {
   action: Action;
   cohortCount: number;
+  unconfirmedRollbacks: number;
   cohorts: { edges: readonly { node: { action: Action; withdrawalReason: string | null } }[] };
 }): Appearance {
   const { action, cohortCount, cohorts } = incident;
+  if (action === 'ROLLBACK' && incident.unconfirmedRollbacks > 0) return UNCONFIRMED;
   const listed = cohorts.edges.map(({ node }) => node);
   const harshest = listed.filter((each) => each.action === action);
   const example = harshest.find(({ withdrawalReason }) => withdrawalReason === null) ?? harshest[0];
@@ -99,11 +127,18 @@ export const getIncidentAppearance = ({ resolvedAt }: { resolvedAt: string | nul
     ? createAppearance('Resolved', 'check', 'good')
     : createAppearance('Open', 'exclamation', 'bad');
 
+interface RunStatus {
+  readonly health: Health;
+  readonly state: RunState;
+  readonly excuse: Excuse | null;
+}
+
+export const isHalted = ({ health, excuse }: RunStatus): boolean =>
+  health === 'EXCUSED' && excuse === 'ROLLED_BACK';
+
 /** Shows a run's health, or its state if the run is pending and no longer just scheduled. */
-export const getRunAppearance = ({
-  health,
-  state,
-}: {
-  health: Health;
-  state: RunState;
-}): Appearance => (health === 'PENDING' && state !== 'SCHEDULED' ? STATE[state] : HEALTH[health]);
+export function getRunAppearance(run: RunStatus): Appearance {
+  const { health, state } = run;
+  if (isHalted(run)) return HALTED;
+  return health === 'PENDING' && state !== 'SCHEDULED' ? STATE[state] : HEALTH[health];
+}

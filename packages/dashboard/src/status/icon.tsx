@@ -11,6 +11,11 @@ const SHAPES = {
   dash: 'M4.5 8h7',
   eye: 'M1.5 8Q8 0 14.5 8 8 16 1.5 8M8 8v.1',
   flag: 'M4 14V3h8l-2 3 2 3H4',
+  detour: 'M3.5 3v4a3 3 0 0 0 3 3H13M10 7l3 3-3 3',
+  detourFailed: 'M2 2.5v4.5a3 3 0 0 0 3 3h.5M8.5 7l6 6M14.5 7l-6 6',
+  detourRunning: 'M2 2.5v4.5a3 3 0 0 0 3 3h.5M9 6.5v7l5.5-3.5z',
+  detourUncertain:
+    'M2 2.5v4.5a3 3 0 0 0 3 3h1M9 5.5a2.5 2.5 0 1 1 3.7 2.2q-1.2.7-1.2 1.8M11.5 12.8v.1',
   snowflake: 'M8 2v12M2.8 5l10.4 6M13.2 5 2.8 11',
   pause: 'M5.5 4v8M10.5 4v8',
   play: 'M5.5 4v8L12 8z',
@@ -18,6 +23,7 @@ const SHAPES = {
   question: 'M5.5 5.5a2.5 2.5 0 1 1 3.7 2.2Q8 8.4 8 9.5M8 12.8v.1',
   ring: 'M8 4.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7',
   send: 'M14 2 2 7l5 2 2 5zM14 2 7 9',
+  stop: 'M4.5 4.5h7v7h-7z',
   undo: 'M6 2.5 3 5.5l3 3M3 5.5h6.5a3.75 3.75 0 0 1 0 7.5H6',
 };
 

@@ -1,4 +1,4 @@
-import type { DecisionRule, Excuse, Finding } from '../generated/graphql.ts';
+import type { DecisionRule, Excuse, Finding, UpstreamStanding } from '../generated/graphql.ts';
 import { formatNumber, pluralise } from './numbers.ts';
 
 export const FINDING_LABELS: Record<Finding, string> = {
@@ -37,6 +37,31 @@ export const EXCUSE_DESCRIPTIONS: Record<Excuse, string> = {
   RESCHEDULED: 'The schedule changed, and no longer has this window.',
   PREDATES_JOB: 'Its deadline had passed when its job, schedule or cohort was defined.',
 };
+
+export const STANDING_LABELS: Record<UpstreamStanding, string> = {
+  FAILED: 'failed',
+  HALTED: 'halted',
+  NOT_STARTED: 'not started',
+  UNFINISHED: 'unfinished',
+  LATE: 'late',
+  NOT_READY: 'not ready in time',
+  SUCCEEDED: 'succeeded',
+  FALLBACK: 'fallback succeeded',
+  SKIPPED: 'skipped',
+  NOT_REQUIRED: 'excused',
+};
+
+/** As in "2 rollbacks and 1 resume". Empty if the target has confirmed everything. */
+export const describeUnconfirmed = (counts: {
+  pendingRollbacks: number;
+  pendingResumes: number;
+}): string =>
+  [
+    counts.pendingRollbacks > 0 && pluralise(counts.pendingRollbacks, 'rollback'),
+    counts.pendingResumes > 0 && pluralise(counts.pendingResumes, 'resume'),
+  ]
+    .filter(Boolean)
+    .join(' and ');
 
 export const describeSchedule = (schedule: { description: string } | null): string =>
   schedule?.description ?? 'No schedule';

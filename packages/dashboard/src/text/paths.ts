@@ -9,6 +9,8 @@ export const runPath = (id: string): string =>
 
 export const cohortPath = (experiment: string, cohort: string): string =>
   `${experimentPath(experiment)}?cohort=${encodeSegment(cohort)}`;
+export const heldCohortsPath = (experiment: string): string =>
+  `${experimentPath(experiment)}?show=held`;
 export const jobIncidentsPath = (job: string): string =>
   `/incidents?job=${encodeURIComponent(job)}`;
 

@@ -9,6 +9,7 @@ export interface GridColumn extends GridWindowFragment {
 
 export interface GridInterval {
   readonly job: string;
+  readonly inExperiment: boolean;
   /** Oldest first, and never empty. */
   readonly columns: readonly GridColumn[];
   readonly from: string;
@@ -17,7 +18,7 @@ export interface GridInterval {
 
 /** Builds the interval of a job's history that the grid shows. `windows` must be newest first. */
 export function buildGridInterval(
-  job: string,
+  job: { name: string; experiment: string | null },
   windows: readonly GridWindowFragment[],
   outages: readonly { startedAt: string; endedAt: string }[],
 ): GridInterval | null {
@@ -30,5 +31,11 @@ export function buildGridInterval(
       ({ startedAt, endedAt }) => startedAt <= window.deadline && endedAt >= window.at,
     ),
   }));
-  return { job, columns: columns.reverse(), from: oldest.at, to: toIso(Date.parse(newest.at) + 1) };
+  return {
+    job: job.name,
+    inExperiment: job.experiment !== null,
+    columns: columns.reverse(),
+    from: oldest.at,
+    to: toIso(Date.parse(newest.at) + 1),
+  };
 }

@@ -35,7 +35,8 @@ export function GridCard({ job, version }: { job: string; version: number }): Re
       <QueryView query={query}>
         {(data) => {
           const interval =
-            data.job && buildGridInterval(job, nodesOf(data.job.windows), nodesOf(data.outages));
+            data.job &&
+            buildGridInterval(data.job, nodesOf(data.job.windows), nodesOf(data.outages));
           if (!interval) return <p className="empty">No window has opened yet.</p>;
           if (onlyInTrouble) return <RowsInTrouble interval={interval} />;
           return <AllRows key={version} interval={interval} version={version} />;

@@ -5,12 +5,14 @@ import { useQuery } from '../../api/use-query.ts';
 import { GridRunsDocument } from '../../generated/graphql.ts';
 import { timeZone } from '../../state/preferences.ts';
 import { useStore } from '../../state/store.ts';
-import { HEALTH, getRunAppearance, STATE } from '../../status/appearance.ts';
+import { FALLBACK, getRunAppearance, isHalted } from '../../status/appearance.ts';
 import { Icon } from '../../status/icon.tsx';
+import { Tile } from '../../status/tile.tsx';
 import { runPath } from '../../text/paths.ts';
 import { formatTime } from '../../text/time.ts';
 import { QueryView } from '../../ui/query-view.tsx';
 import type { GridInterval } from './columns.ts';
+import { describeCell } from './describe-cell.ts';
 import { GridHead, getColumnClasses } from './grid-head.tsx';
 import { moveFocus } from './move-focus.ts';
 
@@ -56,9 +58,11 @@ export function Grid({
                   </th>
                   {cells.map(({ column, run }) => {
                     if (!run) return <td key={column.at} className={getColumnClasses(column)} />;
-                    const { tone, shape } = getRunAppearance(run);
-                    const status = `${HEALTH[run.health].label}, ${STATE[run.state].label}`;
-                    const label = `${cohort}, ${formatTime(column.at, zone)}: ${status.toLowerCase()}`;
+                    // A halted run is drawn as its fallback. Any other has the fallback in its corner.
+                    const fallback = run.fallbackState && FALLBACK[run.fallbackState];
+                    const { tone, shape } =
+                      fallback && isHalted(run) ? fallback : getRunAppearance(run);
+                    const label = `${cohort}, ${formatTime(column.at, zone)}: ${describeCell(run)}`;
                     return (
                       <td key={column.at} className={getColumnClasses(column)}>
                         <Link
@@ -70,6 +74,7 @@ export function Grid({
                           onFocus={() => setFocused(run.id)}
                         >
                           <Icon shape={shape} />
+                          {fallback && !isHalted(run) && <Tile appearance={fallback} />}
                         </Link>
                       </td>
                     );

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useParam } from '../../state/use-param.ts';
-import { OUTAGE, STATE } from '../../status/appearance.ts';
+import { FALLBACK, HALTED, OUTAGE, STATE } from '../../status/appearance.ts';
 import { Legend } from '../../status/legend.tsx';
 import { WINDOW_APPEARANCES } from '../../status/window-health.ts';
 import { searchNames } from '../../text/labels.ts';
@@ -23,6 +23,9 @@ const LEGEND_ENTRIES = [
   OUTAGE,
 ];
 
+/** Only a job in an experiment can be rolled back. */
+const ROLLBACK_ENTRIES = [HALTED, FALLBACK.SUCCEEDED, FALLBACK.FAILED, FALLBACK.UNCERTAIN];
+
 interface Props {
   readonly interval: GridInterval;
   readonly cohorts: readonly string[];
@@ -40,7 +43,9 @@ export function PagedGrid({ interval, cohorts, empty }: Props): ReactNode {
     <>
       <Grid interval={interval} cohorts={matches.slice(start, end)} />
       <div className="card-foot">
-        <Legend appearances={LEGEND_ENTRIES} />
+        <Legend
+          appearances={[...LEGEND_ENTRIES, ...(interval.inExperiment ? ROLLBACK_ENTRIES : [])]}
+        />
         <div className="inline">
           {matches.length > PAGE_SIZE && `${formatNumber(start + 1)}–${formatNumber(end)} of `}
           {pluralise(matches.length, 'cohort')}

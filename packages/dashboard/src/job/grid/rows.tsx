@@ -34,15 +34,20 @@ export function AllRows({
 
 /**
  * Rows for the cohorts with a breach, a failure or an uncertain run in these windows, newest first.
+ * Those with a warning in the open incident, such as a failed fallback, follow.
  */
 export function RowsInTrouble({ interval }: { interval: GridInterval }): ReactNode {
   const { job, from, to } = interval;
   const query = useQuery(GridTroubleDocument, { job, from, to });
   return (
     <QueryView query={query}>
-      {({ breaches, failures }) => {
+      {({ breaches, failures, job: found }) => {
+        const warned = (found?.incident ? nodesOf(found.incident.cohorts) : []).filter(
+          ({ warnings }) =>
+            warnings.some(({ window, ended }) => !ended && window >= from && window < to),
+        );
         const names = new Set(
-          [...nodesOf(failures), ...nodesOf(breaches)].map(({ cohort }) => cohort),
+          [...nodesOf(failures), ...nodesOf(breaches), ...warned].map(({ cohort }) => cohort),
         );
         return (
           <>

@@ -24,7 +24,7 @@ export function Slo({ job }: { job: string }): ReactNode {
         {({ slo }) => (
           <>
             <Totals {...slo} />
-            {slo.total.expected > 0 && (
+            {slo.total.expected + slo.total.halted > 0 && (
               <div className="split">
                 <BreakdownTable title="Cohort" parts={slo.byCohort} />
                 <BreakdownTable title="Revision" parts={slo.byRevision} />
@@ -52,6 +52,11 @@ function Totals({ target, total, recent }: SloQuery['slo']): ReactNode {
                 {formatNumber(total.onTime)} of {formatNumber(total.expected)} · target{' '}
                 {formatPercent(target, 4)}
               </small>
+              {total.halted > 0 && (
+                <small className="tone-text warn">
+                  {pluralise(total.halted, 'run')} halted by a rollback
+                </small>
+              )}
             </>
           ),
           'Error budget left': (
@@ -87,8 +92,19 @@ function Totals({ target, total, recent }: SloQuery['slo']): ReactNode {
         {total.inGaps > 0 && `, ${formatNumber(total.inGaps)} lost in gaps`}.{' '}
         {total.inOutages + total.inGaps > 0 &&
           `Outages may account for ${formatNumber(total.inOutages + total.inGaps)}; without those, ${formatPercent(total.ratioOutsideOutages)} were on time. `}
-        Not counted: {formatNumber(total.excused)} excused, {formatNumber(total.pending)} pending.
+        Not counted: {formatNumber(total.excused)} excused
+        {total.halted > 0 && ` (${formatNumber(total.halted)} halted)`},{' '}
+        {formatNumber(total.pending)} pending.
       </p>
+    </>
+  );
+}
+
+function Ratio({ ratio, halted }: { ratio: number | null; halted: number }): ReactNode {
+  return (
+    <>
+      {formatPercent(ratio)}
+      {halted > 0 && <p className="detail">{formatNumber(halted)} halted</p>}
     </>
   );
 }
@@ -99,7 +115,7 @@ function BreakdownTable({ title, parts }: { title: string; parts: SloPartsFragme
       <Table
         columns={[
           { title, kind: 'name', cell: ({ name }) => name ?? 'Not stated' },
-          { title: 'On time', kind: 'numeric', cell: ({ ratio }) => formatPercent(ratio) },
+          { title: 'On time', kind: 'numeric', cell: Ratio },
           { title: 'Missed', kind: 'numeric', cell: ({ missed }) => formatNumber(missed) },
           { title: 'Retries', kind: 'numeric', cell: ({ retries }) => formatNumber(retries) },
         ]}
