@@ -4,6 +4,7 @@ import {
   collectCounts,
   collectNames,
   oneOf,
+  parsePositiveNumber,
   parseWholeNumber,
   toKebabCase,
   validateDuration,
@@ -73,4 +74,24 @@ export const withDefinitionOptions = (command: Command): Command =>
       '--lease <duration>',
       'how long an attempt stays live without renewing',
       validateDuration,
+    )
+    .option(
+      '--after <jobs>',
+      'the complete list of jobs whose work this one needs, comma-separated',
+      collectNames,
+    )
+    .option(
+      '--start-within <duration>',
+      'open an incident if a run has not started this long after its window',
+      validateDuration,
+    )
+    .option(
+      '--min-duration <duration>',
+      'open an incident if a run succeeds in less time than this',
+      validateDuration,
+    )
+    .option(
+      '--advance-after <runs>',
+      'the on-time runs in a row that a cohort needs to advance or pass a trial (default: 1)',
+      parsePositiveNumber,
     );

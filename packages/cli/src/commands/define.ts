@@ -11,13 +11,7 @@ import {
   type ScheduleInput,
 } from '../generated/graphql.ts';
 import { parseShare } from '../input/share.ts';
-import {
-  collectNames,
-  parsePositiveNumber,
-  someOf,
-  toKebabCase,
-  validateDuration,
-} from '../input/values.ts';
+import { someOf, toKebabCase } from '../input/values.ts';
 import { definitionLines } from '../output/definition.ts';
 import { print, printNote } from '../output/print.ts';
 
@@ -118,26 +112,6 @@ export const defineCommand = clientCommand(
   );
 
 withDefinitionOptions(defineCommand)
-  .option(
-    '--after <jobs>',
-    'the complete list of jobs whose work this one needs, comma-separated',
-    collectNames,
-  )
-  .option(
-    '--start-within <duration>',
-    'open an incident if a run has not started this long after its window',
-    validateDuration,
-  )
-  .option(
-    '--min-duration <duration>',
-    'open an incident if a run succeeds in less time than this',
-    validateDuration,
-  )
-  .option(
-    '--advance-after <runs>',
-    'the on-time runs in a row that a cohort needs to advance or pass a trial (default: 1)',
-    parsePositiveNumber,
-  )
   .option('--revision <text>', 'the revision that is being rolled out')
   .option(
     '--slo-target <share>',

@@ -5,13 +5,7 @@ import type { ExecOptions } from '../exec/execute.ts';
 import { EXIT, exitWithStatus } from '../exec/exit.ts';
 import type { CommandLine } from '../exec/run-program.ts';
 import { parseTime } from '../input/time.ts';
-import {
-  collectNames,
-  parseDurationMs,
-  parsePositiveNumber,
-  parseWholeNumber,
-  validateDuration,
-} from '../input/values.ts';
+import { collectNames, parseDurationMs, parseWholeNumber } from '../input/values.ts';
 
 const HELP = `
 The command finds its run in RUNLEDGER_RUN_ID, RUNLEDGER_WINDOW, RUNLEDGER_COHORT and
@@ -134,27 +128,4 @@ export const execCommand = new Command('exec')
     parseDurationMs,
   );
 
-withDefinitionOptions(execCommand)
-  .option(
-    '--after <jobs>',
-    'the complete list of jobs whose work this one needs, comma-separated',
-    collectNames,
-  )
-  .option(
-    '--start-within <duration>',
-    'open an incident if a run has not started this long after its window',
-    validateDuration,
-  )
-  .option(
-    '--min-duration <duration>',
-    'open an incident if a run succeeds in less time than this',
-    validateDuration,
-  )
-  .option(
-    '--advance-after <runs>',
-    'the on-time runs in a row that a cohort needs to advance or pass a trial (default: 1)',
-    parsePositiveNumber,
-  )
-  .optionsGroup('Options:')
-  .addHelpText('after', HELP)
-  .action(exec);
+withDefinitionOptions(execCommand).optionsGroup('Options:').addHelpText('after', HELP).action(exec);
