@@ -49,10 +49,7 @@ export async function watchGates(
   const pause = (milliseconds: number): Promise<void> =>
     sleep(runtime, milliseconds, signal).catch(() => undefined);
 
-  /**
-   * A cohort stays rolled back after the experiment's last job is removed. Reads then find nothing,
-   * so the rolled-back cohorts are remembered here.
-   */
+  /** These stay rolled back if a read finds no experiment, as when the key's jobs have left it. */
   let rolledBack = new Set(keptRollbacks);
   let wakeReader = new AbortController();
   let lastWarning: string | undefined;

@@ -98,6 +98,13 @@ describeLedger('OFREP', (open) => {
       expect(await serves(key)).toMatchObject({ status: 200, value: false });
       expect(await bulk(ledger, key)).toEqual({ 'loot/b': [false, false] });
     }
+    const ended = `{ experiment(name: "loot", includeEnded: true) {
+      cohorts { edges { node { name } } } rolledBackCohorts { edges { node { name } } } } }`;
+    expect((await own.gql(ended)).experiment).toEqual({
+      cohorts: { edges: [] },
+      rolledBackCohorts: { edges: [{ node: { name: 'b' } }] },
+    });
+    expect((await other.gql(ended)).experiment).toBeNull();
     expect((await serves(other.key)).status).toBe(403);
     expect(await bulk(ledger, other.key)).toEqual({});
   });

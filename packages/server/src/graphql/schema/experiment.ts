@@ -106,8 +106,13 @@ builder.queryFields((t) => ({
     type: ExperimentRef,
     nullable: true,
     description: 'One experiment.',
-    args: { name: t.arg.string({ required: true, description: 'Its name.' }) },
-    resolve: (_, { name }, context) => readExperiment(context, name),
+    args: {
+      name: t.arg.string({ required: true, description: 'Its name.' }),
+      includeEnded: t.arg.boolean({
+        description: 'Whether to return one that has no job left, if it has `rolledBackCohorts`.',
+      }),
+    },
+    resolve: (_, input, context) => readExperiment(context, input),
   }),
   holds: t.field({
     type: HoldConnection,

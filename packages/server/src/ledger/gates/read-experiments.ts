@@ -4,7 +4,11 @@ import { type Hold, isActive, lastResumedAt } from '../../domain/hold.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { parseName } from '../../domain/shared/limits.ts';
 import { type Page, type PageRequest, readPage } from '../../domain/shared/page.ts';
-import { listHolds, listRolledBackCohorts } from '../../store/queries/gates/list-holds.ts';
+import {
+  listHolds,
+  listRolledBackCohorts,
+  listRolledBackExperiments,
+} from '../../store/queries/gates/list-holds.ts';
 import { listCohorts, listNames } from '../../store/queries/jobs/list-jobs.ts';
 import { members } from '../../store/tables/index.ts';
 import { holdsOf } from '../holds/holds.ts';
@@ -31,10 +35,13 @@ const visibleJobs = async (
 
 export async function readExperiment(
   context: CallerContext,
-  text: string,
+  input: { readonly name: string; readonly includeEnded?: boolean | null },
 ): Promise<Experiment | undefined> {
-  const name = parseName('name', text);
-  return (await visibleJobs(context, name)).length > 0 ? { name } : undefined;
+  const name = parseName('name', input.name);
+  if ((await visibleJobs(context, name)).length > 0) return { name };
+  if (!input.includeEnded) return undefined;
+  const withRollbacks = await listRolledBackExperiments(context.ledger.db, context.caller.jobs);
+  return withRollbacks.includes(name) ? { name } : undefined;
 }
 
 /** Null if no job that the key covers has the control. */
