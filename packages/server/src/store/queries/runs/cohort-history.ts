@@ -47,12 +47,13 @@ const WITH_LOOKBACK = `select id, job, cohort, window_at, coalesce((select windo
     order by window_at desc limit 1 offset ${LOOKBACK_RUNS}), 0) as oldest
   from runs r where id in (?)`;
 
-/** Returns the ids of the runs whose cohort's last report carried no `times`. */
+/** Returns the ids of the runs whose cohort's last report of its work carried no `times`. */
 export async function runIdsWithoutTimes(db: Reader, ids: readonly string[]): Promise<Set<string>> {
   if (ids.length === 0) return new Set();
   const rows = await db.sql<{ id: string }>(
     `select id from (${WITH_LOOKBACK}) r where not (select has_times from attempts
-       where run_id = (select id from runs where ${SAME_COHORT} and attempt_count > 0
+       where not fallback and run_id = (select id from runs where ${SAME_COHORT} and attempt_count > 0
+         and (fallback_state is null or state <> 'SCHEDULED')
          and window_at between r.oldest and r.window_at order by window_at desc limit 1)
        order by number desc limit 1)`,
     [ids],
