@@ -64,7 +64,8 @@ it('lists a failing target, has doctor name it, reloads its fix, and removes it'
 
   expect((await watchdog.kill('SIGTERM')).code).toBe(0);
   expect(stdout + watchdog.output.stdout).not.toMatch(/a-signing-secret|\/hook/);
-  expect(await json('targets remove edge')).toEqual({ name: 'edge' });
+  expect(await json('targets remove edge --reason Unused')).toEqual({ name: 'edge' });
+  expect(JSON.stringify(await json('audit'))).toContain('edge: Unused');
   expect(await json('targets')).toEqual([]);
 });
 

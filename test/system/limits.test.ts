@@ -69,7 +69,7 @@ test('a server with 512 MB refuses input over each limit, and writes nothing', a
     ],
     [/body .* 1 MiB/, () => define({ reason: x(20e6) })],
     [/20 levels/, () => admin.gql(`${'{ a '.repeat(9000)}${'}'.repeat(9000)}`)],
-    [/limit is 600000/, () => admin.gql(`{ ${pages} }`)],
+    [/limit is 700000/, () => admin.gql(`{ ${pages} }`)],
     [/500 fields/, () => admin.gql(`{ ${'now '.repeat(501)} }`)],
     [/100 aliases/, () => admin.gql(`{ ${numbered(101).join(': now ')}: now }`)],
     [/aliases, of at most 128/, () => admin.gql(`{ ${x(1e6)}: now }`)],

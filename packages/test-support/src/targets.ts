@@ -51,7 +51,9 @@ export const confirmTarget = async (client: Client, changes?: object) =>
   reportTarget(client, await leaseTarget(client, changes));
 
 export const removeTarget = (client: Client, name = 'flags') =>
-  client.gql('mutation ($name: String!) { removeTarget(name: $name) }', { name });
+  client.gql('mutation ($name: String!) { removeTarget(name: $name, reason: "Unused.") }', {
+    name,
+  });
 
 export const listTargets = async (client: Client): Promise<any[]> =>
   (

@@ -27,6 +27,7 @@ const ACTIONS: Partial<Record<EventType, string>> = {
   RUN_SKIPPED: 'skipped',
   INCIDENT_ACKNOWLEDGED: 'acknowledged',
   CHANNEL_REMOVED: 'removed a channel',
+  TARGET_REMOVED: 'removed a target',
   KEY_CREATED: 'created a key',
   KEY_REVOKED: 'revoked a key',
 };

@@ -1,5 +1,10 @@
 import { mutate, request } from '../api.ts';
-import { clientCommand, type PrintOptions } from '../client-command.ts';
+import {
+  clientCommand,
+  reasonOption,
+  type ReasonOptions,
+  type PrintOptions,
+} from '../client-command.ts';
 import { describeTargetProblems } from '../doctor/check-targets.ts';
 import { RemoveTargetDocument, TargetsDocument } from '../generated/graphql.ts';
 import { print } from '../output/print.ts';
@@ -10,11 +15,12 @@ import { targetsTestCommand } from './targets-test.ts';
 const removeCommand = clientCommand(
   'remove',
   'Remove a target that is no longer configured, so that no rollback waits for it.',
-  'targets remove old-flags',
+  "targets remove old-flags --reason 'The experiment has ended.'",
 )
   .argument('<name>', 'the target name, from "runledger targets"')
-  .action(async (name: string, options: PrintOptions) => {
-    const removed = await mutate(RemoveTargetDocument, { name });
+  .addOption(reasonOption())
+  .action(async (name: string, options: ReasonOptions) => {
+    const removed = await mutate(RemoveTargetDocument, { name, reason: options.reason });
     print(options, removed, [
       `Removed ${removed.name}. Its flag is left as it is. A watchdog that still has it in its settings will register it again.`,
     ]);

@@ -211,6 +211,10 @@ export type EventType =
   | 'CHANNEL_REGISTERED'
   /** An operator removed a channel. `reason` names the channel. */
   | 'CHANNEL_REMOVED'
+  /** A watchdog registered a new target. `reason` names the target. */
+  | 'TARGET_REGISTERED'
+  /** An operator removed a target. `reason` names the target. */
+  | 'TARGET_REMOVED'
   /** A delivery failed permanently. `reason` names it and gives its last error. */
   | 'DELIVERY_FAILED'
   /** An outage of the ledger was recorded. It may still be going on. */

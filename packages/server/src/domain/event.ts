@@ -33,6 +33,8 @@ export const EVENT_TYPES = {
   INCIDENT_RESOLVED: 'An incident was resolved.',
   CHANNEL_REGISTERED: 'A watchdog registered a new channel. `reason` names the channel.',
   CHANNEL_REMOVED: 'An operator removed a channel. `reason` names the channel.',
+  TARGET_REGISTERED: 'A watchdog registered a new target. `reason` names the target.',
+  TARGET_REMOVED: 'An operator removed a target. `reason` names the target.',
   DELIVERY_FAILED: 'A delivery failed permanently. `reason` names it and gives its last error.',
   OUTAGE_RECORDED: 'An outage of the ledger was recorded. It may still be going on.',
   CLOCK_CORRECTED:

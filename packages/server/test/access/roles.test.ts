@@ -94,7 +94,7 @@ const RULES: Record<string, Record<string, Rule>> = {
     leaseTargets: ['WATCHDOG', 'open', `(targets: [${TARGET}], watchdog: "one")`],
     refreshTargetLease: ['WATCHDOG', 'open', `(target: ${TARGET}, version: 1)`],
     reportTarget: ['WATCHDOG', 'NOT_FOUND', '(input: { name: "flags", version: 1 })'],
-    removeTarget: ['ADMIN', 'FORBIDDEN', '(name: "flags")'],
+    removeTarget: ['ADMIN', 'FORBIDDEN', '(name: "flags", reason: "Unused.")'],
     acknowledgeIncident: ['ADMIN', 'NOT_FOUND', '(id: INCIDENT, reason: "On it.")'],
     pauseJobs: ['ADMIN', 'FORBIDDEN', '(input: { jobs: "rewards", reason: "Maintenance." })'],
     endPauses: ['ADMIN', 'FORBIDDEN', '(jobs: "rewards", reason: "Done.")'],

@@ -52,10 +52,13 @@ describe('the limit on queries', () => {
     await ledger.define({ name: 'job', schedule: { every: '1s' }, grace: '1h', cohorts });
     for (const time of ['11:59:30', '12:00', '12:00:45']) await ledger.advanceTo(time);
     // A run's incident takes a statement of its own, so it fits only without the job's details
-    // and what only a watchdog needs.
-    const types = ['Run', 'Job', 'Incident', 'Circumstances'];
-    const [Run, Job, Incident, Circumstances] = types.map((name) => schema.getType(name));
-    for (const fields of [everyField(Run, [Incident, Circumstances]), everyField(Run, [Job])]) {
+    // and what only a watchdog needs. Upstream runs and targets take several, and never fit.
+    const without = (...names: string[]) =>
+      everyField(
+        schema.getType('Run'),
+        [...names, 'UpstreamRun', 'Enforcement'].map((name) => schema.getType(name)),
+      );
+    for (const fields of [without('Incident', 'Circumstances'), without('Job')]) {
       const { runs } = await ledger.gql(`{ runs(first: 1000) {
         edges { cursor node { ${fields} } }
         pageInfo { hasNextPage endCursor } } }`);

@@ -100,7 +100,17 @@ describeLedger('retention', (open) => {
     );
     // A new table fails here, until it is pruned or docs/retention.md says why not.
     expect(Object.fromEntries(left)).toEqual({
-      ...{ runs: 2, attempts: 2, events: 3, decisions: 0, holds: 1, pauses: 0, silences: 0 },
+      ...{
+        runs: 2,
+        attempts: 2,
+        events: 3,
+        decisions: 0,
+        holds: 1,
+        pauses: 0,
+        silences: 0,
+        targets: 0,
+        target_cohorts: 0,
+      },
       ...{ incidents: 0, affected_cohorts: 0, notifications: 0, deliveries: 0, backlogs: 0 },
       ...{ head: 1, jobs: 1, policies: 2, members: 1, channels: 1, pruned_windows: 1 },
       ...{ outages: 0, outage_scopes: 0, gaps: 0, api_keys: 0, sign_ins: 0 },

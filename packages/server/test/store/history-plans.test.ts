@@ -126,11 +126,17 @@ describeLedger('with a long history', (open) => {
       [
         '/metrics',
         metrics,
-        11,
+        12,
         200,
         'decisions_by_job deliveries_by_channel given_up_deliveries one_open_incident open_runs_by_deadline standing_holds',
       ],
-      ['the loops', () => ledger.runLoopsOnce(), 7, 0, 'incidents_to_review unannounced_incidents'],
+      [
+        'the loops',
+        () => ledger.runLoopsOnce(),
+        8,
+        0,
+        'incidents_to_review open_runs_by_cohort unannounced_incidents',
+      ],
       [
         'the SLO',
         () => ledger.gql('{ slo(job: "rewards") { total { ratio } } }'),

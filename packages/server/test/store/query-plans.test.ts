@@ -41,6 +41,8 @@ describe('query plans on SQLite', () => {
       expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline<?)'),
       expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),
       expect.stringContaining('(job=? AND cohort=?)'),
+      // A skipped run is looked for only if the cohort has no other.
+      expect.stringContaining('(job=? AND cohort=?)'),
       expect.stringContaining('(id=?)'),
     ]);
   });

@@ -28,7 +28,7 @@ const MAX_SELECTIONS = 500;
 const MAX_ALIASES = 100;
 const MAX_ALIAS_LENGTH = 128;
 const MAX_DEPTH = 20;
-export const MAX_COST = 600_000;
+export const MAX_COST = 700_000;
 
 /** The cost of a field that needs its own SQL statement. Any other field costs 1. */
 const PAGE_COST = 100;

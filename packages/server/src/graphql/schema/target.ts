@@ -169,7 +169,10 @@ builder.mutationField('removeTarget', (t) =>
     description:
       'Removes a target, so that no rollback waits for it, and returns its name. It changes ' +
       'nothing in the outside system. Role: ADMIN, with a key that covers every job.',
-    args: { name: t.arg.string({ required: true, description: ABOUT.name }) },
-    resolve: (_, { name }, context) => removeTarget(context, name),
+    args: {
+      name: t.arg.string({ required: true, description: ABOUT.name }),
+      reason: t.arg.string({ required: true, description: 'The reason, for the audit trail.' }),
+    },
+    resolve: (_, input, context) => removeTarget(context, input),
   }),
 );

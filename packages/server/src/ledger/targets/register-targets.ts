@@ -1,5 +1,5 @@
 import { requireFullAdmin, requireRole } from '../../domain/access/access.ts';
-import { parseCount, parseName } from '../../domain/shared/limits.ts';
+import { parseCount, parseName, parseReason } from '../../domain/shared/limits.ts';
 import { forbidden, notFound } from '../../domain/shared/refusal.ts';
 import {
   MAX_TARGETS,
@@ -44,15 +44,20 @@ export function registerTarget(
       : newTarget(settings, tx.now);
     const target = { ...renewed, needsCheck: renewed.needsCheck || checkNow };
     tx.put(targets, target);
+    if (!existing) tx.emit({ type: 'TARGET_REGISTERED', actor: caller.name, reason: name });
     if (existing && existing.description !== target.description) await unconfirmCohorts(tx, target);
     return target;
   });
 }
 
 /** A watchdog that is still configured with the target will register it again. */
-export function removeTarget({ ledger, caller }: CallerContext, text: string): Promise<string> {
+export function removeTarget(
+  { ledger, caller }: CallerContext,
+  input: { readonly name: string; readonly reason: string },
+): Promise<string> {
   requireFullAdmin(caller);
-  const name = parseName('name', text);
+  const name = parseName('name', input.name);
+  const reason = parseReason(input.reason);
 
   return ledger.write(async (tx) => {
     const target = await tx.get(targets, { name });
@@ -60,6 +65,7 @@ export function removeTarget({ ledger, caller }: CallerContext, text: string): P
     await closeAlerts(tx, target, target.alerts, { removed: true });
     await tx.remove(targetCohorts, { target: name });
     await tx.remove(targets, { name });
+    tx.emit({ type: 'TARGET_REMOVED', actor: caller.name, reason: `${name}: ${reason}` });
     return name;
   });
 }
