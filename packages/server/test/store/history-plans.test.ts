@@ -142,7 +142,7 @@ describeLedger('with a long history', (open) => {
         () => ledger.gql('{ slo(job: "rewards") { total { ratio } } }'),
         10,
         150,
-        'runs_by_job runs_set_aside tallies_by_key',
+        'attempts_by_key runs_by_job runs_set_aside tallies_by_key',
       ],
     ] as const;
 
