@@ -1,4 +1,5 @@
 import type { JobInput } from '@runledger/sdk';
+import type { TargetKind } from './actors/flag-service.ts';
 import type { ReportCall } from './model/events.ts';
 import { MINIMUM_COUNTS } from './model/reality/counts.ts';
 import type { SeededRandom } from './world/seeded-random.ts';
@@ -32,6 +33,10 @@ export interface JobPlan {
   readonly pings: 'finish' | 'start and finish' | 'with a run id';
   /** The chance that an execution goes wrong. */
   readonly flakiness: number;
+  /** The same for its fallback. Null if its workers have none. */
+  readonly fallbackFlakiness: number | null;
+  /** Whether a listener calls `report` again for the window whose breach caused a rollback. */
+  readonly listens: boolean;
   /** A cohort whose work does not run until the faults stop. */
   readonly silentCohort: string | null;
 }
@@ -45,7 +50,7 @@ export const LONG_GRACE = { periodMs: 8000, graceMs: 20_000 };
  * What a seed is for. `everything` mixes all kinds of worker and fault. The others have fewer, so
  * that the ledger is mostly healthy and its decisions can be judged closely.
  */
-type Focus = 'everything' | 'late reports' | 'dead work' | 'small jobs' | 'long grace';
+type Focus = 'everything' | 'late reports' | 'dead work' | 'small jobs' | 'long grace' | 'recovery';
 
 /** How the first cohort of every job becomes the control, if it does. */
 type Control = 'none' | 'named' | 'by default';
@@ -79,6 +84,7 @@ export const randomChange = (
     { cohorts: randomCohorts(random, client, definition.cohorts![0]!) },
     { lease: randomLease(random) },
     { tolerance: random.between(0, 2) },
+    { advanceAfter: random.between(1, 3) },
     { onBreach: random.pick(['ALERT', 'FREEZE', 'ROLLBACK'] as const) },
     { onWidespread: random.pick(['ALERT', 'FREEZE', 'ROLLBACK'] as const) },
     { mode: random.pick(['SHADOW', 'ENFORCE'] as const) },
@@ -146,6 +152,7 @@ function randomJob(
     blocks: usesSdk && chance(0.25),
     pings: pick(['finish', 'start and finish', 'with a run id'] as const),
     flakiness: pick([0, 0.15, 0.3, 0.5]),
+    ...{ fallbackFlakiness: null, listens: false },
     silentCohort: chance(0.3) ? pick(cohorts) : null,
   };
 }
@@ -154,7 +161,7 @@ function randomJob(
 function inRollout(random: SeededRandom, job: JobPlan, focus: Focus): JobPlan {
   const { pick, between, chance } = random;
   const { definition } = job;
-  const isVaried = focus === 'late reports' || focus === 'dead work';
+  const isVaried = focus !== 'small jobs' && focus !== 'long grace';
   const clients = ['report', 'report', 'report', 'exec', 'ping'] as const;
   const client = pick<JobPlan['client']>(
     isVaried ? [...clients, 'reportCohorts'] : [...clients, 'ping', 'ping'],
@@ -201,6 +208,33 @@ function inRollout(random: SeededRandom, job: JobPlan, focus: Focus): JobPlan {
   };
 }
 
+/** Gives some jobs of an experiment a fallback, a listener and a bake time. */
+function withRecovery({ pick, chance }: SeededRandom, job: JobPlan, focus: Focus): JobPlan {
+  const { definition, client } = job;
+  if (!definition.experiment) return job;
+  const isAimed = focus === 'recovery';
+  const hasFallback = client !== 'ping' && chance(isAimed ? 0.8 : 0.35);
+  const bakes = focus !== 'long grace' && chance(isAimed ? 0.5 : 0.15);
+  const deploys = isAimed && client !== 'ping' && job.deploy === 'nothing' && chance(0.3);
+  return {
+    ...job,
+    definition: { ...definition, advanceAfter: bakes ? pick([2, 2, 3]) : 1 },
+    deploy: deploys ? 'revision' : job.deploy,
+    retries: isAimed && client.startsWith('report') ? pick([0, 0, 2]) : job.retries,
+    fallbackFlakiness: hasFallback ? pick([0, 0.4, 0.8]) : null,
+    listens: hasFallback && client !== 'exec' && chance(0.5),
+  };
+}
+
+/** Makes the second job of some rollouts run after the first, if that has fixed windows. */
+function withUpstream({ chance }: SeededRandom, jobs: readonly JobPlan[], focus: Focus) {
+  const [first, second] = jobs;
+  const mayDepend =
+    (focus === 'dead work' || focus === 'recovery') && !first!.definition.schedule!.within;
+  if (!second || !mayDepend || !chance(0.6)) return jobs;
+  return [first!, { ...second, definition: { ...second.definition, after: [first!.name] } }];
+}
+
 const names = (kind: string, count: number) =>
   Array.from({ length: count }, (_, index) => `${kind}-${index}`);
 
@@ -214,6 +248,7 @@ export function randomScenario(random: SeededRandom) {
     ...times(5, 'dead work' as const),
     ...times(1, 'small jobs' as const),
     ...times(2, 'long grace' as const),
+    ...times(5, 'recovery' as const),
   ]);
   const isMixed = focus === 'everything';
   const workers = names('worker', between(2, 3));
@@ -226,7 +261,12 @@ export function randomScenario(random: SeededRandom) {
     'dead work': pick([1, 1, 2]),
     'small jobs': 4,
     'long grace': 1,
+    recovery: pick([1, 1, 2]),
   };
+  const jobs = Array.from({ length: jobCount[focus] }, (_, index) => {
+    const job = randomJob(random, index, workers, control);
+    return withRecovery(random, isMixed ? job : inRollout(random, job, focus), focus);
+  });
   return {
     focus,
     servers: names('server', pick([1, 1, 2])),
@@ -236,12 +276,23 @@ export function randomScenario(random: SeededRandom) {
       clockSkew: isMixed && chance(0.2) ? between(450, 900) : 0,
     })),
     watchdogs: names('watchdog', pick([1, 1, 2])),
-    channels: names('channel', isMixed ? pick([1, 1, 2]) : 1),
-    jobs: Array.from({ length: jobCount[focus] }, (_, index) => {
-      const job = randomJob(random, index, workers, control);
-      return isMixed ? job : inRollout(random, job, focus);
-    }),
+    channels: names('channel', isMixed || focus === 'recovery' ? pick([1, 1, 2]) : 1),
+    jobs: withUpstream(random, jobs, focus),
+    target: chance(focus === 'recovery' ? 0.6 : 0.2)
+      ? pick<TargetKind>([
+          'LaunchDarkly',
+          'LaunchDarkly',
+          'custom',
+          'custom',
+          'custom, without read',
+        ])
+      : undefined,
     /** How long faults are injected for. */
-    faultPhaseMs: pick([9000, 9000, 12_000, 12_000, 15_000, isMixed ? 24_000 : 15_000]),
+    faultPhaseMs:
+      focus === 'recovery'
+        ? pick([18_000, 24_000])
+        : pick([9000, 9000, 12_000, 12_000, 15_000, isMixed ? 24_000 : 15_000]),
+    /** Whether the operator ends the last holds with a trial, and not with a resume. */
+    endsWithTrial: chance(focus === 'recovery' ? 0.6 : 0.15),
   };
 }

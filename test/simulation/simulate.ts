@@ -45,7 +45,7 @@ export async function simulate(seed: number, onTrace?: (line: string) => void) {
       world.trace(() => `awaits ${unmet.invariant}`);
       operator.resolveRuns(snapshot);
       // An earlier resume would hide a hold that the ledger should have ended.
-      if (!unsettled) operator.resumeWhatCannotClear();
+      if (!unsettled) operator.resumeWhatCannotClear(actors.endsWithTrial);
     }
   }
 

@@ -3,10 +3,9 @@ import { fileURLToPath } from 'node:url';
 import { WORKER_KINDS } from './actors/worker-kinds.ts';
 
 const RUN = fileURLToPath(new URL('run.js', import.meta.url));
-/** Together these have every kind of worker, and exercise each check. Seed 200 also tests pruning. */
+/** Together these have every kind of worker, and exercise each check. Seed 100 also tests pruning. */
 const SEEDS = [
-  1, 5, 10, 11, 12, 18, 20, 36, 41, 43, 52, 57, 78, 79, 87, 96, 98, 105, 118, 119, 120, 199, 200,
-  209, 210, 250, 252, 264, 286, 289, 307, 319, 335,
+  5, 9, 13, 22, 33, 36, 44, 49, 53, 67, 100, 113, 131, 194, 533, 538, 589, 590, 593, 667, 669,
 ];
 const TIMEOUT_MS = 600_000;
 
@@ -73,13 +72,28 @@ test.each([
   'treatments that alone were dead, beside a long-dead peer',
   'treatments that alone were dead, despite an outage',
   "operator's holds, when another hold of the cohort ended",
+  'commits of a fallback',
+  'commits in a window that had both work and fallback',
+  'failures of a fallback',
+  'trials that were passed',
+  'trials that a breach failed',
+  'trials that an operator ended',
+  'ADVANCE signals after a bake time',
+  'holds released with asOf',
+  'messages about a resume',
+  'retries that were dropped as outdated',
+  'rollbacks that a target confirmed',
+  'resumes that a target confirmed',
+  "writes to a flag that has people's rules",
+  'rollbacks that a target ignored for over a minute',
+  'breaches behind upstream trouble',
 ])('the model has %s to judge', (kind) => expect(timesJudged(kind)).toBeGreaterThan(0));
 
 test(
   'a seed replays byte for byte, alone or after other seeds',
   async () => {
-    const alone = traceOf(12, await simulate(12));
-    expect(alone).toEqual(traceOf(12, all));
+    const alone = traceOf(13, await simulate(13));
+    expect(alone).toEqual(traceOf(13, all));
     expect(alone).not.toEqual(traceOf(5, all));
   },
   TIMEOUT_MS,

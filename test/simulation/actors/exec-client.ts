@@ -20,7 +20,10 @@ class Command extends EventEmitter {
   ) {
     super();
     const { process } = task.call;
-    this.work = new Work(task, { window: env.RUNLEDGER_WINDOW });
+    this.work = new Work(task, {
+      window: env.RUNLEDGER_WINDOW,
+      fallback: env.RUNLEDGER_FALLBACK === '1',
+    });
     queueMicrotask(() => this.emit('spawn'));
     process.after(this.work.durationMs, () => {
       if (!this.hasExited) this.finish();
@@ -58,9 +61,12 @@ class Command extends EventEmitter {
   }
 }
 
-/** Runs the CLI's own logic for one attempt. `sigterm` aborts when the process gets that signal. */
-export function runWithExec(task: Task, ledger: Ledger, sigterm: AbortSignal) {
-  const { call, cohort } = task;
+/**
+ * Runs the CLI's own logic for one attempt, and for another if a rollback stops it. `sigterm` aborts
+ * when the process gets that signal.
+ */
+export async function runWithExec(task: Task, ledger: Ledger, sigterm: AbortSignal) {
+  const { plan, call, cohort } = task;
   call.process.spawn = (_program, _args, { env }) => new Command(task, env!);
   // A real forwarder would catch the signals of the process that runs the simulation.
   const signals: SignalForwarder = Object.assign(Object.create(null), {
@@ -68,16 +74,19 @@ export function runWithExec(task: Task, ledger: Ledger, sigterm: AbortSignal) {
     interrupted: sigterm,
   });
   sigterm.addEventListener('abort', () => signals.sendToChild?.('SIGTERM'));
-  return reportAttempt(
-    ledger,
-    { ...optionsOf(task), cohort, once: call.guarded, timeout: WORK_TIMEOUT_MS },
-    {
-      command: ['work'],
-      successCodes: [0],
-      skipCodes: [EXIT_CODES['had nothing to do']],
-      elsewhereCodes: [EXIT_CODES['left it to the leader']],
-      killAfter: KILL_AFTER_MS,
-      signals,
-    },
-  );
+  const options = { ...optionsOf(task), cohort, once: call.guarded, timeout: WORK_TIMEOUT_MS };
+  const config = {
+    command: ['work'] as [string],
+    fallback: plan.fallbackFlakiness === null ? undefined : 'fallback',
+    successCodes: [0],
+    skipCodes: [EXIT_CODES['had nothing to do']],
+    elsewhereCodes: [EXIT_CODES['left it to the leader']],
+    killAfter: KILL_AFTER_MS,
+    signals,
+  };
+  for (;;) {
+    const result = await reportAttempt(ledger, options, config);
+    if (!result.restart || sigterm.aborted) return result;
+    options.window ??= result.run?.window;
+  }
 }

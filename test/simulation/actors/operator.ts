@@ -1,5 +1,5 @@
 import { createLedger, type Ledger } from '@runledger/sdk';
-import type { Run, Snapshot } from '../model/database-reader.ts';
+import type { Incident, Run, Snapshot } from '../model/database-reader.ts';
 import { clearsItself, type History } from '../model/history.ts';
 import type { Reality } from '../model/reality/reality.ts';
 import { randomChange, type JobPlan } from '../scenario.ts';
@@ -129,6 +129,34 @@ export class Operator {
     );
   }
 
+  /** Resumes some of an experiment's cohorts at once, or puts them on trial. */
+  async resumeMany(experiment: string, incidents: readonly Incident[], trial: boolean) {
+    const { pick, chance } = this.process.random;
+    const held = this.history.holds.filter(
+      (hold) => hold.experiment === experiment && hold.endedAt === null && chance(0.8),
+    );
+    const jobs = this.history.jobsOf(experiment);
+    const incident = incidents.findLast(({ job }) => jobs.includes(job));
+    const selection = pick<object>([
+      { all: true },
+      { cohorts: [...new Set(held.map(({ cohort }) => cohort))] },
+      incident ? { incident: String(incident.id) } : { all: true },
+    ]);
+
+    const input = { experiment, trial, ...selection };
+    await (chance(0.4)
+      ? this.resumeAsOfNow(input, pick([10, 2000, 5000]))
+      : this.resumeCohorts(input));
+  }
+
+  /** Looks at the ledger, and later sends a resume that applies only to what it showed. */
+  async resumeAsOfNow(input: object, delayMs: number) {
+    const reply: any = await this.request('query Cursor { latestCursor }');
+    await this.process.sleep(delayMs);
+    if (reply && !this.world.faultsStopped)
+      await this.resumeCohorts({ ...input, asOf: reply.latestCursor });
+  }
+
   /** Resumes some of the held cohorts, whatever holds them. */
   resumeAtRandom(probability: number) {
     for (const { experiment, cohort, endedAt } of this.history.holds)
@@ -136,25 +164,34 @@ export class Operator {
         this.sendCohortCommand('resumeCohort', experiment, cohort);
   }
 
-  /** A resume ends all of a cohort's holds, so it waits for any freeze that can clear by itself. */
-  resumeWhatCannotClear() {
+  /**
+   * A resume ends all of a cohort's holds, so it waits for any freeze that can clear by itself, and
+   * for any trial that can be passed.
+   */
+  resumeWhatCannotClear(withTrial: boolean) {
     const active = this.history.holds.filter(({ endedAt }) => endedAt === null);
     for (const hold of active) {
       const { experiment, cohort, signal } = hold;
       const isClearing = active.some(
         (each) => each.experiment === experiment && each.cohort === cohort && clearsItself(each),
       );
-      if (signal === 'ROLLBACK' || !isClearing)
-        this.sendCohortCommand('resumeCohort', experiment, cohort);
+      const mayPass = this.history
+        .jobsOf(experiment)
+        .some((job) => this.history.currentVersion(job).cohorts.includes(cohort));
+      if ((signal !== 'ROLLBACK' && isClearing) || (mayPass && this.history.trialOf(hold)))
+        continue;
+      if (mayPass && withTrial)
+        void this.resumeCohorts({ experiment, cohorts: [cohort], trial: true });
+      else this.sendCohortCommand('resumeCohort', experiment, cohort);
     }
   }
 
   /** Resolves uncertain runs by checking the workers' data store. */
   resolveRuns({ runs, attempts }: Snapshot, probability = 1) {
     const { random } = this.process;
-    for (const { id, job, cohort, window, state } of runs) {
-      if (state !== 'UNCERTAIN' || !random.chance(probability)) continue;
-      const commit = this.reality.lookUpCommit(job, cohort, window);
+    for (const { id, job, cohort, window, state, fallbackState } of runs) {
+      if (![state, fallbackState].includes('UNCERTAIN') || !random.chance(probability)) continue;
+      const commit = this.reality.lookUpCommit(job, cohort, window, state !== 'UNCERTAIN');
       const input = {
         ...{ id, reason, committed: commit !== undefined, counts: commit?.counts },
         attempt: attempts.filter(({ runId }) => runId === id).length,
@@ -179,6 +216,10 @@ export class Operator {
 
   async signalOf(experiment: string) {
     return (await this.ledger.gate(experiment)).signal;
+  }
+
+  private resumeCohorts(input: object) {
+    return this.mutate('resumeCohorts', 'ResumeCohortsInput', { ...input, reason }, 'count');
   }
 
   private mutate(field: string, type: string, input: object, selection: string) {

@@ -22,8 +22,8 @@ async function doWork(task: Task, run: RunHandle) {
 
 const verifierFor =
   ({ reality, call }: Task): Verify =>
-  ({ cohort, window }) => {
-    const commit = reality.lookUpCommit(call.job, cohort, Date.parse(window));
+  ({ cohort, window, fallback }) => {
+    const commit = reality.lookUpCommit(call.job, cohort, Date.parse(window), fallback);
     const { clockSkew } = call.process.machine;
     return commit && { finishedAt: new Date(commit.endedAt! + clockSkew), counts: commit.counts };
   };
@@ -51,6 +51,7 @@ export function runWithSdk(task: Task, ledger: Ledger, running: Set<Promise<unkn
     promise.then(forget, forget);
     return promise;
   }
+  if (plan.fallbackFlakiness !== null) Object.assign(options, { fallback: work });
   return cohort === undefined
     ? ledger.reportCohorts(options, work)
     : ledger.report({ ...options, cohort, once: call.guarded }, work);

@@ -9,7 +9,9 @@ import type { AffectedWork } from './affected-work.ts';
 export interface Task {
   readonly world: World;
   readonly reality: Reality;
+  readonly deadWork: AffectedWork;
   readonly failingWork: AffectedWork;
+  readonly slowWork: AffectedWork;
   readonly plan: JobPlan;
   readonly call: ReportCall;
   /** Undefined for `reportCohorts`, which runs every cohort. */

@@ -10,21 +10,28 @@ type WorkFault =
   'fails' | 'is slow' | 'hangs' | 'loses its connection' | 'has nothing to do' | 'falls short';
 
 /** A ping cannot say that there was nothing to do, and no script can say that it is unsure. */
-function possibleFaults({ call, plan }: Task): WorkFault[] {
+function possibleFaults({ call, plan }: Task, isFallback: boolean): WorkFault[] {
   const faults: WorkFault[] = ['fails', 'is slow', 'hangs'];
   if (call.client !== 'ping') faults.push('has nothing to do');
   if (call.client.startsWith('report')) faults.push('loses its connection');
-  if (plan.definition.atLeast) faults.push('falls short', 'falls short');
+  if (plan.definition.atLeast && !isFallback) faults.push('falls short', 'falls short');
   return faults;
 }
 
-function pickFault(task: Task, { job, cohort }: Execution) {
+function pickFault(task: Task, { job, cohort, isFallback }: Execution) {
   const { random } = task.call.process;
+  const pickWith = (probability: number) =>
+    random.chance(probability) ? random.pick(possibleFaults(task, isFallback)) : undefined;
+  if (isFallback) return pickWith(task.plan.fallbackFlakiness!);
+  const [upstream] = task.plan.definition.after ?? [];
+  if (upstream && [task.failingWork, task.deadWork].some((each) => each.includes(upstream, cohort)))
+    return 'fails';
+  if (task.slowWork.includes(job, cohort)) return random.pick(['is slow', 'hangs'] as const);
   if (task.failingWork.includes(job, cohort)) return 'fails';
   // A new cohort's first window opened just before its worker defined it.
   const isFirst = cohort === NEW_COHORT && task.reality.executionsOf(job, cohort).length === 0;
   if (isFirst && random.chance(0.5)) return 'fails';
-  return random.chance(task.plan.flakiness) ? random.pick(possibleFaults(task)) : undefined;
+  return pickWith(task.plan.flakiness);
 }
 
 const tenantError = (code: string) =>
@@ -37,7 +44,7 @@ export function errorFor({ call, outcome }: Execution) {
   return tenantError(call.process.random.pick(['E_QUERY', `No row for ${TENANT_DATA}`]));
 }
 
-/** One execution of a job's work. It records what really happens, before any client hears of it. */
+/** One execution of a job's work or fallback. It records what really happens, before any client hears of it. */
 export class Work {
   readonly execution: Execution;
   /** How long the work takes, unless it is stopped. */
@@ -45,10 +52,14 @@ export class Work {
 
   private readonly fault: WorkFault | undefined;
 
-  /** @param given The cohort and window that the ledger gave to guarded work. */
+  /** @param given What the ledger told guarded work to do. */
   constructor(
     private readonly task: Task,
-    given: { readonly cohort?: string | undefined; readonly window?: string | undefined },
+    given: {
+      readonly cohort?: string | undefined;
+      readonly window?: string | undefined;
+      readonly fallback?: boolean;
+    },
     private readonly signal?: AbortSignal,
   ) {
     const { world, reality, call, plan, isFollower } = task;
@@ -56,6 +67,7 @@ export class Work {
     this.execution = {
       ...{ call, job: plan.name, serial: reality.executions.length, beganAt: now },
       cohort: task.cohort ?? given.cohort!,
+      isFallback: given.fallback ?? false,
       window: call.guarded ? Date.parse(given.window!) : task.window?.getTime(),
     };
 
@@ -65,7 +77,8 @@ export class Work {
     else if (this.fault === 'is slow') this.durationMs = random.between(500, WORK_TIMEOUT_MS);
     else this.durationMs = isFollower || plan.blocks ? 0 : random.pick([20, 20, 300]);
 
-    if (this.fault) world.recordFault(`work ${this.fault}`, this.name);
+    if (this.fault)
+      world.recordFault(`${given.fallback ? 'fallback' : 'work'} ${this.fault}`, this.name);
     world.trace(() => `begins ${this.name}`);
     world.emit('workStarted', this.execution, signal);
   }
@@ -82,8 +95,8 @@ export class Work {
   }
 
   private get name() {
-    const { serial, job, cohort, window } = this.execution;
-    return `#${serial} ${job}/${cohort}/${window ? new Date(window).toISOString() : '?'}`;
+    const { serial, job, cohort, window, isFallback } = this.execution;
+    return `#${serial} ${isFallback ? 'fallback ' : ''}${job}/${cohort}/${window ? new Date(window).toISOString() : '?'}`;
   }
 
   naturalOutcome(): Outcome {

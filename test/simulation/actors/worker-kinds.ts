@@ -22,6 +22,13 @@ const KINDS: Record<string, (task: Task) => unknown> = {
   'a cohort called control': ({ plan }) =>
     plan.definition.experiment && plan.definition.cohorts!.includes('control'),
   'another onWidespread': ({ plan }) => plan.definition.onWidespread !== 'FREEZE',
+  'a fallback': ({ plan, call }) => plan.fallbackFlakiness !== null && call.client !== 'exec',
+  'a fallback in exec': ({ plan, call }) =>
+    plan.fallbackFlakiness !== null && call.client === 'exec',
+  'an idempotent fallback': ({ plan, call }) => plan.fallbackFlakiness !== null && call.idempotent,
+  'a listener': ({ plan }) => plan.listens,
+  'a bake time': ({ plan }) => plan.definition.advanceAfter! > 1,
+  'a job that runs after another': ({ plan }) => plan.definition.after,
   'a within job': ({ plan }) => plan.definition.schedule?.within,
 };
 

@@ -1,3 +1,4 @@
+import type { Decision } from '../model/database-reader.ts';
 import type { ReportCall } from '../model/events.ts';
 import type { History } from '../model/history.ts';
 import type { Reality } from '../model/reality/reality.ts';
@@ -23,6 +24,7 @@ interface Surroundings {
   readonly reality: Reality;
   readonly deadWork: AffectedWork;
   readonly failingWork: AffectedWork;
+  readonly slowWork: AffectedWork;
 }
 
 /** The long-running process that schedules a machine's jobs, and runs those that use the SDK. */
@@ -51,6 +53,9 @@ export class Worker {
 
   install(pingKey: string) {
     this.pingKey = pingKey;
+    this.surroundings.world.on('changesCommitted', ({ decisions }) => {
+      for (const decision of decisions) this.onDecision(decision);
+    });
     this.start();
   }
 
@@ -92,6 +97,25 @@ export class Worker {
     for (const process of processes) process.kill();
     await sleep(downtimeMs);
     this.start();
+  }
+
+  /** Calls the job once more for a window, as a person or a queue that redelivers would. */
+  runAgain(job: string, cohort: string, window: number) {
+    const { service } = this;
+    const plan = this.jobs.find(({ name }) => name === job)!;
+    service?.process.run(() => this.runTask(service, plan, new Date(window), cohort));
+  }
+
+  /** Stands in for a listener on `overdueRuns`, which calls `report` for the window that breached. */
+  private onDecision({ runId, action }: Decision) {
+    const [job, cohort, window] = runId.split('/');
+    const plan = this.jobs.find(({ name }) => name === job)!;
+    const { service } = this;
+    if (action !== 'ROLLBACK' || !plan.listens || plan.machine !== this.machine.name) return;
+    service?.process.after(service.process.random.pick([5, 5, 300, 3000]), () => {
+      this.surroundings.world.count('calls by a listener');
+      this.runAgain(job!, cohort!, Date.parse(window!));
+    });
   }
 
   /** The SDK sends kept reports with its next call. A machine that may make none must flush them. */
@@ -139,7 +163,7 @@ export class Worker {
     window: Date | undefined,
     cohort?: string,
   ) {
-    const { world, network, reality, deadWork, failingWork } = this.surroundings;
+    const { world, network, reality, deadWork, failingWork, slowWork } = this.surroundings;
     const { name: job, client, guarded, retries } = plan;
     const isFollower = plan.machine !== this.machine.name && plan.others.startsWith('skip');
     const isSilent = !world.faultsStopped && !isFollower && cohort === plan.silentCohort;
@@ -155,7 +179,10 @@ export class Worker {
       idempotent: plan.recovery === 'idempotent',
       statedRevision: statesRevision ? revision : null,
     };
-    const task: Task = { world, reality, failingWork, plan, call, cohort, window, isFollower };
+    const task: Task = {
+      ...{ world, reality, deadWork, failingWork, slowWork },
+      ...{ plan, call, cohort, window, isFollower },
+    };
     for (const kind of kindsOf(task)) world.workerKinds.add(kind);
 
     world.emit('callStarted', call);

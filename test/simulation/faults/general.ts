@@ -84,6 +84,12 @@ export function generalFaults(
       operator.resumeAtRandom(0.7);
       operator.resolveRuns(database.snapshot(), 0.7);
     }),
+    counted('many cohorts resumed or put on trial', () => {
+      const { experiment } = pick(
+        actors.jobs.filter((job) => job.definition.experiment),
+      ).definition;
+      void operator.resumeMany(experiment!, database.incidents(), pick([true, true, false]));
+    }),
     counted('outcome without a start', () => operator.reportEndWithoutStart(database.snapshot())),
   ];
 }

@@ -5,7 +5,9 @@ import type { World } from '../world/world.ts';
 import { injectEarlyOutage } from './early-outage.ts';
 import { generalFaults } from './general.ts';
 import { serviceFaults, storageFaults } from './ledger.ts';
+import { recoveryFaults } from './recovery.ts';
 import { rolloutFaults } from './rollout.ts';
+import { injectTargetFaults } from './target.ts';
 
 /**
  * Injects random faults for the length of the fault phase. Each seed enables only some kinds of
@@ -19,11 +21,14 @@ export async function injectFaults(
   history: History,
 ) {
   const { focus, faultRandom: random } = actors;
+  void injectTargetFaults(world, actors, random.fork());
   if (focus === 'long grace') return injectEarlyOutage(world, actors, random);
 
   const { pick, between, chance } = random;
   const isAimed = focus !== 'everything';
-  const usual = pick(isAimed ? [0, 0, 0, 0.1] : [0.05, 0.15, 0.3, 0.6]);
+  const usual = pick(
+    isAimed ? [0, 0, focus === 'recovery' ? 0.2 : 0, 0.1] : [0.05, 0.15, 0.3, 0.6],
+  );
   const some = <Item>(items: Item[], probability: number) =>
     items.filter(() => chance(probability));
   const { lateReports, deadSchedulers, stopEverything, lateOutage } = rolloutFaults(
@@ -39,6 +44,10 @@ export async function injectFaults(
       actors.servers.all.length > 1 && chance(0.4) ? lateOutage : pick(deadSchedulers),
       ...some([...lateReports, ...deadSchedulers], 0.04),
     ],
+    recovery: () => [
+      ...recoveryFaults(world, actors, database, random),
+      ...some([...lateReports, ...deadSchedulers], 0.1),
+    ],
     'small jobs': () => [stopEverything, ...some(deadSchedulers, 0.2)],
   };
   const faults = [
@@ -47,7 +56,7 @@ export async function injectFaults(
     ...some(serviceFaults(world, actors, random), isAimed ? 0.08 : usual),
     ...aimed[focus](),
   ];
-  const maxGapMs = pick(isAimed ? [2000, 5000] : [400, 1200, 3000]);
+  const maxGapMs = pick(isAimed ? [2000, focus === 'recovery' ? 3000 : 5000] : [400, 1200, 3000]);
 
   const end = world.now + actors.faultPhaseMs;
   await actors.operator.process.sleep(between(0, Math.min(maxGapMs, 3000)));

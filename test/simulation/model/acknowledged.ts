@@ -1,7 +1,7 @@
 // Guarantee 1: an acknowledged report survives any crash.
 import type { CheckContext } from './check-context.ts';
 import type { Attempt } from './database-reader.ts';
-import type { Report } from './events.ts';
+import { isPermission, type Report } from './events.ts';
 
 /**
  * Whether the stored attempt reflects the report. A later report for the same attempt may have
@@ -17,7 +17,7 @@ export function checkAcknowledged({ world, database, check }: CheckContext) {
   const acknowledged: Report[] = [];
 
   world.on('reportAcknowledged', (report, { status = 'STARTED' }) => {
-    if (report.kind === 'renew' || report.key === undefined || status !== 'STARTED') return;
+    if (report.kind === 'renew' || report.key === undefined || !isPermission({ status })) return;
     const [attempt] = database.attempt(report.job, report.key);
     check(
       reflectsReport(attempt, report),

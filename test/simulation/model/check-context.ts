@@ -1,6 +1,7 @@
 import type { World } from '../world/world.ts';
 import type { DatabaseReader, Snapshot } from './database-reader.ts';
 import type { History } from './history.ts';
+import type { Inbox } from './inbox.ts';
 import type { RealOutages } from './reality/real-outages.ts';
 import type { Reality } from './reality/reality.ts';
 import type { WatchdogReads } from './watchdog-reads.ts';
@@ -14,6 +15,7 @@ export interface CheckContext {
   readonly database: DatabaseReader;
   readonly history: History;
   readonly reality: Reality;
+  readonly inbox: Inbox;
   readonly realOutages: RealOutages;
   readonly watchdogReads: WatchdogReads;
   /** Records a violation of the invariant if the condition is falsy. */

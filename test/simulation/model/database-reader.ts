@@ -10,10 +10,14 @@ export type Run = Row<
 > & {
   readonly opensAt: number;
   readonly excuse: string | null;
+  readonly fallbackState: string | null;
   readonly errorCode: string | null;
   readonly finishedAt: number | null;
 };
-export type Attempt = Row<'runId' | 'key' | 'state', 'number' | 'recordedAt' | 'isResolved'> & {
+export type Attempt = Row<
+  'runId' | 'key' | 'state',
+  'number' | 'recordedAt' | 'isResolved' | 'isFallback'
+> & {
   readonly errorCode: string | null;
   readonly revision: string | null;
   readonly counts: Readonly<Record<string, number>> | null;
@@ -28,11 +32,13 @@ export type Decision = Row<
 };
 export type JobVersion = Row<
   'job' | 'actor' | 'mode' | 'onBreach' | 'onWidespread',
-  'version' | 'createdAt' | 'grace' | 'lease' | 'tolerance'
+  'version' | 'createdAt' | 'grace' | 'lease' | 'tolerance' | 'advanceAfter'
 > & {
   readonly cohorts: readonly string[];
   readonly experiment: string | null;
   readonly control: string | null;
+  /** A simulated job runs after one other at most. */
+  readonly upstream: string | null;
   readonly revision: string | null;
   /** Exactly one of `period` and `within` is set. */
   readonly period: number | null;
@@ -44,6 +50,8 @@ export type Hold = Row<'experiment' | 'cohort' | 'signal', 'id' | 'startedAt' | 
   readonly rule: string | null;
   readonly withdrawal: string | null;
   readonly endedAt: number | null;
+  readonly trialStartedAt: number | null;
+  readonly trialEndedAt: number | null;
 };
 export type Pause = Row<'jobs', 'startsAt' | 'endsAt'>;
 export type Outage = Row<'cause', 'startedAt' | 'endedAt'>;
@@ -52,12 +60,15 @@ export type Incident = Row<'job', 'id' | 'openedAt' | 'cohortCount' | 'failingCo
   readonly affected: number;
   readonly failing: number;
 };
+export type TargetCohort = Row<'cohort', 'rolledBack' | 'confirmed'>;
 export type Delivery = Row<'id' | 'type' | 'thread' | 'channel' | 'state', 'seq'>;
 
 const RUN_COLUMNS = `id, job, cohort, window_at window, opens_at opensAt, deadline, state, excuse,
-  policy_version policyVersion, finished_at finishedAt, error_code errorCode`;
+  policy_version policyVersion, finished_at finishedAt, error_code errorCode,
+  fallback_state fallbackState`;
 const ATTEMPT_COLUMNS = `run_id runId, attempt_key key, number, state, recorded_at recordedAt,
-  finished_at finishedAt, error_code errorCode, revision, counts, resolution is not null isResolved`;
+  finished_at finishedAt, error_code errorCode, revision, counts, resolution is not null isResolved,
+  fallback isFallback`;
 const JSON_COLUMNS = ['cohorts', 'counts'];
 
 /** Reads the ledger's database with queries of its own, and only between transactions. */
@@ -71,6 +82,7 @@ export class DatabaseReader {
   readonly pauses;
   readonly outages;
   readonly incidents;
+  readonly targetCohorts;
   readonly snapshot;
 
   constructor(private readonly db: Database) {
@@ -88,19 +100,24 @@ export class DatabaseReader {
     );
     this.versionsAfter = this.query<JobVersion>(
       `select job, version, actor, created_at createdAt, grace, lease, tolerance, mode, on_breach onBreach,
+         advance_after advanceAfter, after_jobs ->> 0 upstream,
          on_widespread onWidespread, experiment, control, revision, cohorts, schedule ->> 'within' within,
          coalesce(schedule ->> 'every', substr(schedule ->> 'cron', 3, 1) * 1000) period
        from policies order by rowid limit -1 offset ?`,
     );
     this.holds = this.query<Hold>(
       `select id, experiment, cohort, signal, run_id runId, started_at startedAt, ended_at endedAt,
-         cleared, rule, withdrawal from holds`,
+         cleared, rule, withdrawal, trial_started_at trialStartedAt, trial_ended_at trialEndedAt
+       from holds`,
     );
     this.pauses = this.query<Pause>(
       'select jobs, starts_at startsAt, ends_at endsAt from pauses where not cancelled',
     );
     this.outages = this.query<Outage>(
       'select started_at startedAt, ended_at endedAt, cause from outages',
+    );
+    this.targetCohorts = this.query<TargetCohort>(
+      'select cohort, rolled_back rolledBack, confirmed from target_cohorts',
     );
 
     const runs = this.query<Run>(`select ${RUN_COLUMNS} from runs order by window_at`);

@@ -15,11 +15,12 @@ const FINDING_BY_STATE: Record<string, string> = {
 };
 
 export function checkDecisions(context: CheckContext) {
-  const { world, database, history, watchdogReads, check, eventually } = context;
+  const { world, database, history, reality, watchdogReads, check, eventually } = context;
   /** For each run, when its first acknowledged success report arrived at the ledger. */
   const completedAt = new Map<string, number>();
 
-  world.on('reportAcknowledged', ({ kind, isShort, arrivedAt }, { runId }) => {
+  world.on('reportAcknowledged', ({ kind, key, isShort, arrivedAt }, { runId }) => {
+    if (reality.isFallbackAttempt(key)) return;
     if (kind !== 'complete' || isShort || !runId || completedAt.has(runId)) return;
     completedAt.set(runId, arrivedAt);
     const [run] = database.run(runId);

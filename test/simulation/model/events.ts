@@ -2,6 +2,8 @@ import type { Message } from '@runledger/watchdog';
 import type { Reply } from '../world/network.ts';
 import type { Machine, Process } from '../world/scheduler.ts';
 import type { Decision, Hold, JobVersion, Snapshot } from './database-reader.ts';
+import type { Trial } from './history.ts';
+import type { FlagRule, Writer } from './reality/flag.ts';
 
 /** One call of `report` or `reportCohorts`, one `runledger exec`, or one script that pings. */
 export interface ReportCall {
@@ -28,13 +30,15 @@ export type Outcome =
   | 'had nothing to do'
   | 'left it to the leader';
 
-/** One actual execution of a job's work. Its times are true, whatever any machine's clock says. */
+/** One actual execution of a job's work or fallback. Its times are true, whatever any machine's clock says. */
 export interface Execution {
   /** Work that can send counts includes this number in them. */
   readonly serial: number;
   readonly call: ReportCall;
   readonly job: string;
   readonly cohort: string;
+  /** Whether it is the fallback, which runs in place of the work. */
+  readonly isFallback: boolean;
   /** The window that the work was told to process. Plain work that names none is told none. */
   readonly window: number | undefined;
   readonly beganAt: number;
@@ -87,6 +91,9 @@ export interface Receipt {
   readonly halted?: boolean;
 }
 
+/** Whether the receipt lets the worker begin its work or its fallback. */
+export const isPermission = ({ status }: Receipt) => status === 'STARTED' || status === 'FALLBACK';
+
 /** What one commit changed. */
 export interface CommitChanges {
   readonly versions: readonly JobVersion[];
@@ -94,6 +101,8 @@ export interface CommitChanges {
   readonly withdrawn: readonly Decision[];
   readonly placed: readonly Hold[];
   readonly ended: readonly Hold[];
+  readonly trialsStarted: readonly Trial[];
+  readonly trialsEnded: readonly Trial[];
 }
 
 export interface SimulationEvents {
@@ -124,6 +133,9 @@ export interface SimulationEvents {
   fileWritten: [text: string];
   holdRequested: [signal: 'FREEZE' | 'ROLLBACK', experiment: string, cohort: string];
   messageReceived: [channel: string, Message];
+
+  flagChanged: [rules: readonly FlagRule[], Writer];
+  flagWriteDelayed: [milliseconds: number];
 
   processKilledOrPaused: [Machine, milliseconds: number];
   ledgerPartitioned: [milliseconds: number];

@@ -8,6 +8,7 @@ import type { DatabaseReader, Snapshot } from './database-reader.ts';
 import { checkDeadlines } from './deadlines.ts';
 import { checkDecisions } from './decisions.ts';
 import type { History } from './history.ts';
+import { Inbox } from './inbox.ts';
 import { checkNotifications } from './notifications.ts';
 import { observeReports } from './observe-reports.ts';
 import { checkOneRun } from './one-run.ts';
@@ -17,6 +18,7 @@ import { checkPermission } from './permission.ts';
 import { checkPlainWork } from './plain-work.ts';
 import { checkAppliedOnce } from './reality/applied-once.ts';
 import { checkFalseRollbacks } from './reality/false-rollbacks.ts';
+import { checkFallbacks } from './reality/fallbacks.ts';
 import { checkGates } from './reality/gates.ts';
 import { checkLoneTrouble } from './reality/lone-trouble.ts';
 import { checkMessages } from './reality/messages.ts';
@@ -24,8 +26,12 @@ import { RealOutages } from './reality/real-outages.ts';
 import type { Reality } from './reality/reality.ts';
 import { checkSharedTrouble } from './reality/shared-trouble.ts';
 import { checkSuccesses } from './reality/successes.ts';
+import { checkTargets } from './reality/targets.ts';
+import { checkTrials } from './reality/trials.ts';
+import { checkUpstream } from './reality/upstream.ts';
 import { checkWithdrawals } from './reality/withdrawals.ts';
 import { checkWithinDeadlines } from './reality/within-deadlines.ts';
+import { checkResumes } from './resumes.ts';
 import { checkRetention } from './retention.ts';
 import { checkRollbacks } from './rollbacks.ts';
 import { checkTenantData } from './tenant-data.ts';
@@ -35,6 +41,9 @@ const CHECKS = [
   checkSuccesses,
   checkMessages,
   checkAppliedOnce,
+  checkFallbacks,
+  checkTrials,
+  checkTargets,
   checkGates,
   checkWithinDeadlines,
   checkAcknowledged,
@@ -49,7 +58,9 @@ const CHECKS = [
   checkRetention,
   checkOutages,
   checkOperatorHolds,
+  checkResumes,
   checkSharedTrouble,
+  checkUpstream,
   checkLoneTrouble,
   checkWithdrawals,
   // This is last, because it waits for the conditions above that need no resume.
@@ -66,6 +77,7 @@ export function startModel(
   const livenessChecks: Parameters<CheckContext['eventually']>[] = [];
   const context: CheckContext = {
     ...{ world, database, history, reality },
+    inbox: new Inbox(world, history),
     watchdogReads: new WatchdogReads(world, database),
     realOutages: new RealOutages(world, history),
     check(condition, invariant, evidence) {

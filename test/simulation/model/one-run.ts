@@ -1,5 +1,6 @@
 // Guarantee 2: one run for each job, cohort and window, however often it is reported.
 import type { CheckContext } from './check-context.ts';
+import { isPermission } from './events.ts';
 
 /** How long the planner may take to write a window. */
 const MAX_PLANNING_LAG_MS = 1000;
@@ -10,7 +11,7 @@ export function checkOneRun({ world, history, check, eventually }: CheckContext)
   const runOfKey = new Map<string, string>();
 
   world.on('reportAcknowledged', (report, { runId, status = 'STARTED' }) => {
-    if (!runId || !report.key || status !== 'STARTED') return;
+    if (!runId || !report.key || !isPermission({ status })) return;
     const first = runOfKey.get(report.key) ?? runId;
     check(first === runId, '2. An attempt stays with its run', [first, runId]);
     runOfKey.set(report.key, first);

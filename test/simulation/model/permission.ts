@@ -1,13 +1,14 @@
 // Guarantee 6: guarded work starts only with a permission of its own, which the ledger does not
 // give after a success, or while other work for the run is still in touch with it.
 import type { CheckContext } from './check-context.ts';
-import type { Execution, Report } from './events.ts';
+import { type Execution, isPermission, type Report } from './events.ts';
 import { describe, endOf } from './reality/execution.ts';
 
-/** The ledger's permission to work on a run: a start that it answered with `STARTED`. */
+/** The ledger's permission to work on a run: a start that it answered with `STARTED` or `FALLBACK`. */
 interface Grant {
   readonly runId: string;
   readonly start: Report;
+  readonly isForFallback: boolean;
   /** When the start and each accepted renewal arrived. */
   readonly contacts: number[];
   isReceived: boolean;
@@ -41,27 +42,29 @@ export function checkPermission({ world, history, check, eventually }: CheckCont
     if (grant && kind !== 'start' && kind !== 'renew') grant.isEnded = true;
   });
 
-  world.on('reportAcknowledged', (report, { runId, status, held }) => {
+  world.on('reportAcknowledged', (report, receipt) => {
+    const { runId, status, held } = receipt;
     const { kind, job, key, isShort, arrivedAt } = report;
     if (!guardedJobs.has(job)) return;
     if (kind === 'complete' && !isShort) justSucceeded.push(runId!);
     if (held) grants.get(key)?.contacts.push(arrivedAt);
-    if (status !== 'STARTED') return;
+    if (!isPermission(receipt)) return;
 
     check(!succeeded.has(runId!), '6. Guarded work does not start after a success', runId);
     if (!grants.has(key))
       grants.set(key, {
         runId: runId!,
         start: report,
+        isForFallback: status === 'FALLBACK',
         contacts: [arrivedAt],
         isReceived: false,
         isEnded: false,
       });
   });
 
-  world.on('receiptReceived', ({ key }, { status }) => {
+  world.on('receiptReceived', ({ key }, receipt) => {
     const grant = grants.get(key);
-    if (grant && status === 'STARTED') grant.isReceived = true;
+    if (grant && isPermission(receipt)) grant.isReceived = true;
   });
 
   world.on('workStarted', (execution) => {
@@ -73,6 +76,7 @@ export function checkPermission({ world, history, check, eventually }: CheckCont
       (grant) =>
         grant.runId === runId &&
         grant.start.sender === call.process &&
+        grant.isForFallback === execution.isFallback &&
         grant.isReceived &&
         !grant.usedBy,
     );
@@ -99,8 +103,9 @@ export function checkPermission({ world, history, check, eventually }: CheckCont
     '6. No run is left uncertain',
     ({ runs }) =>
       runs.find(
-        ({ state, job, deadline }) =>
+        ({ state, fallbackState, job, deadline }) =>
           state === 'UNCERTAIN' ||
+          fallbackState === 'UNCERTAIN' ||
           (state === 'RUNNING' && guardedJobs.has(job) && deadline < history.now),
       ),
     'without a resume',

@@ -12,6 +12,12 @@ export function checkRollbacks({ world, database, history, reality, check }: Che
   /** What was known before the commit that is being checked, which may also hold edits and resumes. */
   let before = { versions: history.versions, resumes: new Map<string, number>() };
 
+  /** When the run's cohort was last resumed, as of before this commit and after it. */
+  const resumesOf = (run: Run) => [
+    before.resumes.get(`${history.versionOf(run).experiment} ${run.cohort}`) ?? 0,
+    history.resumedAt(run),
+  ];
+
   /** Returns why the breach may cause no hold, if there is a reason. */
   function reasonToAlert(run: Run, { observedState }: Decision) {
     const { job, cohort, window } = run;
@@ -21,8 +27,7 @@ export function checkRollbacks({ world, database, history, reality, check }: Che
     );
     if (experiment === null) return 'outside an experiment';
     if (isRemoved) return 'of a removed cohort';
-    if (window < (before.resumes.get(`${experiment} ${cohort}`) ?? 0))
-      return 'from before a resume';
+    if (window < Math.min(...resumesOf(run))) return 'from before a resume';
     if (history.rollbacksDuring(run).length > 0 && !['FAILED', 'UNCERTAIN'].includes(observedState))
       return 'that a withdrawn rollback may have stopped';
     if (!history.versionAt(job, window + 1)?.cohorts.includes(cohort))
@@ -53,7 +58,7 @@ export function checkRollbacks({ world, database, history, reality, check }: Che
       history.rollbacksDuring(run).length === 0 &&
       onBreach !== 'ALERT' &&
       onWidespread !== 'ALERT' &&
-      Math.max(createdAt + 1, history.resumedAt(run)) <= run.window &&
+      Math.max(createdAt + 1, ...resumesOf(run)) <= run.window &&
       history
         .versionsOf(run.job)
         .slice(version - 1)
@@ -91,7 +96,7 @@ export function checkRollbacks({ world, database, history, reality, check }: Che
     requestedHolds.add(`${signal} ${experiment} ${cohort}`),
   );
 
-  world.on('changesCommitted', ({ decisions, withdrawn, placed, ended }) => {
+  world.on('changesCommitted', ({ decisions, withdrawn, placed, ended, trialsStarted }) => {
     const decidedHolds = new Set<string>();
     const allow = (signal: string, run: Run) =>
       decidedHolds.add(`${signal} ${history.versionOf(run).experiment} ${run.cohort}`);
@@ -102,7 +107,8 @@ export function checkRollbacks({ world, database, history, reality, check }: Che
       if (decision.enforced) allow(decision.action, run);
     }
     for (const { runId, withdrawal, enforced } of withdrawn)
-      if (withdrawal === 'OUTAGE' && enforced) allow('FREEZE', database.run(runId)[0]!);
+      if (['OUTAGE', 'UPSTREAM'].includes(withdrawal!) && enforced)
+        allow('FREEZE', database.run(runId)[0]!);
 
     for (const hold of placed) {
       const causes = hold.runId === null ? requestedHolds : decidedHolds;
@@ -114,14 +120,19 @@ export function checkRollbacks({ world, database, history, reality, check }: Che
     }
 
     before = { ...before, versions: history.versions };
-    for (const hold of ended)
-      if (!hold.cleared && !history.wasWithdrawn(hold))
-        before.resumes.set(`${hold.experiment} ${hold.cohort}`, hold.endedAt!);
+    for (const { experiment, cohort } of [...ended, ...trialsStarted])
+      before.resumes.set(`${experiment} ${cohort}`, history.lastRelease(experiment, cohort));
   });
 
   world.on('reportAcknowledged', (_report, { status, runId }) => {
     if (status !== 'HALTED') return;
     const run = database.run(runId)[0]!;
-    check(isHeld(run, 'ROLLBACK'), '5. Only a cohort that is rolled back is halted', runId);
+    const isHalted = history.wasHalted(
+      history.versionOf(run),
+      run.cohort,
+      history.now - 1,
+      Infinity,
+    );
+    check(isHalted, '5. Only a cohort that is rolled back is halted', runId);
   });
 }

@@ -25,8 +25,8 @@ export const timeOf = (instant: number | undefined) =>
 
 /** Starts with the number that the trace gives to the execution. */
 export function describe(execution: Execution) {
-  const { serial, call, job, cohort, window, beganAt, outcome } = execution;
-  const worker = `${call.client} at ${call.revision} on ${call.process.machine.name}`;
+  const { serial, call, job, cohort, window, beganAt, outcome, isFallback } = execution;
+  const worker = `${isFallback ? 'fallback, ' : ''}${call.client} at ${call.revision} on ${call.process.machine.name}`;
   const span = `${timeOf(beganAt)} to ${timeOf(endOf(execution))}`;
   return `#${serial} ${job}/${cohort}/${timeOf(window)} (${worker}), ${span}: ${outcome ?? 'unfinished'}`;
 }

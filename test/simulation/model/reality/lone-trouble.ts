@@ -14,6 +14,7 @@ import {
   wasOnTime,
   workFor,
 } from './run-facts.ts';
+import { mayBeBlocked } from './upstream.ts';
 
 export function checkLoneTrouble(context: CheckContext) {
   const { world, database, history, reality, realOutages, check } = context;
@@ -98,7 +99,7 @@ export function checkLoneTrouble(context: CheckContext) {
           (each) =>
             reality.endsOf(each).earliest >= window && wasDoneBy(reality, each, deadline, deadline),
         ) &&
-      !history.wasRolledBack(history.versionOf(run), cohort, opensAt, Infinity) &&
+      !history.wasHalted(history.versionOf(run), cohort, opensAt, Infinity) &&
       runs.every(
         (each) =>
           each.cohort !== cohort ||
@@ -115,7 +116,7 @@ export function checkLoneTrouble(context: CheckContext) {
       const { experiment, within } = history.versionOf(run);
       if (experiment === null || reality.isReportPending(run.job)) continue;
       const trouble = isDead(run) ? 'were dead' : hasFailed(run, decision) && 'failed';
-      if (!trouble) continue;
+      if (!trouble || mayBeBlocked(reality, database, run)) continue;
       const runs = database.runsOf(run.job);
       const peers = mayRollBack(run, runs)
         ? (within ? peersWithin : peersInWindow)(run, runs)
@@ -123,6 +124,8 @@ export function checkLoneTrouble(context: CheckContext) {
       if (peers === undefined) continue;
 
       world.recordJudgement(`treatments that alone ${trouble}${peers}`);
+      if (history.upstreamOf(run.job))
+        world.recordJudgement('treatments that alone were in trouble, after healthy upstream work');
       if (
         realOutages.possible.some(
           (each) => each.startedAt < run.deadline && each.endedAt > run.opensAt,

@@ -1,50 +1,15 @@
 // Every real miss or failure outside a pause or the job's tolerance is covered by a message.
 import type { CheckContext } from '../check-context.ts';
+import type { Alert, Thread } from '../inbox.ts';
 import { didSettle, endOf } from './execution.ts';
 import { wantedVersions } from './owed-work.ts';
 import { type Trouble, troublesOf } from './troubles.ts';
 
-/** docs/incidents.md lets a message wait for five seconds, and the ledger looks once a second. */
-const MAX_GROUPING_DELAY_MS = 6000;
-
-/** What a person has read about one incident. */
-interface Thread {
-  readonly job: string;
-  readonly alerts: Alert[];
-  resolvedAt: number;
-}
-
-interface Alert {
-  readonly at: number;
-  readonly cohorts: readonly { readonly cohort: string; readonly window: string }[];
-  /** Whether it says that there are more cohorts than it names. */
-  readonly hasMore: boolean;
-}
-
-export function checkMessages({ world, history, reality, eventually }: CheckContext) {
-  const threads = new Map<string, Thread>();
-  /** The times at which the ledger told a watchdog that no breach was waiting. */
-  const allClear: number[] = [];
+export function checkMessages({ world, history, reality, inbox, eventually }: CheckContext) {
   const judged = new Set<string>();
   let faultsStoppedAt = Infinity;
 
   world.on('faultsStopped', () => (faultsStoppedAt = world.now));
-  world.on('replySent', ({ request }, { body }) => {
-    if (!request.body.includes('"operationName":"DueRuns"')) return;
-    if (JSON.parse(body).data?.dueRuns.runs.length === 0) allClear.push(history.now);
-  });
-  world.on('messageReceived', (channel, { type, thread: name, timestamp, data }) => {
-    if (channel !== 'channel-0' || !type.startsWith('incident.')) return;
-    const { job, cohorts, cohortCount } = data as any;
-    const thread: Thread = threads.get(name) ?? { job, alerts: [], resolvedAt: Infinity };
-    threads.set(name, thread);
-    const at = Date.parse(timestamp);
-    if (type === 'incident.resolved') thread.resolvedAt = at;
-    else thread.alerts.push({ at, cohorts, hasMore: cohortCount > cohorts.length });
-  });
-
-  /** Time passes for this purpose only while the ledger is up and a watchdog is in touch with it. */
-  const nextAllClear = (after: number) => allClear.find((at) => at > after) ?? Infinity;
 
   /** A success is no recovery if a later window had been decided when it arrived. */
   const wasOvertaken = (job: string, cohort: string, window: number, arrivedAt: number) =>
@@ -61,7 +26,6 @@ export function checkMessages({ world, history, reality, eventually }: CheckCont
     all: readonly Trouble[],
   ) {
     const { cohort, since, at, knowableAt } = trouble;
-    if (job !== trouble.job) return false;
     const windowIn = ({ cohorts }: Alert) =>
       Date.parse(cohorts.find((each) => each.cohort === cohort)?.window ?? '');
     if (alerts.some((alert) => windowIn(alert) === trouble.window)) return true;
@@ -76,7 +40,7 @@ export function checkMessages({ world, history, reality, eventually }: CheckCont
     if (resolvedAt < at && !isOutdated) return false;
 
     // A message that comes much later is about some other trouble.
-    const dueBy = nextAllClear(nextAllClear(knowableAt) + MAX_GROUPING_DELAY_MS);
+    const dueBy = inbox.dueBy(job, knowableAt);
     const relevant = alerts.filter(
       (alert) => alert.at <= dueBy && (alert.hasMore || windowIn(alert)),
     );
@@ -112,8 +76,10 @@ export function checkMessages({ world, history, reality, eventually }: CheckCont
         const troubles = troublesOf(reality, job, cohort);
         for (const trouble of troubles) {
           const { description } = trouble;
-          if (![...threads.values()].some((each) => isCoveredBy(each, trouble, troubles)))
-            return description;
+          const isCovered =
+            inbox.threadsOf(job).some((each) => isCoveredBy(each, trouble, troubles)) ||
+            inbox.isListedBehind(job, trouble.since);
+          if (!isCovered) return description;
           if (!judged.has(description)) world.recordJudgement('misses and failures');
           judged.add(description);
         }

@@ -83,7 +83,7 @@ function scheduledWork(reality: Reality, versions: readonly JobVersion[], cohort
 
 /**
  * A `within` cohort owes a success in each period. A new period begins with each success, and when
- * people edit the job, or end a pause or a hold.
+ * people edit the job, end a pause or a hold, or start a trial.
  */
 function periodicWork(reality: Reality, versions: readonly JobVersion[], cohort: string) {
   const { history } = reality;
@@ -92,9 +92,7 @@ function periodicWork(reality: Reality, versions: readonly JobVersion[], cohort:
   const interventions = [
     ...versions.map(({ createdAt }) => createdAt),
     ...history.pauses.flatMap(({ jobs, endsAt }) => (jobs === job ? endsAt : [])),
-    ...history.holds.flatMap((hold) =>
-      hold.experiment === experiment && hold.cohort === cohort ? (hold.endedAt ?? []) : [],
-    ),
+    ...history.releasesOf(experiment, cohort),
   ];
   const restarts = [
     ...interventions.map((at) => ({ earliest: at, latest: at, isSkip: false })),
@@ -137,7 +135,7 @@ export const wasCalledOff = (
   to: number,
 ) =>
   history.wasPaused(version.job, from, to) ||
-  history.wasRolledBack(version, cohort, from, to) ||
+  history.wasHalted(version, cohort, from, to) ||
   wantedVersions(history, version.job).some(
     ({ cohorts, createdAt }) => createdAt > version.createdAt && !cohorts.includes(cohort),
   );

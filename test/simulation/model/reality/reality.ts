@@ -1,5 +1,5 @@
 import type { World } from '../../world/world.ts';
-import type { Execution, Receipt, Report } from '../events.ts';
+import { type Execution, isPermission, type Receipt, type Report } from '../events.ts';
 import type { History } from '../history.ts';
 import { didCommit, endOf } from './execution.ts';
 
@@ -11,16 +11,19 @@ export interface EmptyLookUp {
   readonly job: string;
   readonly cohort: string;
   readonly window: number;
+  readonly isFallback: boolean;
   readonly at: number;
 }
 
 interface CohortRecord {
   readonly executions: Execution[];
+  readonly fallbacks: Execution[];
   readonly reports: Report[];
 }
 
 /** What the workers really did, and which of their words really reached the ledger. */
 export class Reality {
+  /** Of both work and fallbacks. */
   readonly executions: Execution[] = [];
   /** Every report that reached a server, in order of arrival. */
   readonly reports: Report[] = [];
@@ -30,6 +33,7 @@ export class Reality {
   private readonly announcements = new Set<string>();
   private readonly lastArrivals = new Map<string, number>();
   private readonly acknowledged = new WeakMap<Report, Receipt>();
+  private readonly fallbackKeys = new Set<string | undefined>();
 
   constructor(
     private readonly world: World,
@@ -37,14 +41,18 @@ export class Reality {
   ) {
     world.on('workStarted', (execution) => {
       this.executions.push(execution);
-      this.recordOf(execution.job, execution.cohort).executions.push(execution);
+      const { executions, fallbacks } = this.recordOf(execution.job, execution.cohort);
+      (execution.isFallback ? fallbacks : executions).push(execution);
     });
     world.on('reportArrived', (report) => {
       this.reports.push(report);
       this.lastArrivals.set(report.job, world.now);
       this.recordOf(report.job, report.cohort!).reports.push(report);
     });
-    world.on('reportAcknowledged', (report, receipt) => this.acknowledged.set(report, receipt));
+    world.on('reportAcknowledged', (report, receipt) => {
+      this.acknowledged.set(report, receipt);
+      if (receipt.status === 'FALLBACK') this.fallbackKeys.add(report.key);
+    });
     world.on('requestArrived', ({ request: { body } }) => {
       if (!body.includes('"operationName":"ExpectWindow"')) return;
       const { job } = JSON.parse(body).variables.input;
@@ -62,23 +70,46 @@ export class Reality {
     return this.lastArrivals.get(job) === this.world.now;
   }
 
+  /** Of the work alone. So no check of a gate, a trial, a hold or a miss gives a fallback any credit. */
   executionsOf(job: string, cohort: string): readonly Execution[] {
     return this.recordOf(job, cohort).executions;
   }
 
+  fallbacksOf(job: string, cohort: string): readonly Execution[] {
+    return this.recordOf(job, cohort).fallbacks;
+  }
+
+  /** Whether the ledger told the worker of this attempt to run its fallback. */
+  isFallbackAttempt(key: string | undefined) {
+    return this.fallbackKeys.has(key);
+  }
+
   /** Looks in the workers' data store, as `verify` and the operator do. */
-  lookUpCommit(job: string, cohort: string, window: number) {
-    const commit = this.executionsOf(job, cohort).find(
+  lookUpCommit(job: string, cohort: string, window: number, isFallback: boolean) {
+    const commit = (
+      isFallback ? this.fallbacksOf(job, cohort) : this.executionsOf(job, cohort)
+    ).find(
       (execution) =>
         execution.window === window && didCommit(execution) && endOf(execution) <= this.world.now,
     );
-    if (!commit) this.emptyLookUps.push({ job, cohort, window, at: this.world.now });
+    if (!commit) this.emptyLookUps.push({ job, cohort, window, isFallback, at: this.world.now });
     return commit;
   }
 
   /** The reports about this execution that the ledger has acknowledged, in order of arrival. */
   heardOf(execution: Execution) {
     return this.reportsAbout(execution).filter((report) => this.acknowledged.has(report));
+  }
+
+  /** The first arrival of the start whose answer let this guarded execution begin. */
+  startOf(execution: Execution) {
+    const starts = this.reportsAbout(execution).filter(({ kind }) => kind === 'start');
+    const window = new Date(execution.window!).toISOString();
+    const granted = starts.findLast((each) => {
+      const receipt = this.acknowledged.get(each) ?? {};
+      return isPermission(receipt) && receipt.runId!.endsWith(window);
+    });
+    return starts.find(({ key }) => key === granted?.key);
   }
 
   /** Whether the ledger told this work to stop, because its cohort was rolled back. */
@@ -109,10 +140,11 @@ export class Reality {
   }
 
   /** A report with no counts is recognised by its machine, and by the start time that it gives. */
-  private reportsAbout({ serial, job, cohort, call, beganAt }: Execution) {
+  private reportsAbout({ serial, job, cohort, call, beganAt, isFallback }: Execution) {
     return this.recordOf(job, cohort).reports.filter(
-      ({ sender, startedAt = NaN, serial: named = serial }) =>
+      ({ sender, key, startedAt = NaN, serial: named = serial }) =>
         named === serial &&
+        this.fallbackKeys.has(key) === isFallback &&
         sender.machine === call.process.machine &&
         startedAt >= call.calledAt - ROUNDING_MS &&
         startedAt <= beganAt + ROUNDING_MS,
@@ -121,7 +153,8 @@ export class Reality {
 
   private recordOf(job: string, cohort: string) {
     const key = `${job} ${cohort}`;
-    if (!this.cohorts.has(key)) this.cohorts.set(key, { executions: [], reports: [] });
+    if (!this.cohorts.has(key))
+      this.cohorts.set(key, { executions: [], fallbacks: [], reports: [] });
     return this.cohorts.get(key)!;
   }
 }

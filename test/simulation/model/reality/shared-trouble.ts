@@ -81,7 +81,7 @@ export function checkSharedTrouble(context: CheckContext) {
     );
     const hasStopped = (cohort: string) =>
       history.versionsOf(job).every(({ cohorts }) => cohorts.includes(cohort)) &&
-      !history.wasRolledBack(version, cohort, 0, Infinity) &&
+      !history.wasHalted(version, cohort, 0, Infinity) &&
       !reality
         .executionsOf(job, cohort)
         .some((each) => didSettle(each) && reality.endsOf(each).latest >= first.window) &&

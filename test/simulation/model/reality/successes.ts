@@ -38,6 +38,7 @@ export function checkSuccesses({ world, reality, check, eventually }: CheckConte
   function isRecordOf(execution: Execution, attempt: Attempt) {
     const { job, cohort, call, counts, outcome } = execution;
     if (!claimsCommit(attempt) || !attempt.runId.startsWith(`${job}/${cohort}/`)) return false;
+    if (Boolean(attempt.isFallback) !== execution.isFallback) return false;
     if ((attempt.state === 'SUCCEEDED') === (outcome === 'fell short')) return false;
     if (counts && attempt.counts?.serial !== counts.serial) return false;
     // Whoever resolves a run chooses the attempt that gets the credit, and its time.
@@ -53,7 +54,10 @@ export function checkSuccesses({ world, reality, check, eventually }: CheckConte
       if (!claimsCommit(attempt) || checked.has(attempt.key)) continue;
       checked.add(attempt.key);
       const [job, cohort] = attempt.runId.split('/');
-      const executions = reality.executionsOf(job!, cohort!);
+      const executions = reality[attempt.isFallback ? 'fallbacksOf' : 'executionsOf'](
+        job!,
+        cohort!,
+      );
       if (executions.some((each) => didCommit(each) && isRecordOf(each, attempt))) continue;
       const nearest = executions.findLast(({ beganAt }) => beganAt <= attempt.finishedAt!);
       check(false, 'Reality: a success in the ledger happened, at that time', [

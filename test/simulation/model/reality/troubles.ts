@@ -25,9 +25,7 @@ export interface Trouble {
  */
 function isTolerated(history: History, all: readonly OwedWork[], owed: OwedWork, at: number) {
   const { version, cohort } = owed;
-  const resumes = history.holds.flatMap((hold) =>
-    hold.experiment === version.experiment && hold.cohort === cohort ? (hold.endedAt ?? []) : [],
-  );
+  const resumes = history.releasesOf(version.experiment, cohort);
   const earlier = all.slice(0, all.indexOf(owed));
   const misses = earlier
     .slice(earlier.findLastIndex(({ isDone }) => isDone) + 1)

@@ -5,6 +5,7 @@ import type { Decision, Hold, Run } from '../database-reader.ts';
 import { isAutomaticRollback } from '../history.ts';
 import { describe, didFail, didSettle } from './execution.ts';
 import { couldSilence, mayBeDone, runsBefore, wasHeard, workFor } from './run-facts.ts';
+import { mayBeBlocked } from './upstream.ts';
 
 export function checkWithdrawals(context: CheckContext) {
   const { world, database, history, reality, realOutages, check } = context;
@@ -43,6 +44,8 @@ export function checkWithdrawals(context: CheckContext) {
       }
       case 'OUTAGE':
         return couldSilence(reality, realOutages.possible, run, observedAt + 1);
+      case 'UPSTREAM':
+        return mayBeBlocked(reality, database, run);
       default:
         return false;
     }
