@@ -1,11 +1,11 @@
 import { newAttemptKey } from '@runledger/test-support/api-client';
-import { at } from '@runledger/test-support/test-ledger';
 import {
   confirmTarget,
   leaseTarget,
   registerTarget,
   reportTarget,
 } from '@runledger/test-support/targets';
+import { at } from '@runledger/test-support/test-ledger';
 import { openLedger } from './browser.ts';
 
 export const UNLEASH = { name: 'unleash', experiments: ['wording'] };

@@ -1,6 +1,6 @@
+import { confirmTarget, registerTarget } from '@runledger/test-support/targets';
 import { at } from '@runledger/test-support/test-ledger';
 import type { Page } from 'playwright-core';
-import { confirmTarget, registerTarget } from '@runledger/test-support/targets';
 import { accessibilityViolations } from './accessibility.ts';
 import { button, card, describeInChromium, openBrowser, visit, waitForText } from './browser.ts';
 import { openRecoveryLedger, UNLEASH } from './recovery-ledger.ts';
@@ -121,7 +121,11 @@ describeInChromium('after a rollback', () => {
     await waitForText(dialog, 'of 7 cohorts');
     await ledger.rollBack('wording', 'idle', 'Tenants complained.');
     await confirm(page);
-    await waitForText(dialog, 'nothing was resumed', 'Tenants complained.');
+    await waitForText(
+      dialog,
+      /"idle" gained a hold.* while this dialog was open, so nothing was resumed/,
+      'Tenants complained.',
+    );
     expect(await signalOf('served')).toBe('ROLLBACK');
 
     await confirm(page);

@@ -17,10 +17,9 @@ async function resume(selection: Selection, reason: string, form: FormData): Pro
   } catch (error) {
     if (!(error instanceof ApiError) || error.code !== 'CONFLICT') throw error;
     reloadHolds();
-    throw new Error(
-      'A cohort gained a hold or failed a trial while this dialog was open, so nothing was resumed. Check the holds above, and confirm again.',
-      { cause: error },
-    );
+    // The ledger's message names the cohort, which may not be among the few that are listed.
+    const message = error.message.replace('after asOf', 'while this dialog was open');
+    throw new Error(`${message} Check the holds, and confirm again.`, { cause: error });
   }
 }
 

@@ -5,7 +5,8 @@ import type { Run } from '../../domain/runs/run.ts';
 import { optional, parseId, parseName } from '../../domain/shared/limits.ts';
 import { type Page, type PageRequest, readPage } from '../../domain/shared/page.ts';
 import { notFound } from '../../domain/shared/refusal.ts';
-import { affectedCohorts, jobs } from '../../store/tables/index.ts';
+import { listAffectedNames } from '../../store/queries/incidents/affected-names.ts';
+import { jobs } from '../../store/tables/index.ts';
 import { groupBy } from '../../store/unit-of-work/reader.ts';
 import { activeHoldsIn, holdsOf } from '../holds/holds.ts';
 import { visibleIncident } from '../incidents/read-incidents.ts';
@@ -36,8 +37,7 @@ async function cohortsOfIncident(
   if (!(await visibleIncident(ledger.db, caller, id))) {
     throw notFound(`There is no incident ${id}.`);
   }
-  const affected = await ledger.db.all(affectedCohorts, { incident: id });
-  return new Set(affected.map(({ cohort }) => cohort));
+  return new Set(await listAffectedNames(ledger.db, id));
 }
 
 /** The held cohorts that some job in the key's scope still has, by their newest hold. */

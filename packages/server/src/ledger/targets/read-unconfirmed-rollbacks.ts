@@ -1,7 +1,8 @@
 // These counts read only what is unconfirmed, so a list can ask for them on every row.
 import type { Incident } from '../../domain/incidents/incident.ts';
 import { hasCohort, type Job } from '../../domain/jobs/job.ts';
-import { affectedCohorts, jobs } from '../../store/tables/index.ts';
+import { listAffectedNames } from '../../store/queries/incidents/affected-names.ts';
+import { jobs } from '../../store/tables/index.ts';
 import type { CallerContext, Ledger } from '../ledger.ts';
 import { unconfirmedCohorts } from './sync-target.ts';
 import { allTargets } from './target-access.ts';
@@ -40,6 +41,6 @@ export async function countUnconfirmedInIncident(
   const { experiment } = await ledger.db.require(jobs, { name: incident.job });
   const cohorts = await unconfirmedIn(ledger, experiment);
   if (cohorts.size === 0) return 0;
-  const affected = await ledger.db.all(affectedCohorts, { incident: incident.id });
-  return affected.filter(({ cohort }) => cohorts.has(cohort)).length;
+  const affected = await listAffectedNames(ledger.db, incident.id);
+  return affected.filter((cohort) => cohorts.has(cohort)).length;
 }
