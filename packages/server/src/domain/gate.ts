@@ -1,4 +1,4 @@
-import { type Hold, isActive, isOnTrial } from './hold.ts';
+import { type Hold, isActive, isOnTrial } from './holds/hold.ts';
 import { isOnTime } from './runs/health.ts';
 import type { Run } from './runs/run.ts';
 

@@ -8,7 +8,7 @@ import {
   type Rule,
   softerOf,
 } from '@runledger/rules';
-import type { NewHold } from '../hold.ts';
+import type { NewHold } from '../holds/hold.ts';
 import type { JobVersion } from '../jobs/job.ts';
 import type { Run, RunKey, RunState } from '../runs/run.ts';
 import type { Instant } from '../shared/instant.ts';

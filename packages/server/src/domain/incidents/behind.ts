@@ -7,8 +7,9 @@
 import { MAX_REPORT_WAIT_MS } from '@runledger/rules';
 import type { UpstreamRun } from '../decisions/upstream.ts';
 import type { Instant } from '../shared/instant.ts';
+import type { AffectedCohort } from './affected-cohort.ts';
 import { openWarningsOf } from './cohort-warnings.ts';
-import { type AffectedCohort, BATCH_DELAY_MS, type Incident, scheduleReview } from './incident.ts';
+import { BATCH_DELAY_MS, type Incident, scheduleReview } from './incident.ts';
 
 /** The longest that a first message waits for an upstream incident that is about to be announced. */
 export const MAX_UPSTREAM_WAIT_MS = MAX_REPORT_WAIT_MS + BATCH_DELAY_MS;

@@ -5,15 +5,17 @@ import type { Run } from '../runs/run.ts';
 import type { Instant } from '../shared/instant.ts';
 import {
   type AffectedCohort,
+  nextRelapseNotice,
+  withCurrentParts,
+  withDerivedStatus,
+} from './affected-cohort.ts';
+import {
   BATCH_DELAY_MS,
   type Incident,
   type IncidentChange,
-  nextRelapseNotice,
   recount,
   releaseFromIncident,
   scheduleReview,
-  withCurrentParts,
-  withDerivedStatus,
 } from './incident.ts';
 import type { Warning, WarningKind } from './warning.ts';
 

@@ -1,6 +1,7 @@
 import type { Action } from '@runledger/rules';
 import type { Instant } from '../shared/instant.ts';
-import type { AffectedCohort, JobBehind } from './incident.ts';
+import type { AffectedCohort } from './affected-cohort.ts';
+import type { JobBehind } from './incident.ts';
 import type { SteadyOffset } from './steady-offset.ts';
 
 /** An incident, as a notification describes it. */

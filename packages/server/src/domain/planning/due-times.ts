@@ -1,6 +1,6 @@
 // When a cohort's windows fall due on a `within` schedule.
 import { covers } from '../access/access.ts';
-import { haltsOf, type Hold } from '../hold.ts';
+import { haltsOf, type Hold } from '../holds/hold.ts';
 import type { JobVersion, Member } from '../jobs/job.ts';
 import type { Pause } from '../jobs/pause.ts';
 import type { WithinSchedule } from '../schedule/schedule.ts';

@@ -1,5 +1,5 @@
 import { reportWaitFor } from '@runledger/rules';
-import { type Hold, isExcusedByRollback } from '../hold.ts';
+import { type Hold, isExcusedByRollback } from '../holds/hold.ts';
 import { hasCohort, type JobVersion } from '../jobs/job.ts';
 import { isPausedBetween, type Pause } from '../jobs/pause.ts';
 import { type Excuse, excuseOf, type Run, runId } from '../runs/run.ts';

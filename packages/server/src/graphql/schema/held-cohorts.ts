@@ -1,4 +1,4 @@
-import { isOnTrial } from '../../domain/hold.ts';
+import { isOnTrial } from '../../domain/holds/hold.ts';
 import {
   type HeldCohort,
   pageOfHeldCohorts,

@@ -1,10 +1,6 @@
 import { WITHDRAWAL_REASONS } from '../../domain/decisions/withdrawal.ts';
-import type {
-  Acknowledgement,
-  AffectedCohort,
-  Incident,
-  JobBehind,
-} from '../../domain/incidents/incident.ts';
+import type { AffectedCohort } from '../../domain/incidents/affected-cohort.ts';
+import type { Acknowledgement, Incident, JobBehind } from '../../domain/incidents/incident.ts';
 import { threadOfIncident } from '../../domain/outbox/notification.ts';
 import { acknowledgeIncident } from '../../ledger/incidents/acknowledge-incident.ts';
 import {

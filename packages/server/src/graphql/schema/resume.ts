@@ -1,5 +1,5 @@
 import { covers } from '../../domain/access/access.ts';
-import { isOnTrial } from '../../domain/hold.ts';
+import { isOnTrial } from '../../domain/holds/hold.ts';
 import { resumeCohorts } from '../../ledger/gates/resume-cohorts.ts';
 import { type TrialProgress, trialProgressOf } from '../../ledger/gates/review-trial.ts';
 import { builder } from './builder.ts';

@@ -1,7 +1,7 @@
 import { decide, hasReportedFailure, isExplainedByOutage, isSilent } from '@runledger/rules';
 import { type DecisionContext, isDue } from '../../domain/decisions/decision.ts';
 import { isRescheduled } from '../../domain/decisions/withdrawal.ts';
-import { type Hold, lastReleasedAt, rollbacksDuring } from '../../domain/hold.ts';
+import { type Hold, lastReleasedAt, rollbacksDuring } from '../../domain/holds/hold.ts';
 import { hasCohort } from '../../domain/jobs/job.ts';
 import type { Run } from '../../domain/runs/run.ts';
 import type { Instant } from '../../domain/shared/instant.ts';

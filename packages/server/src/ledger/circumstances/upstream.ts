@@ -8,7 +8,7 @@ import {
   type UpstreamRun,
   worstFirst,
 } from '../../domain/decisions/upstream.ts';
-import type { Hold } from '../../domain/hold.ts';
+import type { Hold } from '../../domain/holds/hold.ts';
 import { hasCohort, type Job, type JobVersion } from '../../domain/jobs/job.ts';
 import { dueWindows, isWithin } from '../../domain/planning/due-times.ts';
 import {

@@ -1,6 +1,7 @@
 import { type Correction, trueTime } from '../../domain/clock/correction.ts';
 import type { Decision } from '../../domain/decisions/decision.ts';
-import type { AffectedCohort, Incident } from '../../domain/incidents/incident.ts';
+import type { AffectedCohort } from '../../domain/incidents/affected-cohort.ts';
+import type { Incident } from '../../domain/incidents/incident.ts';
 import { newestFailingRun } from '../../store/queries/clock/failing-runs.ts';
 import { affectedCohorts, decisions, incidents } from '../../store/tables/index.ts';
 import { groupBy } from '../../store/unit-of-work/reader.ts';

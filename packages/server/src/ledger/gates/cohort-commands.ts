@@ -1,6 +1,6 @@
 import { requireRole, requireWholeExperiment } from '../../domain/access/access.ts';
 import type { Gate } from '../../domain/gate.ts';
-import { type Hold, isActive, isOnTrial } from '../../domain/hold.ts';
+import { type Hold, isActive, isOnTrial } from '../../domain/holds/hold.ts';
 import { hasCohort } from '../../domain/jobs/job.ts';
 import { parseName, parseReason } from '../../domain/shared/limits.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';

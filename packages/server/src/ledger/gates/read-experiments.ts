@@ -1,6 +1,6 @@
 import { covers } from '../../domain/access/access.ts';
 import type { Gate } from '../../domain/gate.ts';
-import { type Hold, isActive, lastResumedAt } from '../../domain/hold.ts';
+import { type Hold, isActive, lastResumedAt } from '../../domain/holds/hold.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { parseName } from '../../domain/shared/limits.ts';
 import { type Page, type PageRequest, readPage } from '../../domain/shared/page.ts';

@@ -1,6 +1,6 @@
 import { covers } from '../../domain/access/access.ts';
 import type { Gate, Signal } from '../../domain/gate.ts';
-import { isRolledBack } from '../../domain/hold.ts';
+import { isRolledBack } from '../../domain/holds/hold.ts';
 import { badInput, Refusal } from '../../domain/shared/refusal.ts';
 import {
   listRolledBackCohorts,

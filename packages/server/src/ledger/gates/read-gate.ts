@@ -5,7 +5,7 @@ import {
   computeGate,
   mostSevereGate,
 } from '../../domain/gate.ts';
-import { isRolledBack } from '../../domain/hold.ts';
+import { isRolledBack } from '../../domain/holds/hold.ts';
 import type { Job } from '../../domain/jobs/job.ts';
 import { didYouMean } from '../../domain/shared/did-you-mean.ts';
 import { MAX_COHORTS, optionalName, parseName } from '../../domain/shared/limits.ts';

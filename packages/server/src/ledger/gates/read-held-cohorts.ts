@@ -1,5 +1,5 @@
 import { covers } from '../../domain/access/access.ts';
-import { type Hold, isActive } from '../../domain/hold.ts';
+import { type Hold, isActive } from '../../domain/holds/hold.ts';
 import { hasCohort } from '../../domain/jobs/job.ts';
 import type { Run } from '../../domain/runs/run.ts';
 import { optional, parseId, parseName } from '../../domain/shared/limits.ts';

@@ -1,6 +1,6 @@
 import { type Caller, requireRole, requireWholeExperiment } from '../../domain/access/access.ts';
-import { type Hold, isOnTrial } from '../../domain/hold.ts';
 import type { ResumeSummary } from '../../domain/holds/cohort-change.ts';
+import { type Hold, isOnTrial } from '../../domain/holds/hold.ts';
 import { hasCohort, type Job } from '../../domain/jobs/job.ts';
 import { MAX_NAMES_IN_MESSAGE } from '../../domain/outbox/notification.ts';
 import {

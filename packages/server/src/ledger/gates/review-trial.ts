@@ -1,5 +1,5 @@
 import { unsettledTrouble } from '../../domain/gate.ts';
-import { type Hold, isOnTrial } from '../../domain/hold.ts';
+import { type Hold, isOnTrial } from '../../domain/holds/hold.ts';
 import { currentRevisionOf, hasCohort, type Job } from '../../domain/jobs/job.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { readStreaks } from '../../store/queries/gates/gate-inputs.ts';

@@ -1,5 +1,5 @@
 import { type Decision, holdFor } from '../../domain/decisions/decision.ts';
-import type { NewHold } from '../../domain/hold.ts';
+import type { NewHold } from '../../domain/holds/hold.ts';
 import { hasCohort } from '../../domain/jobs/job.ts';
 import { runIdsWithLaterOutcome } from '../../store/queries/runs/cohort-history.ts';
 import { jobs } from '../../store/tables/index.ts';

@@ -1,5 +1,11 @@
-import { type Hold, isActive, isOnTrial, type NewHold, isSameHoldKind } from '../../domain/hold.ts';
 import type { CohortChange } from '../../domain/holds/cohort-change.ts';
+import {
+  type Hold,
+  isActive,
+  isOnTrial,
+  type NewHold,
+  isSameHoldKind,
+} from '../../domain/holds/hold.ts';
 import { type Run, withExcuse } from '../../domain/runs/run.ts';
 import { pendingRunsInExperiments } from '../../store/queries/runs/pending-runs.ts';
 import { saveRun } from '../../store/queries/runs/save-run.ts';
@@ -111,7 +117,7 @@ export async function resumeHolds(
   ended: readonly Hold[],
   change: Pick<CohortChange, 'reason' | 'actor' | 'ending'>,
 ): Promise<void> {
-  const cause = ended.find(({ runId }) => runId !== null) ?? (ended[0] as Hold);
+  const cause = ended.find(({ runId }) => runId !== null) ?? (ended[0]);
   const { experiment, cohort } = cause;
   const before = await holdsOf(tx, experiment, cohort);
   for (const hold of ended) {

@@ -1,5 +1,5 @@
-import { type Hold, isRolledBack, isActive } from '../../domain/hold.ts';
 import type { CohortChange } from '../../domain/holds/cohort-change.ts';
+import { type Hold, isRolledBack, isActive } from '../../domain/holds/hold.ts';
 import type { NotificationType } from '../../domain/outbox/notification.ts';
 import { incidents, jobs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';

@@ -1,7 +1,7 @@
 // Starts and fails trials. `gates/review-trial.ts` passes them.
 import type { Decision } from '../../domain/decisions/decision.ts';
 import type { NewEvent } from '../../domain/event.ts';
-import { type Hold, isOnTrial } from '../../domain/hold.ts';
+import { type Hold, isOnTrial } from '../../domain/holds/hold.ts';
 import { holds } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { excuseRolledBack, holdsOf } from './holds.ts';

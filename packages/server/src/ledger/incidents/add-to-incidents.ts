@@ -1,14 +1,12 @@
 import type { DecisionContext, Decision } from '../../domain/decisions/decision.ts';
-import { isHalted } from '../../domain/hold.ts';
+import { isHalted } from '../../domain/holds/hold.ts';
 import {
   canAddWithoutNotifying,
-  type AffectedCohort,
-  type Incident,
   addToIncident,
-  LONG_OUTAGE_MS,
-  newIncident,
   type RunFailure,
-} from '../../domain/incidents/incident.ts';
+} from '../../domain/incidents/add-failure.ts';
+import type { AffectedCohort } from '../../domain/incidents/affected-cohort.ts';
+import { type Incident, LONG_OUTAGE_MS, newIncident } from '../../domain/incidents/incident.ts';
 import { APPLIED_TWICE, type Observation } from '../../domain/incidents/run-change.ts';
 import { pauseAt } from '../../domain/jobs/pause.ts';
 import { lengthOf, overlaps } from '../../domain/outages/outage.ts';

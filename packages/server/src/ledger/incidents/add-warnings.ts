@@ -1,5 +1,5 @@
+import type { AffectedCohort } from '../../domain/incidents/affected-cohort.ts';
 import { addWarning } from '../../domain/incidents/cohort-warnings.ts';
-import type { AffectedCohort } from '../../domain/incidents/incident.ts';
 import type { Warning } from '../../domain/incidents/warning.ts';
 import { hasCohort } from '../../domain/jobs/job.ts';
 import { pauseAt } from '../../domain/jobs/pause.ts';

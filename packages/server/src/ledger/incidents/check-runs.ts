@@ -1,5 +1,5 @@
 // Warns of what did not happen in time: a run's start, or the retry of its fallback.
-import { rollbacksDuring } from '../../domain/hold.ts';
+import { rollbacksDuring } from '../../domain/holds/hold.ts';
 import { fallbackWarning, startDeadlineOf, warningOf } from '../../domain/incidents/warning.ts';
 import { isWithin } from '../../domain/planning/due-times.ts';
 import { decidingFallback } from '../../domain/runs/derive-run.ts';

@@ -2,7 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isBlocking } from '@runledger/rules';
 import type { UpstreamRun } from '../../domain/decisions/upstream.ts';
-import { isRolledBack } from '../../domain/hold.ts';
+import { isRolledBack } from '../../domain/holds/hold.ts';
+import type { AffectedCohort } from '../../domain/incidents/affected-cohort.ts';
 import {
   accountsUntil,
   catchUpTimeFor,
@@ -10,7 +11,7 @@ import {
   MAX_UPSTREAM_WAIT_MS,
   missingRunIdOf,
 } from '../../domain/incidents/behind.ts';
-import type { AffectedCohort, Incident } from '../../domain/incidents/incident.ts';
+import type { Incident } from '../../domain/incidents/incident.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { affectedCohorts, incidents, jobs, runs } from '../../store/tables/index.ts';
 import { groupBy } from '../../store/unit-of-work/reader.ts';

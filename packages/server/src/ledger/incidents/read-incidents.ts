@@ -1,5 +1,6 @@
 import { type Caller, covers, parseJobInScope } from '../../domain/access/access.ts';
-import type { AffectedCohort, Incident } from '../../domain/incidents/incident.ts';
+import type { AffectedCohort } from '../../domain/incidents/affected-cohort.ts';
+import type { Incident } from '../../domain/incidents/incident.ts';
 import type { Job } from '../../domain/jobs/job.ts';
 import type { Run } from '../../domain/runs/run.ts';
 import type { Instant } from '../../domain/shared/instant.ts';

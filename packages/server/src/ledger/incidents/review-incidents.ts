@@ -1,9 +1,11 @@
 import type { NewEvent } from '../../domain/event.ts';
-import { isRolledBack } from '../../domain/hold.ts';
+import { isRolledBack } from '../../domain/holds/hold.ts';
 import {
   type AffectedCohort,
-  BATCH_DELAY_MS,
   harshestStandingAction,
+} from '../../domain/incidents/affected-cohort.ts';
+import {
+  BATCH_DELAY_MS,
   type Incident,
   isReadyForReview,
 } from '../../domain/incidents/incident.ts';

@@ -1,5 +1,6 @@
+import type { AffectedCohort } from '../../domain/incidents/affected-cohort.ts';
 import type { IncidentSummary } from '../../domain/incidents/incident-summary.ts';
-import type { AffectedCohort, Incident } from '../../domain/incidents/incident.ts';
+import type { Incident } from '../../domain/incidents/incident.ts';
 import { type SteadyOffset, steadyOffset } from '../../domain/incidents/steady-offset.ts';
 import type { Job } from '../../domain/jobs/job.ts';
 import { MAX_NAMES_IN_MESSAGE } from '../../domain/outbox/notification.ts';

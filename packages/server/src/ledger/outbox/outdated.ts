@@ -1,4 +1,4 @@
-import { isRolledBack } from '../../domain/hold.ts';
+import { isRolledBack } from '../../domain/holds/hold.ts';
 import type { Delivery } from '../../domain/outbox/delivery.ts';
 import { holds, notifications } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';

@@ -1,6 +1,6 @@
 // Loads and stores the cohorts of a `within` job. The rules are in `domain/planning/within.ts`.
 import { isDeepStrictEqual } from 'node:util';
-import { haltsOf } from '../../domain/hold.ts';
+import { haltsOf } from '../../domain/holds/hold.ts';
 import type { Job, Member } from '../../domain/jobs/job.ts';
 import { dueWindows, type WithinVersion } from '../../domain/planning/due-times.ts';
 import { expectedRun, windowTemplate } from '../../domain/planning/expected-run.ts';

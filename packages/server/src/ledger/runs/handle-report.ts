@@ -1,5 +1,5 @@
 import { type Caller, requireRole } from '../../domain/access/access.ts';
-import { isHalted } from '../../domain/hold.ts';
+import { isHalted } from '../../domain/holds/hold.ts';
 import { namedOpening, WindowRefusal } from '../../domain/planning/window.ts';
 import { type Evidence } from '../../domain/runs/evidence.ts';
 import { lapseLeases } from '../../domain/runs/lease.ts';

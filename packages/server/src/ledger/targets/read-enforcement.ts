@@ -1,4 +1,4 @@
-import { type Hold, isRolledBack } from '../../domain/hold.ts';
+import { type Hold, isRolledBack } from '../../domain/holds/hold.ts';
 import type { Incident } from '../../domain/incidents/incident.ts';
 import type { Notification } from '../../domain/outbox/notification.ts';
 import { type Enforcement, enforcementOf } from '../../domain/targets/enforcement.ts';

@@ -5,7 +5,7 @@ import {
   type Withdrawal,
   WITHDRAWAL_REASONS,
 } from '../../domain/decisions/withdrawal.ts';
-import { type Hold, isActive, isRolledBack } from '../../domain/hold.ts';
+import { type Hold, isActive, isRolledBack } from '../../domain/holds/hold.ts';
 import type { Run } from '../../domain/runs/run.ts';
 import { unsettledRunsOf } from '../../store/queries/decisions/withdrawals.ts';
 import { decisions, holds, runs } from '../../store/tables/index.ts';

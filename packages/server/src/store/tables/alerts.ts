@@ -1,4 +1,5 @@
-import type { AffectedCohort, Incident } from '../../domain/incidents/incident.ts';
+import type { AffectedCohort } from '../../domain/incidents/affected-cohort.ts';
+import type { Incident } from '../../domain/incidents/incident.ts';
 import type { Channel } from '../../domain/outbox/channel.ts';
 import type { Delivery } from '../../domain/outbox/delivery.ts';
 import type { Notification } from '../../domain/outbox/notification.ts';

@@ -1,5 +1,5 @@
 import type { Decision } from '../../domain/decisions/decision.ts';
-import type { Hold } from '../../domain/hold.ts';
+import type { Hold } from '../../domain/holds/hold.ts';
 import type { Job, Member, JobVersion } from '../../domain/jobs/job.ts';
 import type { Pause } from '../../domain/jobs/pause.ts';
 import type { Backlog, Gap } from '../../domain/planning/backlog.ts';

@@ -1,5 +1,5 @@
 import type { Decision } from '../../../domain/decisions/decision.ts';
-import type { Hold } from '../../../domain/hold.ts';
+import type { Hold } from '../../../domain/holds/hold.ts';
 import type { Run } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
 import { decisions, runs } from '../../tables/index.ts';

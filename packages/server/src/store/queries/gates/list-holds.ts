@@ -1,5 +1,5 @@
 import type { Scope } from '../../../domain/access/access.ts';
-import type { Hold } from '../../../domain/hold.ts';
+import type { Hold } from '../../../domain/holds/hold.ts';
 import type { Position } from '../../../domain/shared/page.ts';
 import { holds } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';

@@ -1,4 +1,4 @@
-import type { Hold } from '../../../domain/hold.ts';
+import type { Hold } from '../../../domain/holds/hold.ts';
 import type { Run } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
 import { runs } from '../../tables/index.ts';

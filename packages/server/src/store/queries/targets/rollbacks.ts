@@ -2,7 +2,7 @@ import type { Rollback } from '../../../domain/targets/target-cohort.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { allOf, type Condition } from '../shared/conditions.ts';
 
-/** The SQL equivalent of `isRolledBack` in `domain/hold.ts`. */
+/** The SQL equivalent of `isRolledBack` in `domain/holds/hold.ts`. */
 const ACTIVE_ROLLBACKS = `holds where experiment in (?) and signal = 'ROLLBACK' and ended_at is null`;
 
 export const isAffectedBy = (incident: number): Condition => [

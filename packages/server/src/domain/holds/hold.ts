@@ -1,6 +1,6 @@
 import type { Rule } from '@runledger/rules';
-import type { Withdrawal } from './decisions/withdrawal.ts';
-import type { Instant } from './shared/instant.ts';
+import type { Withdrawal } from '../decisions/withdrawal.ts';
+import type { Instant } from '../shared/instant.ts';
 
 /** A period in which a cohort of an experiment is frozen or rolled back. */
 export interface Hold {
