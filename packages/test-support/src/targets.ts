@@ -65,7 +65,7 @@ export const listTargets = async (client: Client): Promise<any[]> =>
 export const enforcementOfHolds = async (client: Client) =>
   Object.fromEntries(
     nodesOf((await client.gql(`{ holds { edges { node { cohort ${ENFORCEMENT} } } } }`)).holds).map(
-      ({ cohort, enforcement }) => [cohort, enforcement],
+      ({ cohort, enforcement }: any) => [cohort, enforcement],
     ),
   );
 

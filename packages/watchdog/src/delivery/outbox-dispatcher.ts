@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import type { Ledger } from '@runledger/sdk';
 import type { RoutedChannel } from '../channels/channel.ts';
 import type { Clock } from '../clock.ts';
@@ -9,20 +8,14 @@ import {
   RegisterChannelsDocument,
   ReportDeliveryDocument,
 } from '../generated/graphql.ts';
+import { LedgerPoller, REQUEST_TIMEOUT_MS } from '../ledger-poller.ts';
 import type { Log } from '../log.ts';
 import { composeMessage } from './compose-message.ts';
 import { tryToSend } from './try-to-send.ts';
 
-const POLL_INTERVAL_MS = 500;
 const REGISTER_INTERVAL_MS = 10_000;
 /** A third of the ledger's lease on a delivery. */
 const RENEW_INTERVAL_MS = 3000;
-const REQUEST_TIMEOUT_MS = 5000;
-/**
- * At shutdown, deliveries in flight get this long to finish and be reported, so that they are not
- * sent again.
- */
-const DRAIN_TIMEOUT_MS = 4000;
 
 /**
  * The delivery state of one channel. Channels share no state, so a dead one does not delay the
@@ -41,8 +34,7 @@ export class OutboxDispatcher {
   private channelStates = new Map<string, ChannelState>();
   /** The messages that are being sent, by the ids of their deliveries. */
   private readonly inFlight = new Map<string, { channel: string; done: Promise<void> }>();
-  private readonly forceStop = new AbortController();
-  private wakeUp = new AbortController();
+  private readonly poller: LedgerPoller;
   private registeredAt = -Infinity;
 
   constructor(
@@ -54,8 +46,8 @@ export class OutboxDispatcher {
       readonly baseUrl: string;
     },
   ) {
+    this.poller = new LedgerPoller(ledger, context);
     this.setChannels(channels);
-    setMaxListeners(0, this.forceStop.signal);
   }
 
   get hasChannels(): boolean {
@@ -93,30 +85,19 @@ export class OutboxDispatcher {
 
   /** Polls the outbox at once, because there may be something new to send. */
   wake(): void {
-    this.wakeUp.abort();
+    this.poller.wake();
   }
 
-  async run(signal: AbortSignal): Promise<void> {
-    const { clock, log } = this.context;
-    const request: Ledger['request'] = (document, variables, options) =>
-      this.ledger.request(document, variables, { timeout: REQUEST_TIMEOUT_MS, ...options, signal });
-    signal.addEventListener('abort', () => this.wake());
-
-    for (let failing = false; !signal.aborted;) {
-      const wakeUp = (this.wakeUp = new AbortController());
-      try {
-        await this.leaseAndDispatch(request);
-        if (clock.monotonic() - this.registeredAt >= REGISTER_INTERVAL_MS)
-          await this.registerChannels(request);
-        failing = false;
-      } catch (error) {
-        if (!failing && !wakeUp.signal.aborted)
-          log.error({ cause: (error as Error).message }, 'outbox unavailable');
-        failing = true;
+  run(signal: AbortSignal): Promise<void> {
+    const poll = async (request: Ledger['request']): Promise<void> => {
+      await this.leaseAndDispatch(request);
+      if (this.context.clock.monotonic() - this.registeredAt >= REGISTER_INTERVAL_MS) {
+        await this.registerChannels(request);
       }
-      await clock.sleep(POLL_INTERVAL_MS, wakeUp.signal);
-    }
-    await this.drain();
+    };
+    const inFlight = (): Iterable<Promise<void>> =>
+      [...this.inFlight.values()].map(({ done }) => done);
+    return this.poller.run({ poll, inFlight, failureMessage: 'outbox unavailable' }, signal);
   }
 
   private async leaseAndDispatch(request: Ledger['request']): Promise<void> {
@@ -153,7 +134,7 @@ export class OutboxDispatcher {
       state.channel,
       () => composeMessage(notification, baseUrl),
       clock,
-      this.forceStop.signal,
+      this.poller.stopSignal,
     );
     sendFinished.abort();
     await renewing;
@@ -164,7 +145,7 @@ export class OutboxDispatcher {
       type: notification.type,
       try: delivery.tries,
     };
-    if (failure && this.forceStop.signal.aborted) {
+    if (failure && this.poller.stopSignal.aborted) {
       log.warn(fields, 'delivery interrupted by shutdown');
       return;
     }
@@ -177,7 +158,7 @@ export class OutboxDispatcher {
       error: failure.message,
       retryAfter: failure.retryAfter === undefined ? null : `${failure.retryAfter}ms`,
     };
-    await this.report(delivery, report ?? { outcome: 'SENT' }, this.forceStop.signal);
+    await this.report(delivery, report ?? { outcome: 'SENT' }, this.poller.stopSignal);
   }
 
   private async renewLeaseUntil(delivery: DeliveryFragment, signal: AbortSignal): Promise<void> {
@@ -211,15 +192,5 @@ export class OutboxDispatcher {
           'delivery status not recorded',
         );
     }
-  }
-
-  private async drain(): Promise<void> {
-    const inFlight = Promise.all([...this.inFlight.values()].map(({ done }) => done));
-    await Promise.race([
-      inFlight,
-      this.context.clock.sleep(DRAIN_TIMEOUT_MS, this.forceStop.signal),
-    ]);
-    this.forceStop.abort();
-    await inFlight;
   }
 }

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { setMaxListeners } from 'node:events';
 import { type Ledger, LedgerRefusedError } from '@runledger/sdk';
 import type { Clock } from '../clock.ts';
 import {
@@ -10,16 +9,13 @@ import {
   type TargetInput,
   type TargetLeaseFragment,
 } from '../generated/graphql.ts';
+import { LedgerPoller, REQUEST_TIMEOUT_MS } from '../ledger-poller.ts';
 import type { Log } from '../log.ts';
 import { TARGET_TIMEOUT_MS } from './call-target.ts';
 import { reconcile, type Reconciliation } from './reconcile.ts';
 import { type NamedTarget, TargetError } from './target.ts';
 
-const POLL_INTERVAL_MS = 500;
 const REGISTER_INTERVAL_MS = 10_000;
-const REQUEST_TIMEOUT_MS = 5000;
-/** At shutdown, work in flight gets this long to end its lease, so that no watchdog waits for it. */
-const DRAIN_TIMEOUT_MS = 4000;
 
 interface TargetState extends NamedTarget {
   /** The monotonic time at which the ledger last answered its registration. */
@@ -45,8 +41,7 @@ export class TargetReconciler {
   private readonly id = randomUUID();
   private states = new Map<string, TargetState>();
   private readonly inFlight = new Map<string, Promise<void>>();
-  private readonly forceStop = new AbortController();
-  private wakeUp = new AbortController();
+  private readonly poller: LedgerPoller;
 
   constructor(
     private readonly ledger: Ledger,
@@ -57,8 +52,8 @@ export class TargetReconciler {
       readonly fetch: typeof fetch;
     },
   ) {
+    this.poller = new LedgerPoller(ledger, context);
     this.setTargets(targets);
-    setMaxListeners(0, this.forceStop.signal);
   }
 
   get hasTargets(): boolean {
@@ -100,29 +95,16 @@ export class TargetReconciler {
 
   /** Polls the ledger at once, because a target may have a change to apply. */
   wake(): void {
-    this.wakeUp.abort();
+    this.poller.wake();
   }
 
-  async run(signal: AbortSignal): Promise<void> {
-    const { clock, log } = this.context;
-    const request: Ledger['request'] = (document, variables, options) =>
-      this.ledger.request(document, variables, { timeout: REQUEST_TIMEOUT_MS, ...options, signal });
-    signal.addEventListener('abort', () => this.wake());
-
-    for (let failing = false; !signal.aborted;) {
-      const wakeUp = (this.wakeUp = new AbortController());
-      try {
-        await this.registerTargets(request);
-        await this.leaseAndReconcile(request);
-        failing = false;
-      } catch (error) {
-        if (!failing && !wakeUp.signal.aborted)
-          log.error({ cause: (error as Error).message }, 'wanted state unavailable');
-        failing = true;
-      }
-      await clock.sleep(POLL_INTERVAL_MS, wakeUp.signal);
-    }
-    await this.drain();
+  run(signal: AbortSignal): Promise<void> {
+    const poll = async (request: Ledger['request']): Promise<void> => {
+      await this.registerTargets(request);
+      await this.leaseAndReconcile(request);
+    };
+    const inFlight = (): Iterable<Promise<void>> => this.inFlight.values();
+    return this.poller.run({ poll, inFlight, failureMessage: 'wanted state unavailable' }, signal);
   }
 
   private async leaseAndReconcile(request: Ledger['request']): Promise<void> {
@@ -151,7 +133,7 @@ export class TargetReconciler {
     deadline: number,
   ): Promise<void> {
     const { clock, fetch, log } = this.context;
-    const { signal } = this.forceStop;
+    const signal = this.poller.stopSignal;
     const isStopped = (): boolean => signal.aborted;
     const { name } = lease;
     const refresh = (version: number): Promise<TargetLeaseFragment> =>
@@ -179,7 +161,7 @@ export class TargetReconciler {
 
   private async refreshLease(state: TargetState, version: number): Promise<TargetLeaseFragment> {
     const variables = { target: inputOf(state), version };
-    const options = { timeout: REQUEST_TIMEOUT_MS, signal: this.forceStop.signal };
+    const options = { timeout: REQUEST_TIMEOUT_MS, signal: this.poller.stopSignal };
     const response = await this.ledger
       .request(RefreshTargetLeaseDocument, variables, options)
       .catch(() => undefined);
@@ -204,15 +186,5 @@ export class TargetReconciler {
   private logFailure(state: TargetState, message: string, cause: string): void {
     if (state.lastLogged !== cause) this.context.log.error({ target: state.name, cause }, message);
     state.lastLogged = cause;
-  }
-
-  private async drain(): Promise<void> {
-    const inFlight = Promise.all(this.inFlight.values());
-    await Promise.race([
-      inFlight,
-      this.context.clock.sleep(DRAIN_TIMEOUT_MS, this.forceStop.signal),
-    ]);
-    this.forceStop.abort();
-    await inFlight;
   }
 }
