@@ -107,17 +107,14 @@ export async function clearHold(tx: Transaction, hold: Hold, reason: string): Pr
   await notifyCohort(tx, { before, after }, hold, { reason: notice, actor: null, ending });
 }
 
-/**
- * Ends some active holds of one cohort for good. The caller must then call `releaseCohorts`.
- *
- * @param ended At least one hold.
- */
+/** Ends some active holds of one cohort for good. The caller must then call `releaseCohorts`. */
 export async function resumeHolds(
   tx: Transaction,
   ended: readonly Hold[],
   change: Pick<CohortChange, 'reason' | 'actor' | 'ending'>,
 ): Promise<void> {
   const cause = ended.find(({ runId }) => runId !== null) ?? (ended[0]);
+  if (!cause) return;
   const { experiment, cohort } = cause;
   const before = await holdsOf(tx, experiment, cohort);
   for (const hold of ended) {
