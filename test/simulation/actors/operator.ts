@@ -191,10 +191,14 @@ export class Operator {
     const { random } = this.process;
     for (const { id, job, cohort, window, state, fallbackState } of runs) {
       if (![state, fallbackState].includes('UNCERTAIN') || !random.chance(probability)) continue;
-      const commit = this.reality.lookUpCommit(job, cohort, window, state !== 'UNCERTAIN');
+      const isFallback = state !== 'UNCERTAIN';
+      const commit = this.reality.lookUpCommit(job, cohort, window, isFallback);
+      const ofKind = attempts.filter(
+        (each) => each.runId === id && Boolean(each.isFallback) === isFallback,
+      );
       const input = {
         ...{ id, reason, committed: commit !== undefined, counts: commit?.counts },
-        attempt: attempts.filter(({ runId }) => runId === id).length,
+        attempt: Math.max(...ofKind.map(({ number }) => number)),
         // The ledger refuses a true time that its own wrong clock made look impossible.
         finishedAt: commit && random.chance(0.7) ? new Date(commit.endedAt!) : undefined,
       };

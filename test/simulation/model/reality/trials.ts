@@ -56,7 +56,10 @@ export function checkTrials(context: CheckContext) {
     const isOverruled = history.commands
       .inProgressFor(trial)
       .some(({ name }) => name === 'rollBack' || name === 'freeze');
-    if (isOverruled) return world.recordJudgement('trials that an operator ended');
+    if (isOverruled) {
+      world.recordJudgement('trials that an operator ended');
+      return;
+    }
 
     // The holds of one cohort fail together, even if their trials began at different times.
     const jobs = history
