@@ -216,6 +216,39 @@ describeWithUnleash('the Unleash target', (server) => {
     expect(await served()).toEqual(['control', 'b']);
   });
 
+  it('fails with a contextField that Unleash lacks, and leaves the exclusion as it is', async () => {
+    const { ledger, watch, served, snapshot } = await setUp();
+    const first = watch();
+    await ledger.rollBack('loot', 'a');
+    await ledger.untilState('APPLIED');
+    await first.stop();
+    const before = await snapshot();
+
+    await ledger.rollBack('loot', 'b');
+    watch({}, { contextField: 'chort' });
+    expect((await ledger.untilState('FAILING')).lastError).toMatch(/no context field "chort"/);
+    expect(await enforcementOfHolds(ledger)).toMatchObject({ b: [{ state: 'FAILING' }] });
+    expect(await snapshot()).toEqual(before);
+    expect(await served()).toEqual(['control', 'b']);
+  });
+
+  it('keeps a cohort off until its resume when contextField changes to another field', async () => {
+    const { ledger, watch, served, ownSegments } = await setUp();
+    const first = watch();
+    await ledger.rollBackAll(['a', 'b']);
+    await ledger.untilState('APPLIED');
+    await first.stop();
+
+    await ledger.resume('loot', 'b');
+    watch({}, { contextField: 'userId' });
+    await ledger.untilState('APPLIED');
+    expect(await served()).toEqual(['control', 'b']);
+
+    await ledger.resume('loot', 'a');
+    await ledger.untilState('APPLIED');
+    expect(await ownSegments()).toEqual([]);
+  });
+
   it('changes the other strategies when one has no room for another segment', async () => {
     const constraints = [{ contextName: 'cohort', operator: 'IN', values: ['control'] }];
     const full = await Promise.all(

@@ -30,5 +30,6 @@ export const FLAG = z.object({
   environments: z.record(z.string(), CONFIG),
 });
 
+export type Clause = z.output<typeof CLAUSE>;
 export type Rule = z.output<typeof RULE>;
 export type FlagConfig = z.output<typeof CONFIG>;

@@ -197,3 +197,22 @@ it('tests access with a dry run that has no change in it', async () => {
   expect(await setUp({}, { token: 'sdk-key' }).check()).toMatch(/401.*not an SDK key/);
   expect(await setUp({}, { environment: 'prod' }).check()).toMatch(/no environment "prod"/);
 });
+
+it.each([{ attribute: 'chort' }, { contextKind: 'usr' }])(
+  'keeps a cohort off by its earlier rule, until its resume, after a change to %j',
+  async (change) => {
+    const first = setUp({ rules: [] });
+    await first.want('a', 'b');
+    const { service, want, config } = setUp(first.config(), change);
+    const clauses = () => config().rules.flatMap((rule: any) => rule.clauses);
+    const [earlier] = aRule(['a']).clauses;
+
+    expect(await want('a', 'c')).toBeUndefined();
+    expect(await want('a', 'c')).toBeUndefined();
+    expect(clauses()).toEqual([{ ...earlier, ...change, values: ['a', 'c'] }, earlier]);
+    expect(service.patches).toHaveLength(1);
+
+    expect(await want()).toBeUndefined();
+    expect(clauses()).toEqual([]);
+  },
+);

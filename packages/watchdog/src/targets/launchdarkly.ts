@@ -1,9 +1,13 @@
 // The rolled-back cohorts are listed in one targeting rule that this target owns, at the top of the
 // flag's rules. It is changed with a JSON patch rather than a semantic patch, because only that can
 // require the flag to be as it was read.
+//
+// A new attribute or contextKind may be a mistake, so a cohort also stays in a rule with the earlier
+// ones until it is resumed.
+import { isDeepStrictEqual } from 'node:util';
 import { OptionError } from '../channels/option-error.ts';
 import { apiPath, JsonApi } from './json-api.ts';
-import type { FlagConfig, Rule } from './launchdarkly-responses.ts';
+import type { Clause, FlagConfig, Rule } from './launchdarkly-responses.ts';
 import { type Target, type TargetContext, TargetError } from './target.ts';
 
 const DEFAULT_URL = 'https://app.launchdarkly.com';
@@ -37,6 +41,10 @@ const marksOf = ({ name }: TargetContext): { ref: string; description: string } 
   ref: `runledger-${name}`,
   description: `Rolled back by Runledger (${name})`,
 });
+
+/** Whether neither the rule nor one before it serves another variation. */
+const isReached = ({ rules, variation }: Config, index: number): boolean =>
+  rules.slice(0, index + 1).every((rule) => rule.variation === variation);
 
 /** Serves the off variation of one LaunchDarkly flag to the rolled-back cohorts. */
 export function launchDarkly(options: LaunchDarklyOptions): Target {
@@ -85,16 +93,43 @@ export function launchDarkly(options: LaunchDarklyOptions): Target {
   }
 
   /** The cohorts that the rule switches off, if it is as this target writes it. */
-  function cohortsOf({ rules, variation }: Config, index: number): string[] {
-    const [clause, ...others] = rules[index]?.clauses ?? [];
+  function cohortsOf(config: Config, index: number): string[] {
+    const [clause, ...others] = config.rules[index]?.clauses ?? [];
     const isEffective =
-      rules.slice(0, index + 1).every((rule) => rule.variation === variation) &&
+      isReached(config, index) &&
       others.length === 0 &&
       clause?.contextKind === contextKind &&
       clause.attribute === attribute &&
       clause.op === 'in' &&
       !clause.negate;
     return isEffective ? clause.values.map(String) : [];
+  }
+
+  /** The clauses of its rules that name cohorts by another attribute or kind of context. */
+  const earlierClauses = ({ rules }: Config, context: TargetContext): Clause[] =>
+    rules
+      .filter((rule) => isOwned(rule, marksOf(context)) && rule.clauses.length === 1)
+      .flatMap(({ clauses }) => clauses)
+      .filter(({ op, negate }) => op === 'in' && !negate)
+      .filter((each) => each.attribute !== attribute || each.contextKind !== contextKind);
+
+  function wantedClauses(cohorts: readonly string[], earlier: readonly Clause[]): Clause[] {
+    const wanted = new Set<unknown>(cohorts);
+    return [
+      { contextKind, attribute, op: 'in', values: [...cohorts], negate: false },
+      ...earlier.map((each) => ({ ...each, values: each.values.filter((v) => wanted.has(v)) })),
+    ].filter(({ values }) => values.length > 0);
+  }
+
+  /** Whether its rules are these clauses, in effect, and nothing else. */
+  function hasRules(config: Config, context: TargetContext, clauses: readonly Clause[]): boolean {
+    const owned = ownedIndexes(config, context);
+    return (
+      isDeepStrictEqual(
+        owned.map((index) => config.rules[index]?.clauses),
+        clauses.map((clause) => [clause]),
+      ) && owned.every((index) => isReached(config, index))
+    );
   }
 
   /** Individual targets come before every rule. They name cohorts only if the attribute is `key`. */
@@ -117,30 +152,35 @@ export function launchDarkly(options: LaunchDarklyOptions): Target {
       const lists = ownedIndexes(config, context).map((index) => cohortsOf(config, index));
       const [listed, targeted] = [lists.flat(), targetedKeys(config)];
       const off = listed.filter((cohort) => !targeted.has(cohort));
+      const clauses = wantedClauses(listed, earlierClauses(config, context));
       return {
         off,
-        needsRepair: off.length < listed.length || lists.some(({ length }) => length === 0),
+        needsRepair: off.length < listed.length || !hasRules(config, context, clauses),
       };
     },
 
     async apply({ cohorts }, context) {
       const config = await readConfig(context);
       const owned = ownedIndexes(config, context);
-      const listed = owned.map((index) => cohortsOf(config, index).join());
-      const clause = { contextKind, attribute, op: 'in', values: cohorts, negate: false };
-      const { variation } = config;
-      const rule = { ...marksOf(context), variation, clauses: [clause], trackEvents: false };
-      const isInStep =
-        cohorts.length > 0 ? listed.length === 1 && listed[0] === cohorts.join() : !owned.length;
+      const clauses = wantedClauses(cohorts, earlierClauses(config, context));
+      const { ref, description } = marksOf(context);
+      const rules = clauses.map((clause, index) => ({
+        ref: index === 0 ? ref : `${ref}/${index}`,
+        ...{ description, variation: config.variation, clauses: [clause], trackEvents: false },
+      }));
 
-      if (!isInStep) {
+      if (!hasRules(config, context, clauses)) {
         await patch(context, config, {
           comment: `Runledger: rolled-back cohorts: ${cohorts.length}.`,
           operations: [
             ...owned
               .reverse()
               .map((index) => ({ op: 'remove', path: `${pointer}/rules/${index}` })),
-            ...(cohorts.length > 0 ? [{ op: 'add', path: `${pointer}/rules/0`, value: rule }] : []),
+            ...rules.map((value, index) => ({
+              op: 'add',
+              path: `${pointer}/rules/${index}`,
+              value,
+            })),
           ],
         });
       }

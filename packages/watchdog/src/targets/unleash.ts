@@ -4,12 +4,15 @@
 //
 // Unleash has no conditional update. So a segment is replaced rather than edited, and the old one is
 // deleted. A delayed request that would attach the old one then fails.
+//
+// A new contextField may be a mistake, so a cohort also stays excluded by the earlier field until it
+// is resumed.
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { OptionError } from '../channels/option-error.ts';
 import { type Target, type TargetContext, TargetError } from './target.ts';
 import { UnleashApi } from './unleash-api.ts';
-import type { Constraint, Segment } from './unleash-responses.ts';
+import type { Constraint, FlagEnvironment, Segment } from './unleash-responses.ts';
 
 /** Unleash's default limits. */
 const VALUES_PER_CONSTRAINT = 250;
@@ -36,6 +39,33 @@ const chunk = <Item>(items: readonly Item[], size: number): Item[][] =>
     items.slice(index * size, (index + 1) * size),
   );
 
+/** A cohort, and a context field by which it is excluded. */
+interface Exclusion {
+  readonly field: string;
+  readonly cohort: string;
+}
+
+const isExclusion = ({ operator, inverted }: Constraint): boolean =>
+  operator === 'NOT_IN' && !inverted;
+
+const exclusionsIn = (segments: readonly Segment[]): Exclusion[] =>
+  segments
+    .flatMap(({ constraints }) => constraints.filter(isExclusion))
+    .flatMap(({ contextName, values }) => values.map((cohort) => ({ field: contextName, cohort })));
+
+const constraintsFor = (exclusions: readonly Exclusion[]): Constraint[] =>
+  [...new Set(exclusions.map(({ field }) => field))].flatMap((contextName) => {
+    const cohorts = exclusions.flatMap(({ field, cohort }) =>
+      field === contextName ? cohort : [],
+    );
+    return chunk([...new Set(cohorts)], VALUES_PER_CONSTRAINT).map((values) => ({
+      contextName,
+      operator: 'NOT_IN',
+      values,
+      inverted: false,
+    }));
+  });
+
 /** Excludes the rolled-back cohorts from every strategy of one Unleash flag in one environment. */
 export function unleash(options: UnleashOptions): Target {
   const { project = 'default', flag, environment, contextField } = options;
@@ -45,19 +75,28 @@ export function unleash(options: UnleashOptions): Target {
   }
   const api = new UnleashApi({ ...options, project });
 
-  const exclusionOf = (cohorts: readonly string[]): Constraint[] =>
-    chunk(cohorts, VALUES_PER_CONSTRAINT).map((values) => ({
-      contextName: contextField,
-      operator: 'NOT_IN',
-      values,
-      inverted: false,
-    }));
-  const isExclusion = ({ contextName, operator, inverted }: Constraint): boolean =>
-    contextName === contextField && operator === 'NOT_IN' && !inverted;
   const excludedBy = (segments: readonly Segment[]): string[] =>
-    segments.flatMap(({ constraints }) =>
-      constraints.filter(isExclusion).flatMap(({ values }) => values),
+    exclusionsIn(segments).flatMap(({ field, cohort }) => (field === contextField ? cohort : []));
+
+  function wantedExclusions(cohorts: readonly string[], owned: readonly Segment[]): Exclusion[] {
+    const wanted = new Set(cohorts);
+    const earlier = exclusionsIn(owned)
+      .filter(({ field, cohort }) => field !== contextField && wanted.has(cohort))
+      .map((each) => [JSON.stringify(each), each] as const);
+    return [
+      ...cohorts.map((cohort) => ({ field: contextField, cohort })),
+      ...new Map(earlier).values(),
+    ];
+  }
+
+  /** Unleash accepts a constraint on a field that it does not have, which would exclude nobody. */
+  async function readCheckedEnvironment(context: TargetContext): Promise<FlagEnvironment> {
+    const found = await api.readEnvironment(context);
+    if (await api.hasContextField(context, contextField)) return found;
+    throw new TargetError(
+      `Unleash has no context field "${contextField}". Check contextField, or create the field.`,
     );
+  }
 
   /** Either mark is enough, so that a segment is still found after someone has edited the other. */
   const marksOf = ({ name }: TargetContext): { prefix: string; description: string } => ({
@@ -76,7 +115,7 @@ export function unleash(options: UnleashOptions): Target {
     description: `Unleash flag ${project}/${flag} in ${environment}`,
 
     async read(context) {
-      const { enabled, strategies } = await api.readEnvironment(context);
+      const { enabled, strategies } = await readCheckedEnvironment(context);
       const owned = await ownedSegments(context);
       const attached = strategies.map(({ segments }) =>
         owned.filter(({ id }) => segments.includes(id)),
@@ -85,13 +124,14 @@ export function unleash(options: UnleashOptions): Target {
       const servesEveryone = enabled && strategies.length === 0;
       const isMisplaced = (segment: Segment): boolean =>
         attached.some((list) => list.includes(segment) !== segment.constraints.length > 0);
+      const listed = new Set(excludedBy(owned));
       return {
         off: servesEveryone
           ? []
-          : excludedBy(owned).filter((cohort) => exclusions.every((each) => each.has(cohort))),
-        needsRepair: owned.some(
-          (segment) => isMisplaced(segment) || !segment.constraints.every(isExclusion),
-        ),
+          : [...listed].filter((cohort) => exclusions.every((each) => each.has(cohort))),
+        needsRepair:
+          owned.some((each) => isMisplaced(each) || !each.constraints.every(isExclusion)) ||
+          exclusionsIn(owned).some(({ cohort }) => !listed.has(cohort)),
       };
     },
 
@@ -100,8 +140,9 @@ export function unleash(options: UnleashOptions): Target {
       const owned = await ownedSegments(context);
       const listable = cohorts.filter(({ length }) => length <= MAX_VALUE_LENGTH);
       const wanted: number[] = [];
-      for (const [index, group] of chunk(listable, cohortsPerSegment).entries()) {
-        const constraints = exclusionOf(group);
+      const groups = chunk(wantedExclusions(listable, owned), cohortsPerSegment);
+      for (const [index, group] of groups.entries()) {
+        const constraints = constraintsFor(group);
         const name = `${prefix}${version}-${index + 1}`;
         const segment =
           owned.find((each) => isDeepStrictEqual(each.constraints, constraints)) ??
@@ -141,12 +182,7 @@ export function unleash(options: UnleashOptions): Target {
     },
 
     async check(context) {
-      await api.readEnvironment(context);
-      if (!(await api.hasContextField(context, contextField))) {
-        throw new TargetError(
-          `Unleash has no context field "${contextField}". Check contextField.`,
-        );
-      }
+      await readCheckedEnvironment(context);
       const probe = { name: `runledger-test-${randomUUID()}`, constraints: [] };
       await api.deleteSegment(context, await api.createSegment(context, probe));
     },
