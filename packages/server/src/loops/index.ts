@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Logger } from 'pino';
 import { DEFAULT_RETENTION_MS } from '../domain/retention.ts';
 import { announceIncidents } from '../ledger/incidents/announce-incidents.ts';
@@ -51,6 +52,7 @@ export function startLoops(
   retention = DEFAULT_RETENTION_MS,
 ): () => Promise<void> {
   const stop = new AbortController();
+  setMaxListeners(0, stop.signal); // Each loop listens to it.
   const running = createLoops(ledger, log, retention).map((loop) =>
     runLoop(loop, log, stop.signal),
   );
