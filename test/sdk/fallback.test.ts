@@ -70,7 +70,12 @@ test('a listener on overdueRuns serves the window that failed, after the next on
   const { latestCursor: after } = await server.admin.gql('{ latestCursor }');
   const { job } = plain;
   await server.advance(10_000);
-  await expect(ledger.report({ job, cohort: 'a', fallback }, failWith('BROKEN'))).rejects.toThrow();
+  // The window is named, because the next one may already accept early reports.
+  const { now } = await server.admin.gql('{ now }');
+  const window = new Date(Math.floor(Date.parse(now) / 10_000) * 10_000);
+  await expect(
+    ledger.report({ job, cohort: 'a', window, fallback }, failWith('BROKEN')),
+  ).rejects.toThrow();
   await server.advance(15_000);
   const watchdog = await server.startWatchdog();
 
