@@ -35,10 +35,10 @@ export class Worker {
 
   /** A rollback comes after its night's deadline, so only this call still serves that night. */
   async serveFailedNights(after: string): Promise<void> {
-    for await (const { run, decision } of this.ledger.overdueRuns({ job: REMINDER_JOB, after })) {
-      if (decision.action !== 'ROLLBACK') continue;
+    for await (const { run, halted } of this.ledger.overdueRuns({ job: REMINDER_JOB, after })) {
+      if (!halted) continue;
       const options = { ...this.optionsFor(run.window), cohort: run.cohort };
-      await this.ledger.report(options, this.release.remind);
+      await this.ledger.report(options, this.release.remind).catch(console.error);
     }
   }
 

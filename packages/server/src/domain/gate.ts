@@ -1,6 +1,7 @@
 import { type Hold, isActive, isOnTrial } from './holds/hold.ts';
 import { isOnTime } from './runs/health.ts';
 import type { Run } from './runs/run.ts';
+import type { Instant } from './shared/instant.ts';
 
 /** Ordered from least to most severe. */
 export const SIGNALS = ['ADVANCE', 'WAIT', 'FREEZE', 'ROLLBACK'] as const;
@@ -28,11 +29,10 @@ export interface GateInput {
   readonly undecided: string | null;
   /** The id of a PENDING run that is FAILED or UNCERTAIN. */
   readonly failing: string | null;
-  /**
-   * The newest run that is neither PENDING nor EXCUSED, or that a withdrawn rollback excused. If
-   * there is none, a run that its worker skipped.
-   */
+  /** The newest run that is neither PENDING nor EXCUSED, or that a withdrawn rollback excused. */
   readonly newest: Run | null;
+  /** Its newest skipped window, if its worker has never done anything but skip. */
+  readonly lastSkip: Instant | null;
   readonly advanceAfter: number;
   /** Its latest on-time runs in a row at the current revision. Null if one is enough. */
   readonly streak: number | null;
@@ -66,9 +66,9 @@ function missingProof(input: GateInput): string | undefined {
 }
 
 function waitFor(input: GateInput): Gate | undefined {
-  const { job, cohort, newest } = input;
+  const { job, cohort, newest, lastSkip } = input;
   const obstacle = unsettledTrouble(input) ?? (input.paused ? `${job} is paused.` : undefined);
-  if (obstacle === undefined && newest?.state === 'SKIPPED' && newest.excuse === 'SKIPPED') {
+  if (obstacle === undefined && lastSkip !== null && lastSkip > (newest?.window ?? 0)) {
     const reason = `${job} has only ever skipped its runs for ${cohort}.`;
     return { signal: 'WAIT', reason, job, onlySkipped: true };
   }

@@ -43,6 +43,16 @@ describeLedger('bake time', (open) => {
     expect(signals).toEqual(['WAIT', 'ADVANCE', 'WAIT', 'ADVANCE']);
   });
 
+  it('does not wait for a cohort that only skips after a miss that it shared', async () => {
+    const ledger = await withJob({ cohorts: ['control', 'empty', 'full'] });
+    expect(await actionsAt(ledger, '12:07')).toEqual(['FREEZE', 'FREEZE', 'FREEZE']);
+    for (const cohort of ['control', 'full']) await succeedAt(ledger, '12:10', cohort);
+    expect((await ledger.gate('loot')).signal).toBe('FREEZE');
+
+    await ledger.skip(keyOf('12:10', 'empty'));
+    expect((await ledger.gate('loot')).signal).toBe('ADVANCE');
+  });
+
   it('lets the other treatments decide for a cohort that has only ever skipped', async () => {
     const ledger = await withJob({ cohorts: ['control', 'empty', 'full'] });
     await succeedAt(ledger, '12:05', 'control');

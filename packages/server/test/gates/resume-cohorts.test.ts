@@ -99,6 +99,17 @@ describeLedger('resuming many cohorts', (open) => {
     expect((await resumeCohorts(ledger, { cohorts: ['a'] })).count).toBe(1);
   });
 
+  it('resumes by name after the last job has left the experiment', async () => {
+    const ledger = await withHolds();
+    await defineRewards(ledger, { experiment: 'renamed', reason: 'Renamed.' });
+    await expect(resumeCohorts(ledger, { cohorts: ['nobody'] })).rejects.toThrow('no cohort');
+    expect((await resumeCohorts(ledger, { cohorts: ['a'] })).count).toBe(1);
+    await ledger.resume('loot', 'b');
+    expect(await ledger.gql('{ experiment(name: "loot", includeEnded: true) { name } }')).toEqual({
+      experiment: null,
+    });
+  });
+
   it('names the cause of a refusal, and resumes nothing', async () => {
     const ledger = await withHolds();
     await ledger.define({ name: 'other', grace: '1m' });
@@ -113,7 +124,7 @@ describeLedger('resuming many cohorts', (open) => {
       [{ incident: '9999' }, 'There is no incident 9999'],
       [{ incident: other.id }, 'not in this experiment'],
       [{ all: true, experiment: 'lot' }, 'loot'],
-      [{ all: true, asOf: 'yesterday' }, 'not a valid cursor'],
+      [{ all: true, asOf: 'yesterday' }, 'asOf is not a valid cursor'],
       [{ all: true, reason: ' ' }, 'reason'],
     ] as const) {
       await expect(resumeCohorts(ledger, fields)).rejects.toThrow(message);

@@ -1,3 +1,4 @@
+import { follow, latestCursor, sseClient } from '@runledger/test-support/api-helpers';
 import {
   actionsAt,
   defineRewards,
@@ -7,7 +8,7 @@ import {
   succeedAt,
 } from '@runledger/test-support/rollout';
 import { at, describeLedger, type TestLedger } from '@runledger/test-support/test-ledger';
-import { incidents, messageTypes, withChat } from '../helpers/alerts.ts';
+import { incidents, messageTypes, nodes, withChat } from '../helpers/alerts.ts';
 import { activeHolds, resumeCohorts } from '../helpers/resume.ts';
 
 const startTrial = (ledger: TestLedger) => resumeCohorts(ledger, { all: true, trial: true });
@@ -49,7 +50,8 @@ describeLedger('a trial', (open) => {
 
     await succeedAt(ledger, '12:15');
     expect(await signalOf(ledger)).toBe('ADVANCE');
-    expect((await messageTypes(ledger)).slice(-2)).toEqual([
+    expect((await messageTypes(ledger)).slice(-3)).toEqual([
+      'experiment.resumed',
       'experiment.resumed',
       'incident.resolved',
     ]);
@@ -57,6 +59,55 @@ describeLedger('a trial', (open) => {
     expect(events).toMatchObject([
       { type: 'TRIAL_STARTED' },
       { type: 'COHORT_RESUMED', actor: null },
+    ]);
+  });
+
+  it('gets one message when the last of its cohorts has passed', async () => {
+    const ledger = await withChat(open());
+    await defineRewards(ledger, { cohorts: ['a', 'b'], startsAt: at('12:05') });
+    for (const cohort of ['a', 'b']) await ledger.rollBack('loot', cohort);
+    await startTrial(ledger);
+    await succeedAt(ledger, '12:05');
+    expect(await messageTypes(ledger)).toHaveLength(1);
+
+    await succeedAt(ledger, '12:05', 'b');
+    const { deliveries } = await ledger.gql(`{ deliveries { edges { node {
+      notification { resume { cohorts trial actor } } } } } }`);
+    expect(nodes(deliveries).map(({ notification }) => notification.resume)).toEqual([
+      { cohorts: ['a', 'b'], trial: false, actor: null },
+      { cohorts: ['a', 'b'], trial: true, actor: 'admin' },
+    ]);
+  });
+
+  it('does not count a run that was faster than `minDuration`', async () => {
+    const ledger = await onTrial({ minDuration: '10s' });
+    for (const [window, end, signal] of [
+      ['12:10', '12:10:01', 'ROLLBACK'],
+      ['12:15', '12:15:10', 'ADVANCE'],
+    ] as const) {
+      await ledger.advanceTo(end);
+      await ledger.complete(keyOf(window), { times: { sentAt: at(end), startedAt: at(window) } });
+      expect(await signalOf(ledger)).toBe(signal);
+    }
+  });
+
+  it('tells a listener to serve the window that failed it, although that only alerts', async () => {
+    const ledger = await onTrial();
+    await defineRewards(ledger, { tolerance: 3, reason: 'Changed.' });
+    const after = await latestCursor(ledger);
+    await actionsAt(ledger, '12:12');
+    const feed = follow(
+      sseClient(ledger.url, ledger.key),
+      `subscription { overdueRuns(after: "${after}") { halted decision { action explanation } } }`,
+    );
+    expect(await feed.take(1)).toEqual([
+      {
+        halted: true,
+        decision: {
+          action: 'ALERT',
+          explanation: expect.stringContaining("failed the cohort's trial"),
+        },
+      },
     ]);
   });
 

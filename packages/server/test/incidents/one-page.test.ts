@@ -178,16 +178,19 @@ describeLedger('the messages of jobs behind an upstream incident', (open) => {
     ]);
   });
 
-  test('a trial that a breach ends is announced although the upstream is failing', async () => {
-    const ledger = await withChat(open());
-    await defineSnapshot(ledger);
-    await defineRewards(ledger, { after: ['snapshot'] });
-    await ledger.rollBack('loot', 'a');
-    await ledger.gql(`mutation { resumeCohorts(input: {
+  test.each(['rollBack', 'freeze'])(
+    'a trial after %s that a breach ends is announced although the upstream is failing',
+    async (hold) => {
+      const ledger = await withChat(open());
+      await defineSnapshot(ledger);
+      await defineRewards(ledger, { after: ['snapshot'] });
+      await ledger[hold]('loot', 'a');
+      await ledger.gql(`mutation { resumeCohorts(input: {
       experiment: "loot", all: true, trial: true, reason: "Fixed." }) { __typename } }`);
-    await watchUntil(ledger, '12:02');
-    expect((await headlines(ledger)).slice(-2)).toEqual(['opened snapshot', 'opened rewards']);
-  });
+      await watchUntil(ledger, '12:02');
+      expect((await headlines(ledger)).slice(-2)).toEqual(['opened snapshot', 'opened rewards']);
+    },
+  );
 
   test('a slow start behind a failed upstream needs no page either', async () => {
     const ledger = await withPipeline(withChat(open()), {}, { startWithin: '30s' });

@@ -41,9 +41,10 @@ describe('query plans on SQLite', () => {
       expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline<?)'),
       expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),
       expect.stringContaining('(job=? AND cohort=?)'),
-      // A skipped run is looked for only if the cohort has no other.
-      expect.stringContaining('(job=? AND cohort=?)'),
       expect.stringContaining('(id=?)'),
+      // The newest run never started, so the cohort may be one that only skips.
+      expect.stringContaining('(job=? AND cohort=?)'),
+      expect.stringContaining('(job=? AND cohort=?)'),
     ]);
   });
 });

@@ -53,17 +53,18 @@ export function describeResume(
 ): MessageContent {
   const { experiment, cohortCount, cohorts, trial, reason, actor } = resume;
   const unnamed = cohortCount - cohorts.length;
+  const ending = actor === null ? 'resumed after passing a trial' : 'resumed';
   return {
     thread: `resume/${id}`,
     phase: 'resolved',
     severity: 'info',
     labels: { experiment },
-    title: `${experiment}: ${formatCount(cohortCount, 'cohort')} ${trial ? 'put on trial' : 'resumed'}`,
+    title: `${experiment}: ${formatCount(cohortCount, 'cohort')} ${trial ? 'put on trial' : ending}`,
     lines: [
       `Cohorts: ${cohorts.join(', ')}${unnamed > 0 ? `, and ${formatCount(unnamed)} more` : ''}.`,
       ...(trial ? ['Their work runs again, but their holds stay until it has been on time.'] : []),
       `Reason: ${reason}`,
-      `By: ${actor}`,
+      ...(actor === null ? [] : [`By: ${actor}`]),
     ],
     link: `${baseUrl}/experiments/${encodeURI(experiment)}`,
     data: resume,

@@ -9,6 +9,7 @@ import type { JobVersion } from '../jobs/job.ts';
 import { isScheduled } from '../planning/window.ts';
 import { decidingAttempt } from '../runs/derive-run.ts';
 import type { Evidence } from '../runs/evidence.ts';
+import { isSkippedInTime } from '../runs/health.ts';
 import type { Run } from '../runs/run.ts';
 import { fixedTimetable } from '../schedule/index.ts';
 import type { Instant } from '../shared/instant.ts';
@@ -31,9 +32,7 @@ export type Withdrawal = keyof typeof WITHDRAWAL_REASONS;
  */
 export function disproofOf(run: Run): Withdrawal | undefined {
   if (isOnTime(run)) return 'ON_TIME';
-  const skippedInTime =
-    run.state === 'SKIPPED' && run.skipCode !== null && (run.finishedAt ?? 0) <= run.deadline;
-  return skippedInTime || run.excuse === 'SUPERSEDED' || run.excuse === 'UNUSED'
+  return isSkippedInTime(run) || run.excuse === 'SUPERSEDED' || run.excuse === 'UNUSED'
     ? 'NOT_REQUIRED'
     : undefined;
 }

@@ -17,12 +17,13 @@ export interface CohortChange {
   readonly incidentId?: number | null;
 }
 
-/** One call that resumed several cohorts, or put them on trial. */
+/** Cohorts that one call resumed or put on trial, or that have passed such a trial. */
 export interface ResumeSummary {
   readonly experiment: string;
   readonly cohortCount: number;
   readonly cohorts: readonly string[];
   readonly trial: boolean;
   readonly reason: string;
-  readonly actor: string;
+  /** Null if they passed a trial. */
+  readonly actor: string | null;
 }

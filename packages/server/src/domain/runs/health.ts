@@ -17,3 +17,7 @@ export function healthOf(run: Run, now: Instant): Health {
   if (run.state === 'SUCCEEDED') return 'LATE';
   return now < run.deadline ? 'PENDING' : 'OVERDUE';
 }
+
+/** Whether its worker reported by the deadline that there was nothing to do. */
+export const isSkippedInTime = ({ state, skipCode, finishedAt, deadline }: Run): boolean =>
+  state === 'SKIPPED' && skipCode !== null && (finishedAt ?? 0) <= deadline;

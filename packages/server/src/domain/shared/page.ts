@@ -23,13 +23,13 @@ const CURSOR = z.tuple([z.coerce.number<string>().int(), z.string().regex(/^\P{C
 export const toCursor = ({ number = 0, name = '' }: Partial<Position>): string =>
   Buffer.from(`${number} ${name}`).toString('base64url');
 
-export function fromCursor(cursor: string): Position {
+export function fromCursor(cursor: string, field = 'after'): Position {
   const { data } = CURSOR.safeParse(Buffer.from(cursor, 'base64url').toString().split(' '));
   const position = data && { number: data[0], name: data[1] };
   // Base64 decoding skips invalid characters, so a damaged cursor could decode to another position.
   // Encoding the position again detects that.
   if (!position || toCursor(position) !== cursor)
-    throw badInput('after is not a valid cursor. Use a cursor that this ledger returned.');
+    throw badInput(`${field} is not a valid cursor. Use a cursor that this ledger returned.`);
   return position;
 }
 

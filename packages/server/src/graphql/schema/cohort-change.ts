@@ -7,7 +7,7 @@ import { builder, describedEnum } from './builder.ts';
 const HoldEndingEnum = describedEnum<HoldEnding>('HoldEnding', 'How a hold ended.', {
   RESUMED: 'An operator resumed the cohort.',
   TRIAL_PASSED: 'The cohort had enough on-time runs during a trial.',
-  CLEARED: 'It was a freeze that clears itself, and a run was on time.',
+  CLEARED: 'It was a freeze that clears itself, and a run was on time or skipped in time.',
   WITHDRAWN: 'Later evidence disproved its decisions.',
 });
 
@@ -47,7 +47,7 @@ export const CohortChangeRef = builder.objectRef<CohortChange>('CohortChange').i
 });
 
 export const ResumeSummaryRef = builder.objectRef<ResumeSummary>('ResumeSummary').implement({
-  description: 'One call of `resumeCohorts`.',
+  description: 'One call of `resumeCohorts`, or the end of the trial that it began.',
   fields: (t) => ({
     experiment: t.exposeString('experiment', { description: "The experiment's name." }),
     cohortCount: t.exposeInt('cohortCount', { description: 'How many cohorts it changed.' }),
@@ -56,6 +56,9 @@ export const ResumeSummaryRef = builder.objectRef<ResumeSummary>('ResumeSummary'
     }),
     trial: t.exposeBoolean('trial', { description: 'Whether it put them on trial.' }),
     reason: t.exposeString('reason', { description: 'The reason that the operator gave.' }),
-    actor: t.exposeString('actor', { description: 'The name of the key that made the call.' }),
+    actor: t.exposeString('actor', {
+      nullable: true,
+      description: 'The name of the key that made the call. Null if the cohorts passed a trial.',
+    }),
   }),
 });

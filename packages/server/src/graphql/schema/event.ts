@@ -1,4 +1,5 @@
 import { EVENT_TYPES, type LedgerEvent } from '../../domain/event.ts';
+import { isHalted } from '../../domain/holds/hold.ts';
 import {
   followDecisions,
   followEvents,
@@ -6,6 +7,7 @@ import {
   overdueRunOf,
 } from '../../ledger/events/follow-events.ts';
 import { readEvents } from '../../ledger/events/read-events.ts';
+import { holdsOf } from '../../ledger/holds/holds.ts';
 import { readIncident } from '../../ledger/incidents/read-incidents.ts';
 import { runOf } from '../../ledger/runs/read-runs.ts';
 import { builder, describedEnum } from './builder.ts';
@@ -75,6 +77,13 @@ const OverdueRunRef = builder.objectRef<OverdueRun>('OverdueRun').implement({
     }),
     run: t.expose('run', { type: RunRef, description: 'The run as it is now.' }),
     decision: t.expose('decision', { type: DecisionRef, description: 'What was decided.' }),
+    halted: t.boolean({
+      description:
+        "Whether a rollback halts the cohort's work now, so that a start for this run would get its " +
+        'fallback. It can be true after any action, as when the breach failed a trial.',
+      resolve: async ({ decision: { experiment, cohort } }, _, { ledger }) =>
+        isHalted(await holdsOf(ledger.db, experiment, cohort)),
+    }),
   }),
 });
 

@@ -71,21 +71,31 @@ export function recordDecisions(
 }
 
 /** People must hear of a failed trial, so the job's tolerance does not cover its breach. */
-const withoutTolerance = (breach: Breach): Breach => ({
-  ...breach,
-  context: { ...breach.context, earlierBreaches: Infinity },
+const asFailedTrial = ({ run, decision, context }: Breach): Breach => ({
+  run,
+  decision: {
+    ...decision,
+    explanation: `${String(decision.explanation)}; it also failed the cohort's trial`,
+  },
+  context: { ...context, earlierBreaches: Infinity },
 });
 
-async function applyDecisions(tx: Transaction, breaches: readonly Breach[]): Promise<void> {
+async function applyDecisions(tx: Transaction, decided: readonly Breach[]): Promise<void> {
+  const failedTrials = await failTrialsFor(
+    tx,
+    decided.map(({ decision }) => decision),
+  );
+  const breaches = decided.map((each) =>
+    failedTrials.has(each.run.id) ? asFailedTrial(each) : each,
+  );
   const made = breaches.map(({ decision }) => decision);
-  const failedTrials = await failTrialsFor(tx, made);
   const placements = await placeHoldsFor(tx, made);
   for (const decision of made) {
     tx.put(decisions, { ...decision, holdId: placements.get(decision.runId)?.holdId ?? null });
   }
   await addBreachesToIncidents(
     tx,
-    breaches.map((breach) => (failedTrials.has(breach.run.id) ? withoutTolerance(breach) : breach)),
+    breaches,
     (id) => failedTrials.has(id) || (placements.get(id)?.isNew ?? false),
   );
   // An undecided breach keeps a withdrawn rollback in force and a trial going, so its decision may

@@ -97,8 +97,8 @@ export class Feed {
     return (await this.store.refresh()).lastEvent;
   }
 
-  async sequenceOf(cursor: string): Promise<number> {
-    const { number, name } = fromCursor(cursor);
+  async sequenceOf(cursor: string, field?: string): Promise<number> {
+    const { number, name } = fromCursor(cursor, field);
     if (!name.startsWith(`${this.store.head.id}@`) || number < 0) {
       throw new Refusal('CURSOR_EXPIRED', 'This cursor is not from the history of this ledger.');
     }

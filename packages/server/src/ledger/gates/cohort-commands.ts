@@ -1,12 +1,19 @@
-import { requireRole, requireWholeExperiment } from '../../domain/access/access.ts';
+import { type Caller, requireRole, requireWholeExperiment } from '../../domain/access/access.ts';
 import type { Gate } from '../../domain/gate.ts';
 import { type Hold, isActive, isOnTrial } from '../../domain/holds/hold.ts';
-import { hasCohort } from '../../domain/jobs/job.ts';
+import { hasCohort, type Job } from '../../domain/jobs/job.ts';
 import { parseName, parseReason } from '../../domain/shared/limits.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
-import { excuseRolledBack, holdsOf, placeHold, resumeHolds } from '../holds/holds.ts';
+import {
+  activeHoldsIn,
+  excuseRolledBack,
+  holdsOf,
+  placeHold,
+  resumeHolds,
+} from '../holds/holds.ts';
 import { failTrial } from '../holds/trials.ts';
 import type { CallerContext } from '../ledger.ts';
+import { activeJobsOf } from '../shared/experiment-jobs.ts';
 import { withNameSuggestions } from '../shared/suggest-names.ts';
 import { releaseCohorts } from '../withdrawals/review-holds.ts';
 import { cohortGates, jobsOfExperiment, unknownCohortError } from './read-gate.ts';
@@ -27,6 +34,25 @@ const REMOVED_COHORT_GATE: Gate = {
   job: null,
 };
 
+/**
+ * Returns an experiment's jobs, if the key covers them all. A rollback outlasts the experiment's last
+ * job, so a key that covers every job may still act on that.
+ */
+export async function jobsToCommand(
+  tx: Transaction,
+  caller: Caller,
+  experiment: string,
+): Promise<Job[]> {
+  const hasOnlyHolds =
+    caller.jobs === null &&
+    (await activeJobsOf(tx, experiment)).length === 0 &&
+    (await activeHoldsIn(tx, experiment)).length > 0;
+  if (hasOnlyHolds) return [];
+  const jobs = await jobsOfExperiment(tx, caller, experiment);
+  requireWholeExperiment(caller, experiment, jobs);
+  return jobs;
+}
+
 /** Applies an operator's command to a cohort, and returns the cohort's resulting gate. */
 async function runCohortCommand(
   context: CallerContext,
@@ -40,8 +66,7 @@ async function runCohortCommand(
   const command = { experiment, cohort, reason: parseReason(input.reason), actor: caller.name };
 
   const committed = ledger.write(async (tx) => {
-    const jobs = await jobsOfExperiment(tx, caller, experiment);
-    requireWholeExperiment(caller, experiment, jobs);
+    const jobs = await jobsToCommand(tx, caller, experiment);
     const activeHolds = (await holdsOf(tx, experiment, cohort)).filter(isActive);
     const jobVersions = await Promise.all(
       jobs.map(({ name, version }) => tx.jobVersion(name, version)),
@@ -55,6 +80,7 @@ async function runCohortCommand(
     await apply(tx, command, activeHolds);
   });
   await withNameSuggestions(context, committed);
+  if ((await activeJobsOf(ledger.db, experiment)).length === 0) return REMOVED_COHORT_GATE;
   return (await cohortGates(context, experiment, [cohort])).get(cohort) ?? REMOVED_COHORT_GATE;
 }
 

@@ -43,7 +43,10 @@ export async function unknownCohortError(
   { experiment, cohort, jobs }: { experiment: string; cohort: string; jobs: readonly Job[] },
 ): Promise<Refusal> {
   const visible = namesOf(jobs).filter((name) => covers(caller.jobs, name));
-  const hint = didYouMean(cohort, await listCohorts(db, visible, MAX_COHORTS));
+  const hint = didYouMean(
+    cohort,
+    visible.length > 0 ? await listCohorts(db, visible, MAX_COHORTS) : [],
+  );
   return notFound(`The experiment "${experiment}" has no cohort "${cohort}".${hint}`);
 }
 

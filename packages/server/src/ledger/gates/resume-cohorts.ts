@@ -1,8 +1,6 @@
-import { type Caller, requireRole, requireWholeExperiment } from '../../domain/access/access.ts';
-import type { ResumeSummary } from '../../domain/holds/cohort-change.ts';
+import { type Caller, requireRole } from '../../domain/access/access.ts';
 import { type Hold, isOnTrial } from '../../domain/holds/hold.ts';
 import { hasCohort, type Job } from '../../domain/jobs/job.ts';
-import { MAX_NAMES_IN_MESSAGE } from '../../domain/outbox/notification.ts';
 import {
   MAX_COHORTS,
   optional,
@@ -15,14 +13,15 @@ import { badInput, conflict, notFound } from '../../domain/shared/refusal.ts';
 import { affectedCohorts, events } from '../../store/tables/index.ts';
 import { groupBy } from '../../store/unit-of-work/reader.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
+import { announceResume } from '../holds/announce-resume.ts';
 import { activeHoldsIn, holdsOf, resumeHolds } from '../holds/holds.ts';
 import { startTrial } from '../holds/trials.ts';
 import { visibleIncident } from '../incidents/read-incidents.ts';
 import type { CallerContext } from '../ledger.ts';
-import { enqueueNotification, recipientsOf } from '../outbox/outbox.ts';
 import { withNameSuggestions } from '../shared/suggest-names.ts';
 import { releaseCohorts } from '../withdrawals/review-holds.ts';
-import { jobsOfExperiment, namesOf, unknownCohortError } from './read-gate.ts';
+import { jobsToCommand } from './cohort-commands.ts';
+import { namesOf, unknownCohortError } from './read-gate.ts';
 
 export interface ResumeCohortsInput {
   readonly experiment: string;
@@ -35,7 +34,11 @@ export interface ResumeCohortsInput {
 }
 
 /** With neither `cohorts` nor `incident`, it is for the whole experiment. */
-interface Command extends Omit<ResumeSummary, 'cohorts' | 'cohortCount'> {
+interface Command {
+  readonly experiment: string;
+  readonly trial: boolean;
+  readonly reason: string;
+  readonly actor: string;
   readonly cohorts: readonly string[] | null;
   readonly incident: number | null;
 }
@@ -113,20 +116,6 @@ async function requireNoHoldSince(
   throw conflict(`${subject} gained a hold or failed a trial after asOf, so nothing was resumed.`);
 }
 
-async function announce(
-  tx: Transaction,
-  { experiment, trial, reason, actor }: Command,
-  cohorts: readonly string[],
-  jobs: readonly Job[],
-): Promise<void> {
-  const type = 'experiment.resumed';
-  const recipients = await recipientsOf(tx, type, namesOf(jobs));
-  if (recipients.length === 0) return;
-  const names = { cohortCount: cohorts.length, cohorts: cohorts.slice(0, MAX_NAMES_IN_MESSAGE) };
-  const resume = { experiment, trial, reason, actor, ...names };
-  enqueueNotification(tx, { type, thread: `experiment/${experiment}`, resume }, recipients);
-}
-
 /** Resumes cohorts, or puts them on trial, in one transaction. Resolves to those that it changed. */
 export async function resumeCohorts(
   context: CallerContext,
@@ -136,11 +125,10 @@ export async function resumeCohorts(
   requireRole(caller, 'ADMIN');
   const command = parseCommand(caller, input);
   const { experiment, trial, reason, actor } = command;
-  const asOf = input.asOf == null ? null : await ledger.feed.sequenceOf(input.asOf);
+  const asOf = input.asOf == null ? null : await ledger.feed.sequenceOf(input.asOf, 'asOf');
 
   const committed = ledger.write(async (tx) => {
-    const jobs = await jobsOfExperiment(tx, caller, experiment);
-    requireWholeExperiment(caller, experiment, jobs);
+    const jobs = await jobsToCommand(tx, caller, experiment);
     const selected = await selectHolds(tx, caller, command, jobs);
     if (asOf !== null) await requireNoHoldSince(tx, experiment, selected, asOf);
 
@@ -154,7 +142,7 @@ export async function resumeCohorts(
       if (trial) startTrial(tx, holds, { reason, actor });
       else await resumeHolds(tx, holds, { reason, actor, ending: 'RESUMED' });
     }
-    await announce(tx, command, cohorts, jobs);
+    await announceResume(tx, { experiment, trial, reason, actor }, cohorts);
     await releaseCohorts(tx, experiment, cohorts);
     return cohorts;
   });

@@ -3,10 +3,11 @@ import { type Hold, isOnTrial } from '../../domain/holds/hold.ts';
 import { currentRevisionOf, hasCohort, type Job } from '../../domain/jobs/job.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { readStreaks } from '../../store/queries/gates/gate-inputs.ts';
-import { decisions } from '../../store/tables/index.ts';
+import { decisions, holds as holdRows } from '../../store/tables/index.ts';
 import { groupBy, type Reader } from '../../store/unit-of-work/reader.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
-import { holdsOf, resumeHolds } from '../holds/holds.ts';
+import { announceResume } from '../holds/announce-resume.ts';
+import { activeHoldsIn, holdsOf, resumeHolds } from '../holds/holds.ts';
 import { activeJobsOf } from '../shared/experiment-jobs.ts';
 import { releaseCohorts } from '../withdrawals/review-holds.ts';
 import { loadGateInputs } from './load-gate-inputs.ts';
@@ -55,6 +56,7 @@ export async function trialProgressOf(
       revision: currentRevisionOf(job, current),
       since: first.trialStartedAt as Instant,
       limit: current.advanceAfter,
+      minDuration: current.minDuration,
     };
     const streaks = await readStreaks(db, query, now);
     for (const { hold } of group) {
@@ -63,6 +65,29 @@ export async function trialProgressOf(
     }
   }
   return progress;
+}
+
+/** The cohorts that went on trial together get one message, when the last of them is done. */
+async function announceIfOver(
+  tx: Transaction,
+  experiment: string,
+  trialStartedAt: Instant,
+): Promise<void> {
+  const active = await activeHoldsIn(tx, experiment);
+  if (active.some((hold) => isOnTrial(hold) && hold.trialStartedAt === trialStartedAt)) return;
+  const passed = await tx.find(holdRows, {
+    experiment,
+    cleared: false,
+    trialStartedAt,
+    trialEndedAt: null,
+    withdrawal: null,
+  });
+  const stillHeld = new Set(active.map(({ cohort }) => cohort));
+  const cohorts = [...new Set(passed.map(({ cohort }) => cohort))].filter(
+    (each) => !stillHeld.has(each),
+  );
+  const reason = 'Enough runs of the trial were on time.';
+  await announceResume(tx, { experiment, trial: false, reason, actor: null }, cohorts.sort());
 }
 
 /** Ends the holds of one experiment that have passed their trial. */
@@ -93,6 +118,8 @@ async function passTrials(
   for (const ofCohort of passed.values()) {
     await resumeHolds(tx, ofCohort, { reason, actor: null, ending: 'TRIAL_PASSED' });
   }
+  const starts = [...passed.values()].flat().map(({ trialStartedAt }) => trialStartedAt as Instant);
+  for (const startedAt of new Set(starts)) await announceIfOver(tx, experiment, startedAt);
   await releaseCohorts(tx, experiment, [...passed.keys()]);
 }
 

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isBlocking } from '@runledger/rules';
 import type { UpstreamRun } from '../../domain/decisions/upstream.ts';
-import { isRolledBack } from '../../domain/holds/hold.ts';
+import { type Hold, isRolledBack } from '../../domain/holds/hold.ts';
 import type { AffectedCohort } from '../../domain/incidents/affected-cohort.ts';
 import {
   accountsUntil,
@@ -141,7 +141,9 @@ async function upstreamIncidentsOf(
   const { version, experiment } = await tx.require(jobs, { name: incident.job });
   // A breach ends a cohort's trial whatever its rule, and people must hear of that.
   const holds = groupBy(await activeHoldsIn(tx, experiment), ({ cohort }) => cohort);
-  if (cohorts.some(({ cohort }) => isRolledBack(holds.get(cohort) ?? [])))
+  const needsOwnMessage = (own: readonly Hold[]): boolean =>
+    isRolledBack(own) || own.some(({ trialEndedAt }) => trialEndedAt !== null);
+  if (cohorts.some(({ cohort }) => needsOwnMessage(holds.get(cohort) ?? [])))
     return NO_UPSTREAM_INCIDENTS;
   const catchUpTime = catchUpTimeFor((await tx.jobVersion(incident.job, version)).grace);
 

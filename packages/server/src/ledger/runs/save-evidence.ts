@@ -2,7 +2,7 @@ import type { EventType } from '../../domain/event.ts';
 import { describeRunChange } from '../../domain/incidents/run-change.ts';
 import { type Attempt, beganAt, endedAt } from '../../domain/runs/attempt.ts';
 import type { Evidence } from '../../domain/runs/evidence.ts';
-import { isOnTime } from '../../domain/runs/health.ts';
+import { isOnTime, isSkippedInTime } from '../../domain/runs/health.ts';
 import type { Run } from '../../domain/runs/run.ts';
 import { saveRun } from '../../store/queries/runs/save-run.ts';
 import { attempts, jobs, runs } from '../../store/tables/index.ts';
@@ -24,6 +24,8 @@ const EVENTS_BY_STATE: Record<Attempt['state'], [work: EventType, fallback: Even
   UNCERTAIN: ['RUN_UNCERTAIN', 'FALLBACK_UNCERTAIN'],
   SKIPPED: ['RUN_SKIPPED', 'FALLBACK_SKIPPED'],
 };
+
+const metDeadline = (run: Run): boolean => isOnTime(run) || isSkippedInTime(run);
 
 /** A delayed report from before the last change of revision does not change it back. */
 async function updateReportedRevision(tx: Transaction, attempt: Attempt): Promise<void> {
@@ -94,7 +96,7 @@ export async function saveEvidence(
   }
   if (run !== before.run) await reviewDecisionsOn(tx, before.run, run);
   await reviewSuperseded(tx, superseded);
-  if (isOnTime(run) && !isOnTime(before.run)) await clearFreezesOnTime(tx, run);
+  if (metDeadline(run) && !metDeadline(before.run)) await clearFreezesOnTime(tx, run);
   if (recovery) await reviewTrial(tx, after.jobVersion.experiment, run.cohort);
 
   await updateIncidentOnReport(tx, run, change);

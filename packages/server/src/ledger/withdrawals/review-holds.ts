@@ -27,6 +27,7 @@ export async function releaseCohorts(
   withdrawal?: Withdrawal,
 ): Promise<void> {
   const jobs = (await activeJobsOf(tx, experiment)).map(({ name }) => name);
+  if (jobs.length === 0) return;
   const excused = { job: { $in: jobs }, cohort: { $in: cohorts }, excuse: 'ROLLED_BACK' } as const;
   // After a resume, runs whose window has not opened are required again, unless the rollback stopped
   // a worker. After a withdrawal, so is every run that can still be on time.

@@ -51,10 +51,27 @@ export function readGateInputs(
          order by deadline limit 1) as failing,
        case when not ${isPaused} and not exists (select 1 from holds
            where experiment = ? and cohort = m.cohort and signal = 'ROLLBACK' and ended_at is null)
-         then coalesce((${RUN_OF_MEMBER} and ${COUNTED} order by window_at desc limit 1),
-           (${RUN_OF_MEMBER} and state = 'SKIPPED' and excuse = 'SKIPPED' limit 1)) end as newest
+         then (${RUN_OF_MEMBER} and ${COUNTED} order by window_at desc limit 1) end as newest
      from members m where ${where} order by cohort, job`,
     [now, now, ...pausedJobs, experiment, now, experiment, ...params],
+  );
+}
+
+/** The newest skipped window of each cohort whose worker has never done anything but skip. */
+export async function readLastSkips(
+  db: Reader,
+  job: string,
+  cohorts: readonly string[],
+): Promise<Map<string, Instant>> {
+  const rows = await db.sql<{ cohort: string; skipped: unknown }>(
+    `select cohort, (select window_at from runs where job = m.job and cohort = m.cohort
+         and state = 'SKIPPED' and excuse = 'SKIPPED' order by window_at desc limit 1) as skipped
+     from members m where job = ? and cohort in (?) and (${RUN_OF_MEMBER}
+       and state in ('SUCCEEDED', 'FAILED', 'UNCERTAIN') order by window_at limit 1) is null`,
+    [job, cohorts],
+  );
+  return new Map(
+    rows.flatMap(({ cohort, skipped }) => (skipped === null ? [] : [[cohort, Number(skipped)]])),
   );
 }
 
@@ -67,15 +84,21 @@ export interface StreakQuery {
   /** Earlier windows do not count. */
   readonly since: Instant;
   readonly limit: number;
+  /** A run that is known to have taken less time does not count. */
+  readonly minDuration?: number | null;
 }
 
 /** For each cohort that the job has, how many of its latest runs in a row were on time. */
 export async function readStreaks(
   db: Reader,
-  { experiment, job, cohorts, revision, since, limit }: StreakQuery,
+  { experiment, job, cohorts, revision, since, limit, minDuration }: StreakQuery,
   now: Instant,
 ): Promise<Map<string, number>> {
-  const [isProof, ...revisions] = allOf([ON_TIME], equals('revision', revision));
+  const [isProof, ...proofParams] = allOf(
+    [ON_TIME],
+    equals('revision', revision),
+    minDuration != null && ['(started_at is null or finished_at - started_at >= ?)', minDuration],
+  );
   const [where, ...params] = allOf(
     ['job = ? and removed_at is null', job],
     oneOf('cohort', cohorts),
@@ -88,7 +111,7 @@ export async function readStreaks(
            order by window_at desc limit ${limit}) latest
        ) counted where misses = 0) as streak
      from members m where ${where}`,
-    [...revisions, since, now, experiment, ...params],
+    [...proofParams, since, now, experiment, ...params],
   );
   return new Map(rows.map(({ cohort, streak }) => [cohort, Number(streak)]));
 }
