@@ -5,7 +5,7 @@ import { sharedCli } from '@runledger/test-support/cli';
 import { temporaryFolder } from '@runledger/test-support/databases';
 import { startReceiver } from '@runledger/test-support/receivers';
 import { ADMIN_KEY, runledger, startWatchdog } from '@runledger/test-support/runledger';
-import { listTargets } from '@runledger/test-support/targets';
+import { listTargets, registerTarget, removeTarget } from '@runledger/test-support/targets';
 import { until } from '@runledger/test-support/until';
 
 const { server, cli, json, expectError } = sharedCli();
@@ -98,4 +98,16 @@ it('reloads channels and targets under "up", and keeps them if the file is then 
   await admin.fail({ job: 'rewards', cohort: 'a', window: new Date().toISOString() });
   await until(() => chat.types().includes('incident.opened'));
   expect(up.logs('watchdog exited, restarting it')).toEqual([]);
+});
+
+it('has status name an unknown experiment, and one whose rollbacks are kept', async () => {
+  await server.admin.define({ ...JOB, name: 'pricing', experiment: 'prices' });
+  await server.admin.rollBack('prices', 'a');
+  await registerTarget(server.admin, { experiments: ['prices'] });
+  await registerTarget(server.admin, { experiments: ['prizes'] });
+  const { stdout } = await cli('status');
+  await removeTarget(server.admin);
+  expect(stdout).toMatch(
+    /^Targets:\n {2}flags serves prizes, but no job has that experiment\.\n {2}flags no longer lists prices\./m,
+  );
 });

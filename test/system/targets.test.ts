@@ -9,6 +9,7 @@ import {
   enforcementOfHolds,
   listTargets,
   openLedgerForTarget,
+  registerTarget,
 } from '@runledger/test-support/targets';
 import { until } from '@runledger/test-support/until';
 import { type Message, type Target, type WantedState, webhookTarget } from '@runledger/watchdog';
@@ -96,6 +97,24 @@ describe('a webhook target', () => {
     });
     const versions = receiver.requests.map(({ body }) => body.data.version);
     expect([...new Set(versions)].sort((a, b) => a - b)).toEqual(versions);
+  });
+
+  it('is still sent a rollback after its experiment is mistyped', async () => {
+    const [ledger, receiver] = [await openLedgerForTarget(), await startReceiver()];
+    await ledger.define({ name: 'billing', grace: '1d', experiment: 'other' });
+    await registerTarget(ledger);
+    await ledger.rollBack('loot', 'a');
+
+    const target = webhookTarget({ url: receiver.url, secret: SECRET });
+    const { logs } = watchInProcess(ledger, {
+      targets: [{ ...serving(target), experiments: ['lot', 'other'] }],
+    });
+    const warning = await until(() => logs('target keeps rollbacks of unlisted experiments')[0]);
+    expect(warning.experiments).toEqual(['loot']);
+    expect(receiver.requests[0]!.body.data.experiments).toContainEqual({
+      name: 'loot',
+      rolledBack: ['a'],
+    });
   });
 });
 

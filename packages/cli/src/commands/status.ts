@@ -1,11 +1,14 @@
 import { Option } from 'commander';
 import { type Page, request } from '../api.ts';
 import { clientCommand, type PrintOptions } from '../client-command.ts';
+import { describeTargetProblems } from '../doctor/check-targets.ts';
 import {
   AttentionDocument,
   type AttentionQuery,
   ChannelsDocument,
   type ChannelsQuery,
+  TargetsDocument,
+  type TargetsQuery,
 } from '../generated/graphql.ts';
 import { resolveRange } from '../input/selection.ts';
 import { parseDurationMs } from '../input/values.ts';
@@ -46,6 +49,11 @@ const problemSections = (lists: Omit<AttentionQuery, 'jobCount' | 'latestCursor'
   ...section('Failing deliveries', lists.deliveries, deliveryTable, 'channels list --all'),
 ];
 
+function targetSection(targets: TargetsQuery['targets']): string[] {
+  const problems = targets.flatMap(describeTargetProblems);
+  return problems.length > 0 ? ['Targets:', ...problems.map((line) => `  ${line}`), ''] : [];
+}
+
 function formatChannels({ status, channels }: ChannelsQuery): string {
   if (!status.hasChannel) return NO_CHANNEL_MESSAGE;
   const descriptions = channels.map(
@@ -56,13 +64,18 @@ function formatChannels({ status, channels }: ChannelsQuery): string {
 
 async function show(options: Options): Promise<void> {
   const { from } = await resolveRange(options);
-  const [{ jobCount, latestCursor, ...lists }, alerting] = await Promise.all([
+  const [{ jobCount, latestCursor, ...lists }, alerting, { targets }] = await Promise.all([
     request(AttentionDocument, { from, first: MAX_ROWS_SHOWN }),
     request(ChannelsDocument, {}),
+    request(TargetsDocument, {}),
   ]);
   const { status, channels } = alerting;
   const warning = status.standstill ?? status.neglect;
-  const problems = [...(warning ? [warning, ''] : []), ...problemSections(lists)];
+  const problems = [
+    ...(warning ? [warning, ''] : []),
+    ...problemSections(lists),
+    ...targetSection(targets),
+  ];
   const isAlertingHealthy =
     status.watchdogAlive && status.hasChannel && channels.every(({ alive }) => alive);
   const noProblemsMessage =
@@ -73,7 +86,7 @@ async function show(options: Options): Promise<void> {
   const pages = Object.entries<Page<object>>(lists);
   const data = {
     needsAttention: problems.length > 0 || !isAlertingHealthy,
-    ...{ ...status, channels, jobCount, latestCursor },
+    ...{ ...status, channels, targets, jobCount, latestCursor },
     ...Object.fromEntries(pages.map(([name, page]) => [name, nodesOf(page)])),
     truncated: pages.filter(([, page]) => page.pageInfo.hasNextPage).map(([name]) => name),
   };

@@ -5,11 +5,15 @@ import { CHECK_REQUEST_OPTIONS, type CheckResult, failed, ok } from './check-res
 
 /** One sentence for each reason why a rollback would not reach the target. */
 export function describeTargetProblems(target: TargetsQuery['targets'][number]): string[] {
-  const { name, lastError, alive, seenAt, unknownExperiments } = target;
+  const { name, lastError, alive, seenAt, unknownExperiments, keptExperiments } = target;
   return [
     ...(alive ? [] : [`No watchdog has served ${name} since ${formatUtc(seenAt)}.`]),
     ...(lastError === null ? [] : [`${name} is failing: ${lastError}`]),
     ...unknownExperiments.map((each) => `${name} serves ${each}, but no job has that experiment.`),
+    ...keptExperiments.map(
+      (each) =>
+        `${name} no longer lists ${each}. It keeps the earlier rollbacks of ${each} until they are resumed, and gets no new ones.`,
+    ),
   ];
 }
 

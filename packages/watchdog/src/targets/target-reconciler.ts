@@ -180,6 +180,17 @@ export class TargetReconciler {
     const isRepair = drifted || (wrote && state.target.read && summary === state.lastLogged);
     if (isRepair) log.warn(fields, 'target repaired');
     else if (summary !== state.lastLogged) log.info(fields, 'target in step');
+
+    const listed = state.experiments.map((name) => name.normalize('NFC'));
+    const experiments = wanted.experiments.flatMap(({ name, rolledBack }) =>
+      rolledBack.length > 0 && !listed.includes(name) ? name : [],
+    );
+    if (experiments.length > 0 && summary !== state.lastLogged) {
+      log.warn(
+        { target: state.name, experiments },
+        'target keeps rollbacks of unlisted experiments',
+      );
+    }
     state.lastLogged = summary;
   }
 

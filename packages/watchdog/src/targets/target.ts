@@ -4,7 +4,7 @@ export interface WantedState {
   readonly version: number;
   /** The cohorts that are rolled back in any of the target's experiments, sorted. */
   readonly cohorts: readonly string[];
-  /** The same, for each of the target's experiments. */
+  /** The same, for each of the target's experiments, and any earlier one with a rollback left. */
   readonly experiments: readonly {
     readonly name: string;
     readonly rolledBack: readonly string[];

@@ -25,7 +25,11 @@ export interface Rollback {
 const keyOf = ({ experiment, cohort }: Rollback | TargetCohort): string =>
   `${experiment}/${cohort}`;
 
-/** Returns the rows that must be added or replaced for the stored ones to match the rollbacks. */
+/**
+ * Returns the rows that must be added or replaced for the stored ones to match the rollbacks. A stored
+ * rollback stays until its hold ends, even if the target no longer lists its experiment, because
+ * that may be a mistake in the configuration.
+ */
 export function changedCohorts(
   target: Target,
   stored: readonly TargetCohort[],
@@ -49,7 +53,7 @@ export function changedCohorts(
   });
   return [
     ...rollbacks
-      .filter((each) => !known.has(keyOf(each)))
+      .filter((each) => !known.has(keyOf(each)) && target.experiments.includes(each.experiment))
       .map((each) => change(each, true, Math.max(each.startedAt, target.registeredAt))),
     ...off.filter((each) => !wanted.has(keyOf(each))).map((each) => change(each, false, now)),
   ];

@@ -3,7 +3,8 @@
 //
 // 1. Sync. The active rollbacks of the target's experiments are compared with its `TargetCohort`
 //    rows, and each difference becomes an unconfirmed row. Code that places or ends a hold need not
-//    know of targets, because a fingerprint of the rollbacks shows when a sync is needed.
+//    know of targets, because a fingerprint of the rollbacks shows when a sync is needed. An experiment
+//    that the target no longer lists is "kept" for as long as it has rows, and gains no new ones.
 // 2. Lease. One watchdog at a time gets the whole wanted state, under a new version.
 // 3. Report. A success confirms the rows that were part of that version, and no later one.
 import type { Instant } from '../shared/instant.ts';

@@ -33,7 +33,7 @@ const TargetLeaseRef = builder.objectRef<TargetLease>('TargetLease').implement({
     }),
     experiments: t.expose('experiments', {
       type: [WantedExperimentRef],
-      description: "Each of the target's experiments.",
+      description: "Each of the target's `experiments` and `keptExperiments`.",
     }),
   }),
 });

@@ -8,6 +8,7 @@ import {
   readNotificationEnforcement,
 } from '../../ledger/targets/read-enforcement.ts';
 import {
+  readKeptExperiments,
   readTargets,
   readUnknownExperiments,
   type TargetStatus,
@@ -71,10 +72,17 @@ const TargetRef = builder.objectRef<TargetStatus>('Target').implement({
     experiments: t.exposeStringList('experiments', { description: ABOUT.experiments }),
     unknownExperiments: t.stringList({
       description:
-        'Those of its experiments that no job names. If that is all of them, the target is left ' +
-        'as it is.',
+        'Those of its experiments that no job names. If that is all of them, the target is given ' +
+        'no new rollback.',
       extensions: { cost: 100 },
       resolve: (target, _, context) => readUnknownExperiments(context, target),
+    }),
+    keptExperiments: t.stringList({
+      description:
+        'The experiments that it no longer lists, and whose earlier rollbacks it keeps until they ' +
+        'are resumed. It is given no new rollback of them.',
+      extensions: { cost: 100 },
+      resolve: (target, _, context) => readKeptExperiments(context, target),
     }),
     state: t.expose('state', { type: TargetStateEnum, description: 'Its state as a whole.' }),
     lastError: t.exposeString('lastError', { nullable: true, description: ABOUT.lastError }),

@@ -15,6 +15,7 @@ import {
   type Target,
   type TargetInput,
 } from '../../domain/targets/target.ts';
+import { servedExperiments } from '../../store/queries/targets/kept-experiments.ts';
 import { isExperimentKnown } from '../../store/queries/targets/rollbacks.ts';
 import { targetCohorts, targets } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
@@ -40,8 +41,9 @@ export interface TargetLease {
  * A ledger that knows none of the target's experiments may be the wrong one, or a new and empty one.
  * Its lack of rollbacks must not switch cohorts on.
  */
-async function knowsAnyExperiment(db: Reader, { experiments }: Target): Promise<boolean> {
-  for (const experiment of experiments) if (await isExperimentKnown(db, experiment)) return true;
+async function knowsAnyExperiment(db: Reader, target: Target): Promise<boolean> {
+  for (const experiment of await servedExperiments(db, target))
+    if (await isExperimentKnown(db, experiment)) return true;
   return false;
 }
 
@@ -60,7 +62,7 @@ async function grantLease(
   const target = lease(await syncTarget(tx, before), tx.now);
   tx.put(targets, target);
   const rows = await tx.all(targetCohorts, { target: target.name });
-  const experiments = target.experiments.map((name) => {
+  const experiments = (await servedExperiments(tx, target)).map((name) => {
     const off = rows.filter(({ experiment, rolledBack }) => experiment === name && rolledBack);
     return {
       name,

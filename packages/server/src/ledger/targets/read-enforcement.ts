@@ -16,10 +16,7 @@ import type { Reader } from '../../store/unit-of-work/reader.ts';
 import { holdsOf } from '../holds/holds.ts';
 import type { CallerContext, Ledger } from '../ledger.ts';
 import { unconfirmedCohorts } from './sync-target.ts';
-import { allTargets } from './target-access.ts';
-
-const targetsOf = async (db: Reader, experiment: string): Promise<Target[]> =>
-  (await allTargets(db)).filter(({ experiments }) => experiments.includes(experiment));
+import { allTargets, targetsOf } from './target-access.ts';
 
 async function rollbackOf(db: Reader, experiment: string, cohort: string): Promise<Rollback[]> {
   const active = (await holdsOf(db, experiment, cohort)).filter((hold) => isRolledBack([hold]));
@@ -30,11 +27,11 @@ async function rollbackOf(db: Reader, experiment: string, cohort: string): Promi
 /** One entry for each target in which any of some cohorts is, or should be, off. */
 async function enforcementIn(
   ledger: Ledger,
-  experiment: string,
+  readServing: () => Promise<Target[]>,
   readRollbacks: () => Promise<Rollback[]>,
   readStored: (target: Target) => Promise<readonly TargetCohort[]>,
 ): Promise<Enforcement[]> {
-  const serving = await targetsOf(ledger.db, experiment);
+  const serving = await readServing();
   if (serving.length === 0) return [];
   const rollbacks = await readRollbacks();
 
@@ -54,7 +51,7 @@ const enforcementOfCohort = (
 ): Promise<Enforcement[]> =>
   enforcementIn(
     ledger,
-    experiment,
+    () => allTargets(ledger.db),
     () => rollbackOf(ledger.db, experiment, cohort),
     ({ name }) => ledger.db.all(targetCohorts, { target: name, experiment, cohort }),
   );
@@ -75,7 +72,7 @@ async function enforcementOfAffected(
     reads.get(key) ??
     enforcementIn(
       ledger,
-      experiment,
+      () => targetsOf(ledger.db, experiment),
       () => listRollbacks(ledger.db, [experiment], incident),
       (target) => targetCohortsOfIncident(ledger.db, target, experiment, incident),
     ).finally(() => reads.delete(key));

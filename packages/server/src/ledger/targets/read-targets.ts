@@ -11,6 +11,7 @@ import {
   type TargetState,
   targetState,
 } from '../../domain/targets/target.ts';
+import { keptExperiments } from '../../store/queries/targets/kept-experiments.ts';
 import { isExperimentKnown } from '../../store/queries/targets/rollbacks.ts';
 import type { CallerContext } from '../ledger.ts';
 import { unconfirmedCohorts } from './sync-target.ts';
@@ -52,3 +53,6 @@ export async function readUnknownExperiments(
   }
   return unknown;
 }
+
+export const readKeptExperiments = ({ ledger }: CallerContext, target: Target): Promise<string[]> =>
+  keptExperiments(ledger.db, target);

@@ -5,14 +5,13 @@ import { listAffectedNames } from '../../store/queries/incidents/affected-names.
 import { jobs } from '../../store/tables/index.ts';
 import type { CallerContext, Ledger } from '../ledger.ts';
 import { unconfirmedCohorts } from './sync-target.ts';
-import { allTargets } from './target-access.ts';
+import { targetsOf } from './target-access.ts';
 
 /** The rolled-back cohorts that at least one target may still serve. */
 async function unconfirmedIn(ledger: Ledger, experiment: string | null): Promise<Set<string>> {
   const cohorts = new Set<string>();
   if (experiment === null) return cohorts;
-  for (const target of await allTargets(ledger.db)) {
-    if (!target.experiments.includes(experiment)) continue;
+  for (const target of await targetsOf(ledger.db, experiment)) {
     for (const row of await unconfirmedCohorts(ledger.db, target, ledger.now())) {
       if (row.experiment === experiment && row.rolledBack) cohorts.add(row.cohort);
     }

@@ -2,6 +2,7 @@ import { requireFullAdmin, requireRole } from '../../domain/access/access.ts';
 import { parseCount, parseName, parseReason } from '../../domain/shared/limits.ts';
 import { forbidden, notFound } from '../../domain/shared/refusal.ts';
 import {
+  isSameTarget,
   MAX_TARGETS,
   newTarget,
   parseTarget,
@@ -13,11 +14,12 @@ import { unconfirmCohorts } from '../../store/queries/targets/confirmations.ts';
 import { targetCohorts, targets } from '../../store/tables/index.ts';
 import type { CallerContext } from '../ledger.ts';
 import { closeAlerts } from './announce-targets.ts';
+import { syncTarget } from './sync-target.ts';
 import { allTargets, mayUseTarget } from './target-access.ts';
 
 /**
  * Makes the rollbacks of a target's experiments wait for its confirmation, until it is removed. The
- * latest registration of a name wins.
+ * latest registration of a name wins, but it takes away no rollback that was placed before it.
  */
 export function registerTarget(
   { ledger, caller }: CallerContext,
@@ -29,18 +31,20 @@ export function registerTarget(
   const { name } = settings;
 
   return ledger.write(async (tx) => {
-    if (!(await mayUseTarget(tx, caller, settings))) {
-      throw forbidden(`This key must cover a job in each experiment of the target "${name}".`);
-    }
     const all = await allTargets(tx);
     const existing = all.find((each) => each.name === name);
     if (!existing) parseCount('The number of targets', all.length + 1, 0, MAX_TARGETS);
     else if (!(await mayUseTarget(tx, caller, existing))) {
       throw forbidden(`The target "${name}" serves experiments that this key does not cover.`);
     }
+    if (!(await mayUseTarget(tx, caller, settings))) {
+      throw forbidden(`This key must cover a job in each experiment of the target "${name}".`);
+    }
 
-    const renewed = existing
-      ? renewRegistration(existing, settings, tx.now)
+    const before =
+      existing && !isSameTarget(existing, settings) ? await syncTarget(tx, existing) : existing;
+    const renewed = before
+      ? renewRegistration(before, settings, tx.now)
       : newTarget(settings, tx.now);
     const target = { ...renewed, needsCheck: renewed.needsCheck || checkNow };
     tx.put(targets, target);

@@ -1,10 +1,23 @@
 import { type Caller, covers } from '../../domain/access/access.ts';
 import type { Target, TargetSettings } from '../../domain/targets/target.ts';
+import {
+  servedExperiments,
+  targetsWithCohortsOf,
+} from '../../store/queries/targets/kept-experiments.ts';
 import { jobs, targets } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 
 export const allTargets = async (db: Reader): Promise<Target[]> =>
   (await db.all(targets, {})).toSorted((a, b) => (a.name < b.name ? -1 : 1));
+
+/** The targets that list the experiment, or have kept a rollback or a resume of it. */
+export async function targetsOf(db: Reader, experiment: string): Promise<Target[]> {
+  const all = await allTargets(db);
+  const isListing = ({ experiments }: Target): boolean => experiments.includes(experiment);
+  if (all.every(isListing)) return all;
+  const keeping = await targetsWithCohortsOf(db, experiment);
+  return all.filter((target) => isListing(target) || keeping.includes(target.name));
+}
 
 /**
  * A key that covers one job of an experiment may see all of its rollbacks, as it does in the event
@@ -14,9 +27,10 @@ export const allTargets = async (db: Reader): Promise<Target[]> =>
 export async function mayUseTarget(
   db: Reader,
   caller: Caller,
-  { experiments }: TargetSettings,
+  target: TargetSettings,
 ): Promise<boolean> {
   if (caller.jobs === null) return true;
+  const experiments = await servedExperiments(db, target);
   const jobLists = await Promise.all(experiments.map((experiment) => db.all(jobs, { experiment })));
   return jobLists.every((list) => list.some(({ name }) => covers(caller.jobs, name)));
 }
