@@ -7,7 +7,7 @@ import {
   withTarget,
 } from '@runledger/test-support/targets';
 import { at, describeLedger, type TestLedger } from '@runledger/test-support/test-ledger';
-import { messageTypes, nodes, register, withChat } from '../helpers/alerts.ts';
+import { breakJob, drain, messageTypes, nodes, register, withChat } from '../helpers/alerts.ts';
 
 /** Oldest first. */
 const notices = async (ledger: TestLedger) =>
@@ -105,5 +105,48 @@ describeLedger('alerts about a target', (open) => {
     }
     for (const channel of ['outages', 'other-team'])
       expect(await messageTypes(ledger, channel)).toEqual([]);
+  });
+});
+
+describeLedger('a message about a change that a target has yet to confirm', (open) => {
+  const types = ['cohort.rolled_back', 'cohort.resumed', 'incident.opened'];
+  const setUp = () => withChat(withTarget(open()), { routes: [{ types }] });
+
+  test('waits for the confirmation, while a message about something else does not', async () => {
+    const ledger = await setUp();
+    await ledger.rollBack('loot', 'a');
+    await breakJob(ledger, 'backup');
+    expect(await drain(ledger)).toEqual(['incident.opened']);
+    await confirmTarget(ledger);
+    expect(await drain(ledger)).toEqual(['cohort.rolled_back']);
+
+    await ledger.resume('loot', 'a');
+    expect(await drain(ledger)).toEqual([]);
+    await confirmTarget(ledger);
+    expect(await drain(ledger)).toEqual(['cohort.resumed']);
+  });
+
+  test('waits three seconds at most, and the next does not wait for the late target', async () => {
+    const ledger = await setUp();
+    await ledger.rollBack('loot', 'a');
+    await ledger.moveClockTo('11:59:02.999');
+    expect(await drain(ledger)).toEqual([]);
+    await ledger.moveClockTo('11:59:03');
+    await ledger.rollBack('loot', 'b');
+    expect(await drain(ledger)).toEqual(['cohort.rolled_back', 'cohort.rolled_back']);
+  });
+
+  test('does not wait for a target that is failing', async () => {
+    const ledger = await setUp();
+    await ledger.rollBack('loot', 'a');
+    await reportTarget(ledger, await leaseTarget(ledger), { error: 'Unleash answered 503.' });
+    expect(await drain(ledger)).toEqual(['cohort.rolled_back']);
+  });
+
+  test('does not wait for a target that has no watchdog', async () => {
+    const ledger = await setUp();
+    await ledger.moveClockTo('12:00:01');
+    await ledger.rollBack('loot', 'a');
+    expect(await drain(ledger)).toEqual(['cohort.rolled_back']);
   });
 });

@@ -6,6 +6,9 @@ import type { Target, TargetState } from './target.ts';
 /** The channels are told of a change that a target has not confirmed after this long. */
 export const ALERT_AFTER_MS = 60_000;
 
+/** A message waits at most this long for a target that is expected to confirm a change. */
+export const WAIT_FOR_TARGET_MS = 3000;
+
 export interface PendingCounts {
   readonly pendingRollbacks: number;
   readonly pendingResumes: number;

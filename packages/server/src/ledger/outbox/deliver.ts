@@ -17,6 +17,7 @@ import type { CallerContext } from '../ledger.ts';
 import { mayUseChannel } from './channels.ts';
 import { allChannels } from './outbox.ts';
 import { isOutdated, OUTDATED } from './outdated.ts';
+import { withoutThoseWaitingForTargets } from './wait-for-targets.ts';
 
 const MAX_DELIVERIES_PER_LEASE = 100;
 
@@ -48,7 +49,7 @@ export async function leaseDeliveries(
       if (count && mayUseChannel(caller, channel))
         found.push(...(await dueDeliveries(db, channel.name, now, count)));
     }
-    return found;
+    return withoutThoseWaitingForTargets(db, found, now);
   }
 
   if ((await findDue(ledger.db, ledger.now())).length === 0) return [];
