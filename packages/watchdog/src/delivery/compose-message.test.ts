@@ -113,6 +113,11 @@ describe('warnings and upstream runs', () => {
     expect(messageFor([cohort, aCohort()]).title).toMatch(/; a fallback did not succeed$/);
   });
 
+  test('a failed fallback is not called over when a later window succeeds', () => {
+    const { lines } = messageFor([warned(aWarning('FALLBACK_FAILED', { ended: true }))]);
+    expect(lines[0]).toMatch(/, but a success in a later window does not make up for this one$/);
+  });
+
   test('cohorts that share one warning are counted under it', () => {
     const cohort = warned(aWarning('SLOW_START'));
     expect(messageFor([cohort, cohort], { action: 'ALERT', breachCount: 0 }).title).toBe(
@@ -145,7 +150,7 @@ test('many cohorts are counted, and the first of them named', () => {
     breachCount: 1000,
   });
 
-  expect(title).toBe('rewards: 1,000 cohorts missed a run, with the action ROLLBACK');
+  expect(title).toBe('rewards: 1,000 cohorts missed a run, with at least 1 rolled back');
   expect(lines.at(-1)).toBe('… and 999 more cohorts.');
 });
 
@@ -276,10 +281,26 @@ test.each<[string, string, number, object[], string]>([
   ['by its deadline (rollback withdrawn)', 'ROLLBACK', 1, [WITHDRAWN], 'error'],
   ['action FREEZE, which clears by itself', 'FREEZE', 201, [WIDESPREAD], 'error'],
   ['action FREEZE', 'FREEZE', 2, [WIDESPREAD, { ...ISOLATED, action: 'FREEZE' }], 'error'],
-  ['action ROLLBACK', 'ROLLBACK', 201, [WIDESPREAD], 'critical'],
+  ['action ROLLBACK', 'ROLLBACK', 2, [ISOLATED, ISOLATED], 'critical'],
+  ['with 1 rolled back and 1 frozen', 'ROLLBACK', 2, [WIDESPREAD, ISOLATED], 'critical'],
+  ['with 1 rolled back', 'ROLLBACK', 2, [{ action: 'ALERT' }, ISOLATED], 'critical'],
+  [
+    'with 1 rolled back earlier and 3 frozen',
+    'ROLLBACK',
+    4,
+    [WIDESPREAD, WIDESPREAD, WIDESPREAD, { window: '2026-06-01T11:00:00.000Z' }],
+    'critical',
+  ],
+  ['with at least 1 rolled back and at least 1 frozen', 'ROLLBACK', 201, [WIDESPREAD], 'critical'],
   ['action ROLLBACK (1 rollback withdrawn)', 'ROLLBACK', 2, [WITHDRAWN, ISOLATED], 'critical'],
   ['missed a run (2 rollbacks withdrawn)', 'ROLLBACK', 2, [WITHDRAWN, WITHDRAWN], 'error'],
-  ['action ROLLBACK (at least 1 rollback withdrawn)', 'ROLLBACK', 11, [WITHDRAWN], 'critical'],
+  [
+    'with at least 1 rolled back (at least 1 rollback withdrawn)',
+    'ROLLBACK',
+    11,
+    [WITHDRAWN],
+    'critical',
+  ],
 ])('a title ends in "%s"', (ending, action, cohortCount, listed, severity) => {
   const cohorts = listed.map((fields) => aCohort(fields));
   const fields = { action, cohortCount, breachCount: cohortCount, cohorts };

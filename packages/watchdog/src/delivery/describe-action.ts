@@ -47,6 +47,31 @@ export function formatCohortSuffix(incident: IncidentFragment, affected: Affecte
   return ` (${hold}${clearsItself(affected) ? ', clears by itself' : ''})`;
 }
 
+/**
+ * As in "1 rolled back earlier and 3 frozen". Undefined if the action can stand for every cohort. A
+ * rollback never stands for cohorts that are not listed, because it would read as a mass rollback.
+ */
+function countHolds(incident: IncidentFragment, action: Action): string | undefined {
+  const standing = incident.cohorts.filter((each) => !isWithdrawn(each));
+  const hasUnlisted = incident.cohorts.length < incident.cohortCount;
+  const isShared = standing.every((each) => each.action === action);
+  if (isShared && !(hasUnlisted && action === 'ROLLBACK')) return undefined;
+
+  const newest = Math.max(...standing.map(({ window }) => Date.parse(window)));
+  const isEarlier = ({ finding, window }: AffectedCohort): boolean =>
+    !finding || Date.parse(window) < newest;
+  return (['ROLLBACK', 'FREEZE'] as const)
+    .flatMap((kind) => {
+      const held = standing.filter((each) => each.action === kind);
+      // An unlisted cohort may be the only one with the incident's action.
+      const count = Math.max(held.length, Number(kind === action));
+      if (count === 0) return [];
+      const when = !hasUnlisted && held.every(isEarlier) ? ' earlier' : '';
+      return `${hasUnlisted ? 'at least ' : ''}${formatCount(count)} ${String(HOLD_TEXT[kind])}${when}`;
+    })
+    .join(' and ');
+}
+
 /** The end of the title of a message about several cohorts. */
 export function formatGroupSuffix(incident: IncidentFragment): string {
   const action = standingAction(incident);
@@ -54,7 +79,7 @@ export function formatGroupSuffix(incident: IncidentFragment): string {
   const clears = action === 'FREEZE' && held.length > 0 && held.every(clearsItself);
   const withdrawals = summariseWithdrawals(incident);
   return [
-    action !== 'ALERT' && `, with the action ${action}`,
+    action !== 'ALERT' && `, with ${countHolds(incident, action) ?? `the action ${action}`}`,
     clears && ', which clears by itself',
     withdrawals && ` (${withdrawals})`,
   ]

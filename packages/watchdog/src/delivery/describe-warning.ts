@@ -29,12 +29,21 @@ export function headlineWarnings({ warnings, onlyWarnings }: AffectedCohort): Wa
   return open.length === 0 && onlyWarnings ? warnings : open;
 }
 
+/** A later window can end a warning, which changes nothing about the window that raised it. */
+const ENDINGS: Record<WarningKind, string> = {
+  SLOW_START: 'no longer waiting for a start',
+  TOO_FAST: 'not repeated in the latest run',
+  FALLBACK_FAILED:
+    'no longer failing, but a success in a later window does not make up for this one',
+  UNKNOWN_UPSTREAM: 'every name is known now',
+};
+
 export function formatWarningLine({ cohort, status }: AffectedCohort, warning: Warning): string {
   const { window, errorCode, ended } = warning;
   const facts = [
     `window ${window}`,
     errorCode !== null && `error code ${errorCode}`,
-    ended && (status === 'REMOVED' ? 'since removed' : 'since ended'),
+    ended && (status === 'REMOVED' ? 'since removed' : ENDINGS[warning.kind]),
   ];
   return `${cohort} ${describeWarning(warning)}: ${facts.filter(Boolean).join(', ')}`;
 }
