@@ -43,6 +43,19 @@ it('runs the command, with RUNLEDGER_FALLBACK unset, while no rollback stands', 
   expect(await running.ended).toEqual({ code: 0, stdout: 'work\n', stderr: '' });
 });
 
+it.each([
+  ['missing', '--fallback ./nope', 'The --fallback program "./nope" was not found'],
+  ['folder', '--fallback /', 'The --fallback program "/" is not an executable file'],
+  ['unlisted', '--fallback true --verify no-such', 'The --verify program "no-such" was not found'],
+])('warns of a %s program, and runs the command', async (job, options, warning) => {
+  const { exec } = await setUp(job);
+  expect(await exec(options).ended).toEqual({
+    code: 0,
+    stdout: 'work\n',
+    stderr: `runledger: ${warning}, so it will fail when it is needed.\n`,
+  });
+});
+
 it('runs the fallback once, with its environment and counts, and the command never after it', async () => {
   const { id, exec, rollBack, resume, stored } = await setUp('replaced');
   await rollBack();

@@ -1,6 +1,12 @@
 import { newAttemptKey } from '@runledger/test-support/api-client';
 import { sharedCli } from '@runledger/test-support/cli';
 import { startManualClockServer } from '@runledger/test-support/manual-clock-server';
+import {
+  leaseTarget,
+  registerTarget,
+  removeTarget,
+  reportTarget,
+} from '@runledger/test-support/targets';
 
 const { server, start, cli, json, expectError } = sharedCli(startManualClockServer);
 
@@ -33,7 +39,7 @@ describe('resume', () => {
 
   it('with the cursor of a dry run, ends no hold that was placed since', async () => {
     const { signals } = await rolledBack('careful');
-    const dry = await cli('resume careful --all --dry-run --reason fixed');
+    const dry = await cli('resume careful --all --dry-run');
     expect(dry.stdout).toContain('This would resume 2 cohorts of careful: a, b.');
     await server.admin.rollBack('careful', 'c');
 
@@ -61,7 +67,26 @@ describe('resume', () => {
     expect(await signals()).toEqual(['WAIT', 'ROLLBACK', 'WAIT']);
   });
 
+  it('names a target that has not applied it, as rollback does', async () => {
+    await rolledBack('flagged');
+    const target = { experiments: ['flagged'] };
+    await registerTarget(server.admin, target);
+    await reportTarget(server.admin, await leaseTarget(server.admin, target), { error: 'Down.' });
+
+    expect((await cli('resume flagged a --reason fixed')).stdout).toContain(
+      'flags has not confirmed 1 resume, so that cohort may still be off there. Last error: Down.',
+    );
+    expect((await cli('resume flagged --all --reason fixed')).stdout).toContain(
+      'flags has not confirmed 2 resumes',
+    );
+    expect(await json('rollback flagged c --reason bad')).toMatchObject({
+      pendingTargets: [{ name: 'flags', count: 1, lastError: 'Down.' }],
+    });
+    await removeTarget(server.admin);
+  });
+
   it.each([
+    [2, 'resume any --all', '--reason'],
     [2, 'resume any --reason r', 'give either'],
     [2, 'resume any a --all --reason r', 'give either'],
     [1, 'resume severl --all --dry-run --reason r', 'no experiment "severl"'],
@@ -74,7 +99,7 @@ it('shows a trial in status, gate, tail and audit, from its start until it passe
   await rolledBack('tried', { advanceAfter: 2 });
   const { latestCursor } = await json('status');
   expect((await cli('resume tried --all --trial --reason v15')).stdout).toMatch(
-    /^Put 2 cohorts of tried on trial: a, b\.[^]*real effects/,
+    /^Put 2 cohorts of tried on trial: a, b\.[^]*From the next call .*real effects[^]*Only windows that open after/,
   );
   await server.admin.complete(await nextRun('tried', 'a'));
   await server.admin.rollBack('tried', 'b', 'Still bad.');

@@ -6,4 +6,5 @@ export const rollbackCommand = cohortCommand({
   description: 'Halt a cohort until it is resumed.',
   example: "rollback loyalty double-points --reason 'Points are granted twice.'",
   document: RollBackDocument,
+  change: 'rollback',
 });

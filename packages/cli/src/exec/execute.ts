@@ -4,6 +4,7 @@ import { startBackgroundFlush } from '../background-flush/start.ts';
 import { clientSettings } from '../client-settings.ts';
 import { messageOf } from '../failure.ts';
 import { printNote } from '../output/print.ts';
+import { warnIfUnusable } from './check-program.ts';
 import type { ExitStatus } from './exit.ts';
 import type { ExitCodes } from './outcome.ts';
 import { type AttemptResult, reportAttempt } from './report-attempt.ts';
@@ -77,6 +78,8 @@ export async function execute(
 ): Promise<ExitStatus> {
   const { successCodes = [0], skipCodes = [], elsewhereCodes = [], ...rest } = options;
   const { verify, fallback, killAfter, ...given } = rest;
+  warnIfUnusable('--fallback', fallback);
+  warnIfUnusable('--verify', verify);
   let warnings = 0;
   const ledger = await openLedger((message) => {
     warnings++;

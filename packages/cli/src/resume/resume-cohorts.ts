@@ -2,6 +2,7 @@ import { mutate } from '../api.ts';
 import type { ReasonOptions } from '../client-command.ts';
 import { ResumeCohortsDocument, type ResumeCohortsInput } from '../generated/graphql.ts';
 import { print } from '../output/print.ts';
+import { waitForTargets } from '../pending-targets.ts';
 import { type CohortSelector, readSelection, type SelectedHolds } from './read-selection.ts';
 import { dryRunLines, resumeLines } from './resume-lines.ts';
 
@@ -58,10 +59,13 @@ export async function resumeCohorts(
   };
   const changed = dryRun ? cohortsToChange(selected, selector, trial) : await send(input);
 
-  const outcome = { ...selected, selector, trial, changed };
+  const isResumed = !dryRun && !trial && changed.length > 0;
+  const pendingTargets = isResumed ? await waitForTargets(experiment, 'resume') : [];
+
+  const outcome = { ...selected, selector, trial, changed, pendingTargets };
   print(
     options,
-    { experiment, trial, dryRun, asOf, count: changed.length, cohorts: changed },
+    { experiment, trial, dryRun, asOf, count: changed.length, cohorts: changed, pendingTargets },
     dryRun ? dryRunLines(outcome) : resumeLines(outcome),
   );
 }

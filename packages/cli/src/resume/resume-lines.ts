@@ -2,6 +2,7 @@ import { formatNames } from '../output/names.ts';
 import { pluralise } from '../output/numbers.ts';
 import { table } from '../output/table.ts';
 import { formatUtc } from '../output/time.ts';
+import { type PendingTarget, pendingTargetLines } from '../pending-targets.ts';
 import type { CohortSelector, Hold, SelectedHolds } from './read-selection.ts';
 
 const MAX_HOLDS_SHOWN = 10;
@@ -11,6 +12,7 @@ export interface ResumeOutcome extends SelectedHolds {
   readonly trial: boolean;
   /** The cohorts that were changed or, in a dry run, would be. */
   readonly changed: readonly string[];
+  readonly pendingTargets: readonly PendingTarget[] | null;
 }
 
 /** The newest holds come first, because the operator is least likely to know of them. */
@@ -63,7 +65,7 @@ export function dryRunLines(outcome: ResumeOutcome): string[] {
     `This would ${outcome.trial ? `put ${cohorts} on trial` : `resume ${cohorts}`}: ${formatNames(outcome.changed)}.`,
     ...holdLines(outcome, Infinity),
     ...unchangedLines(outcome),
-    `Nothing was changed. To go ahead unless they gain a hold, replace --dry-run with --as-of ${outcome.asOf}`,
+    `Nothing was changed. To go ahead unless they gain a hold, replace --dry-run with --as-of ${outcome.asOf} and give a --reason`,
   ];
 }
 
@@ -72,11 +74,13 @@ export function resumeLines(outcome: ResumeOutcome): string[] {
   const cohorts = describeCohorts(outcome);
   const next = outcome.trial
     ? [
-        'Their signals and flags stay as they are. From the next window their work runs, with its real effects.',
-        'A hold ends after enough on-time runs, and a breach ends the trial. To follow it: runledger status',
+        'Their signals and flags stay as they are. From the next call their work runs, with its real effects.',
+        'A hold ends after enough on-time runs, and a breach ends the trial. Only windows that open after the trial began count.',
+        'To follow it: runledger status',
       ]
     : [
         'They may be served now, and their runs are required from the next window.',
+        ...pendingTargetLines(outcome.pendingTargets, 'resume'),
         `To see when the rollout may advance: runledger gate ${outcome.selector.experiment}`,
       ];
   return [
