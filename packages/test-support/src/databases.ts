@@ -58,7 +58,8 @@ export function describeOnBothDatabases(
   title: string,
   suite: (empty: EmptyDatabase) => void,
   postgres = emptyPostgres,
+  sqlite = emptySqlite,
 ) {
-  describe(`${title} on SQLite`, () => suite(emptySqlite));
+  describe(`${title} on SQLite`, () => suite(sqlite));
   describeOnPostgres(title, () => suite(postgres));
 }

@@ -14,7 +14,7 @@ import { listen } from '../../server/src/listen.ts';
 import { DueRunsDocument } from '../../watchdog/src/generated/graphql.ts';
 import { createApiClient } from './api-client.ts';
 import { afterTest, describeOnBothDatabases } from './databases.ts';
-import { migratedPostgres } from './migrated-postgres.ts';
+import { migratedPostgres, migratedSqlite } from './migrated-databases.ts';
 
 export const ADMIN_KEY = 'an-admin-key-for-the-tests-of-the-ledger';
 
@@ -130,4 +130,5 @@ export const describeLedger = (
     (empty) =>
       suite(async (time = '11:59') => openTestLedger(await empty(), { now: Date.parse(at(time)) })),
     migratedPostgres,
+    migratedSqlite,
   );

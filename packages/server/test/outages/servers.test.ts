@@ -1,5 +1,5 @@
 import { afterTest, describeOnPostgres } from '@runledger/test-support/databases';
-import { migratedPostgres } from '@runledger/test-support/migrated-postgres';
+import { migratedPostgres } from '@runledger/test-support/migrated-databases';
 import { actionsAt, defineRewards, idOf, keyOf, signalOf } from '@runledger/test-support/rollout';
 import { statementsDuring } from '@runledger/test-support/store-probes';
 import { at, openTestLedger, type TestLedger } from '@runledger/test-support/test-ledger';
