@@ -37,6 +37,11 @@ test.each([
   ['start a, start b, succeed b', 'lapse', 'nothing'],
   ['succeed a, fail b', 'succeed c', 'a recovery'],
   ['fail a', 'succeed b delayed', 'BROKEN'],
+  ['start a guarded, lapse, resolve committed', 'fallShort a', 'INCOMPLETE'],
+  ['start a guarded, lapse, resolve committed', 'succeed a', 'nothing'],
+  ['start a guarded, lapse, resolve committed, fallShort a', 'timeOut a', 'nothing'],
+  ['start a, lapse, resolve committed, succeed b', 'fallShort a', 'nothing'],
+  ['succeed a', 'fallShort a', 'nothing'],
   ['start a guarded, succeed a', 'succeed b', 'APPLIED_TWICE'],
   ['skip a, deadline, start b', 'lapse', 'LEASE_EXPIRED'],
 ])('after "%s", "%s" means %s', (steps, last, meaning) => {

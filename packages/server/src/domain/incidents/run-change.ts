@@ -1,7 +1,9 @@
 // What a change to a run's attempts means for incidents, before any deadline has passed.
+import { workerFellShort } from '../runs/attempt-history.ts';
 import { type Attempt, beganAt, endedAt, hasLapsed } from '../runs/attempt.ts';
 import { decidingAttempt, decidingFallback, usedAttempts } from '../runs/derive-run.ts';
 import type { Evidence } from '../runs/evidence.ts';
+import { statusOfCommit } from '../runs/outcome.ts';
 import type { Run } from '../runs/run.ts';
 
 /** What went wrong. For a run that has succeeded, this differs from the run's own fields. */
@@ -82,6 +84,14 @@ function newFallbackOutcome(before: Evidence, after: Evidence): Attempt | undefi
   return isSame || current?.state === 'RUNNING' ? undefined : current;
 }
 
+/** Whether the run succeeded only by a resolution, and its worker has since reported too few counts. */
+function hasFallenShort(evidence: Evidence): boolean {
+  const successes = successesOf(evidence.attempts);
+  const isShort = (attempt: Attempt): boolean =>
+    workerFellShort(attempt) && statusOfCommit(evidence, attempt.counts, false).incomplete;
+  return successes.length > 0 && successes.every(isShort);
+}
+
 function newFailure(
   before: Evidence,
   after: Evidence,
@@ -90,6 +100,10 @@ function newFailure(
   const { state, revision, appliedTwice } = after.run;
   if (appliedTwice && !before.run.appliedTwice) {
     return { state, revision, errorCode: APPLIED_TWICE };
+  }
+  // A success is final, so only an incident can show this.
+  if (hasFallenShort(after) && !hasFallenShort(before)) {
+    return { state: 'FAILED', revision, errorCode: 'INCOMPLETE' };
   }
   const failed = failedAttempt(after);
   return hasRecovery || failed?.number !== failedAttempt(before)?.number ? failed : undefined;

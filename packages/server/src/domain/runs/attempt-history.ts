@@ -39,3 +39,9 @@ export const workerHasReported = (
     (change) =>
       change.source === 'WORKER' && change.state === state && change.errorCode === errorCode,
   );
+
+export const workerFellShort = (attempt: Attempt): boolean =>
+  workerHasReported(attempt, { state: 'FAILED', errorCode: 'INCOMPLETE' });
+
+export const workerHasCommitted = (attempt: Attempt): boolean =>
+  workerHasReported(attempt, { state: 'SUCCEEDED', errorCode: null }) || workerFellShort(attempt);

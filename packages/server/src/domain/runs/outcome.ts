@@ -1,7 +1,7 @@
 import type { Instant } from '../shared/instant.ts';
 import { MAX_STORED_ATTEMPTS } from '../shared/limits.ts';
 import { badInput } from '../shared/refusal.ts';
-import { recordChange, workerHasReported } from './attempt-history.ts';
+import { recordChange, workerHasCommitted, workerHasReported } from './attempt-history.ts';
 import {
   type Attempt,
   type AttemptStatus,
@@ -94,11 +94,13 @@ export function applyOutcome(evidence: Evidence, sent: OutcomeReport): Evidence 
     revision: attempt.revision ?? sent.revision,
     snapshot: attempt.snapshot ?? sent.snapshot,
   };
+  // The counts of the worker's commit replace those of a resolution, or of its own earlier timeout.
+  const isFirstCommit = hasCommitted(status) && !workerHasCommitted(attempt);
   const result =
     rankOf(status) > currentRankOf(attempt)
       ? { ...status, finishedAt: at, leaseExpiresAt: null, counts: counts ?? attempt.counts }
       : {
-          counts: attempt.counts ?? counts,
+          counts: isFirstCommit ? (counts ?? attempt.counts) : (attempt.counts ?? counts),
           // A resolution may only have assumed the time of the success that the worker now reports.
           ...(status.state === 'SUCCEEDED' && { finishedAt: Math.min(at, endedAt(attempt)) }),
         };

@@ -1,6 +1,6 @@
 import { type Instant, iso } from '../shared/instant.ts';
 import { badInput, conflict } from '../shared/refusal.ts';
-import { recordChange } from './attempt-history.ts';
+import { recordChange, workerHasCommitted } from './attempt-history.ts';
 import { type Attempt, type Resolution, statusOf } from './attempt.ts';
 import { type Counts, sameCounts } from './counts.ts';
 import {
@@ -65,7 +65,8 @@ function requireSameFacts(attempt: Attempt, request: ResolutionRequest): void {
     known = `committed at ${iso(finishedAt as Instant)}`;
   }
   if (known === undefined) return;
-  const how = resolution ? `resolved by ${resolution.actor}` : 'reported by its worker';
+  const isWorkersWord = !resolution || (committed && workerHasCommitted(attempt));
+  const how = isWorkersWord ? 'reported by its worker' : `resolved by ${resolution.actor}`;
   throw conflict(`Attempt ${attempt.number} of ${attempt.runId} was already ${how} as ${known}.`);
 }
 
