@@ -34,6 +34,8 @@ export async function simulate(seed: number, onTrace?: (line: string) => void) {
   }
 
   async function awaitRecovery() {
+    // A condition that is unmet only briefly, at the end, can hide the one that never came true.
+    const awaited = new Map<string, { times: number; evidence: string }>();
     for (const giveUpAt = world.now + RECOVERY_TIMEOUT_MS; ;) {
       await sleep(1500);
       const snapshot = takeSnapshot();
@@ -41,8 +43,14 @@ export async function simulate(seed: number, onTrace?: (line: string) => void) {
       const unmet =
         unsettled ?? model.findUnmet('in the end', snapshot) ?? (await findClosedGate(actors));
       if (!unmet) return;
-      if (world.now > giveUpAt) world.recordViolation(unmet.invariant, unmet.evidence);
-      world.trace(() => `awaits ${unmet.invariant}`);
+      const { invariant, evidence } = unmet;
+      awaited.set(invariant, { times: (awaited.get(invariant)?.times ?? 0) + 1, evidence });
+      if (world.now > giveUpAt) {
+        const [longest, its] = [...awaited].sort(([, a], [, b]) => b.times - a.times)[0]!;
+        const hint = longest === invariant ? '' : `. Awaited longest: ${longest}: ${its.evidence}`;
+        world.recordViolation(invariant, evidence + hint);
+      }
+      world.trace(() => `awaits ${invariant}: ${evidence}`);
       operator.resolveRuns(snapshot);
       // An earlier resume would hide a hold that the ledger should have ended.
       if (!unsettled) operator.resumeWhatCannotClear(actors.endsWithTrial);

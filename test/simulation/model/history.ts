@@ -51,6 +51,9 @@ export class History {
   /** The periods in which a rollback halted the work. A trial divides a rollback into two. */
   private halts: readonly Hold[] = [];
 
+  /** The runs whose start a rollback really kept from its work. */
+  private readonly haltedStarts = new Set<string | undefined>();
+
   constructor(
     private readonly world: World,
     private readonly database: DatabaseReader,
@@ -60,6 +63,16 @@ export class History {
       this.now = Math.max(this.now, wallClock);
       this.readChanges(tables);
     });
+    world.on('reportAcknowledged', ({ job, cohort }, { runId, status }) => {
+      if (status !== 'HALTED' && status !== 'FALLBACK') return;
+      if (this.hasBeenHalted(this.currentVersion(job), cohort!, Infinity))
+        this.haltedStarts.add(runId);
+    });
+  }
+
+  /** A worker whose clock is ahead of the ledger's can be halted by a rollback that ends before the window. */
+  wasStartHalted(job: string, cohort: string, window: number) {
+    return this.haltedStarts.has(`${job}/${cohort}/${new Date(window).toISOString()}`);
   }
 
   versionsOf(job: string) {

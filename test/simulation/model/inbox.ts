@@ -1,10 +1,13 @@
 import type { World } from '../world/world.ts';
-import type { History } from './history.ts';
+import type { DatabaseReader } from './database-reader.ts';
+import type { History, Interval } from './history.ts';
 
 /** docs/incidents.md lets a message wait for five seconds, and the ledger looks once a second. */
 const MAX_GROUPING_DELAY_MS = 6000;
 /** The further time for which a job's message may wait for its upstream's, or for it to catch up. */
 const MAX_UPSTREAM_DELAY_MS = 20_000;
+/** docs/guarantees.md lets a breach wait this long for another server's heartbeat. */
+const MAX_HEARTBEAT_WAIT_MS = 2000;
 
 /** What a person has read about one incident. */
 export interface Thread {
@@ -46,14 +49,25 @@ export class Inbox {
   private readonly threads = new Map<string, Thread>();
   /** The times at which the ledger told a watchdog that no breach was waiting. */
   private readonly allClear: number[] = [];
+  /** The periods in which a breach was past its deadline, and rightly not yet offered to a watchdog. */
+  private readonly waits: (Interval & { readonly job: string })[] = [];
 
   constructor(
     world: World,
+    database: DatabaseReader,
     private readonly history: History,
   ) {
     world.on('replySent', ({ request }, { body }) => {
       if (!request.body.includes('"operationName":"DueRuns"')) return;
       if (JSON.parse(body).data?.dueRuns.runs.length === 0) this.allClear.push(history.now);
+    });
+    world.on('changesCommitted', ({ decisions }) => {
+      for (const { runId, observedAt } of decisions) {
+        const { job, window, deadline } = database.run(runId)[0]!;
+        // docs/decisions.md adds up to a quarter of the grace, for a report in flight.
+        const dueAt = deadline + (deadline - window) / 4 + MAX_HEARTBEAT_WAIT_MS;
+        this.waits.push({ job, startedAt: deadline, endedAt: Math.min(observedAt, dueAt) });
+      }
     });
     world.on('messageReceived', (channel, { type, thread: name, timestamp, data }) => {
       if (channel !== 'channel-0' || !type.startsWith('incident.')) return;
@@ -76,7 +90,7 @@ export class Inbox {
   dueBy(job: string, knowableAt: number) {
     const mayWait = this.history.upstreamOf(job) !== undefined;
     const delay = MAX_GROUPING_DELAY_MS + (mayWait ? MAX_UPSTREAM_DELAY_MS : 0);
-    return this.nextAllClear(this.nextAllClear(knowableAt) + delay);
+    return this.nextAllClear(job, this.nextAllClear(job, knowableAt) + delay);
   }
 
   /** Whether an incident of the job's upstream names the job, and was open at that time or just before. */
@@ -88,7 +102,9 @@ export class Inbox {
   }
 
   /** Time passes for this purpose only while the ledger is up and a watchdog is in touch with it. */
-  private nextAllClear(after: number) {
-    return this.allClear.find((at) => at > after) ?? Infinity;
+  private nextAllClear(job: string, after: number) {
+    const isWaiting = (at: number) =>
+      this.waits.some((each) => each.job === job && each.startedAt <= at && at < each.endedAt);
+    return this.allClear.find((at) => at > after && !isWaiting(at)) ?? Infinity;
   }
 }

@@ -77,7 +77,7 @@ export function startModel(
   const livenessChecks: Parameters<CheckContext['eventually']>[] = [];
   const context: CheckContext = {
     ...{ world, database, history, reality },
-    inbox: new Inbox(world, history),
+    inbox: new Inbox(world, database, history),
     watchdogReads: new WatchdogReads(world, database),
     realOutages: new RealOutages(world, history),
     check(condition, invariant, evidence) {

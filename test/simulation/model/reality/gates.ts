@@ -10,8 +10,10 @@ export function checkGates({ world, history, reality, check }: CheckContext) {
   const arrivals = new WeakMap<Exchange, { versions: readonly JobVersion[]; now: number }>();
 
   world.on('requestArrived', (exchange) => {
-    if (exchange.request.body.includes('query Gates('))
-      arrivals.set(exchange, { versions: history.versions, now: history.now });
+    if (!exchange.request.body.includes('query Gates(')) return;
+    // A deadline that only an earlier, wrong reading of the ledger's clock has passed is no miss yet.
+    const now = Math.min(history.now, Math.max(world.now, Date.now()));
+    arrivals.set(exchange, { versions: history.versions, now });
   });
 
   world.on('replySent', (exchange, { body }) => {

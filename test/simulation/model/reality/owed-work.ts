@@ -143,4 +143,5 @@ export const wasCalledOff = (
 export const isMissed = (history: History, owed: OwedWork) =>
   !owed.isDone &&
   owed.deadline < history.now &&
+  !history.wasStartHalted(owed.version.job, owed.cohort, owed.window) &&
   !wasCalledOff(history, owed, owed.opensAt - 1, owed.deadline);

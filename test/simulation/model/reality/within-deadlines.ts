@@ -1,5 +1,6 @@
 // A `within` cohort is blamed when its period and its grace pass with no success, and no sooner.
 import type { CheckContext } from '../check-context.ts';
+import type { Run } from '../database-reader.ts';
 import { describe, didSucceed, timeOf } from './execution.ts';
 import { isMissed, owedWork } from './owed-work.ts';
 
@@ -39,7 +40,18 @@ export function checkWithinDeadlines({
             run.deadline > opensAt &&
             run.deadline <= deadline + (run.window <= heardAt ? within! : 0),
         );
-        if (!isNoticed && isMissed(history, owed))
+        // Work that meets that later deadline leaves no breach.
+        const metLaterDeadline = (run: Run) =>
+          run.job === job &&
+          run.cohort === cohort &&
+          run.excuse === 'SUPERSEDED' &&
+          run.window <= heardAt &&
+          run.deadline <= deadline + within! &&
+          reality.executionsOf(job, cohort).some((each) => {
+            const { earliest } = reality.endsOf(each);
+            return didSucceed(each) && earliest > deadline && earliest <= run.deadline;
+          });
+        if (!isNoticed && isMissed(history, owed) && !runs.some(metLaterDeadline))
           return `${job}/${cohort} did not succeed from ${timeOf(opensAt)} to ${timeOf(deadline)}`;
       }
     }
