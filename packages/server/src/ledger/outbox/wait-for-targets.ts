@@ -4,17 +4,16 @@ import type { Delivery } from '../../domain/outbox/delivery.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { oldestSince, WAIT_FOR_TARGET_MS } from '../../domain/targets/enforcement.ts';
 import { isTargetAlive } from '../../domain/targets/target.ts';
-import { notifications } from '../../store/tables/index.ts';
+import { unconfirmedCohorts } from '../../store/queries/targets/changes.ts';
+import { notifications, targets } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
-import { unconfirmedCohorts } from '../targets/sync-target.ts';
-import { allTargets } from '../targets/target-access.ts';
 
 const isRecent = (time: Instant, now: Instant): boolean => now - time < WAIT_FOR_TARGET_MS;
 
 /** A target that is failing, has no watchdog or is already late is not expected to confirm soon. */
 async function experimentsAboutToConfirm(db: Reader, now: Instant): Promise<Set<string>> {
   const experiments = new Set<string>();
-  for (const target of await allTargets(db)) {
+  for (const target of await db.all(targets, {})) {
     if (target.lastError !== null || !isTargetAlive(target, now)) continue;
     const unconfirmed = await unconfirmedCohorts(db, target, now);
     if (!isRecent(oldestSince(unconfirmed), now)) continue;

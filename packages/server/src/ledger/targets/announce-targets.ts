@@ -9,6 +9,7 @@ import {
 } from '../../domain/targets/enforcement.ts';
 import type { TargetCohort } from '../../domain/targets/target-cohort.ts';
 import { isTargetAlive, type Target, type TargetAlert } from '../../domain/targets/target.ts';
+import { needsSync } from '../../store/queries/targets/changes.ts';
 import { experimentsWaitingSince } from '../../store/queries/targets/confirmations.ts';
 import { jobs, targetCohorts, targets } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
@@ -20,7 +21,7 @@ import {
   type Recipient,
   recipientsOf,
 } from '../outbox/outbox.ts';
-import { needsSync, syncTarget } from './sync-target.ts';
+import { syncTarget } from './sync-target.ts';
 import { allTargets } from './target-access.ts';
 
 /** Whoever hears of a rollback also hears that it has not taken effect. */

@@ -15,13 +15,14 @@ import {
   type Target,
   type TargetInput,
 } from '../../domain/targets/target.ts';
+import { needsSync } from '../../store/queries/targets/changes.ts';
 import { servedExperiments } from '../../store/queries/targets/kept-experiments.ts';
 import { isExperimentKnown } from '../../store/queries/targets/rollbacks.ts';
 import { targetCohorts, targets } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import type { CallerContext } from '../ledger.ts';
-import { needsSync, syncTarget } from './sync-target.ts';
+import { syncTarget } from './sync-target.ts';
 import { allTargets, mayUseTarget } from './target-access.ts';
 
 export interface WantedExperiment {

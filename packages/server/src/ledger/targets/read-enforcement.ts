@@ -9,13 +9,13 @@ import {
   withChanges,
 } from '../../domain/targets/target-cohort.ts';
 import type { Target } from '../../domain/targets/target.ts';
+import { unconfirmedCohorts } from '../../store/queries/targets/changes.ts';
 import { targetCohortsOfIncident } from '../../store/queries/targets/confirmations.ts';
 import { listRollbacks } from '../../store/queries/targets/rollbacks.ts';
 import { jobs, targetCohorts } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 import { holdsOf } from '../holds/holds.ts';
 import type { CallerContext, Ledger } from '../ledger.ts';
-import { unconfirmedCohorts } from './sync-target.ts';
 import { allTargets, targetsOf } from './target-access.ts';
 
 async function rollbackOf(db: Reader, experiment: string, cohort: string): Promise<Rollback[]> {

@@ -11,10 +11,10 @@ import {
   type TargetState,
   targetState,
 } from '../../domain/targets/target.ts';
+import { unconfirmedCohorts } from '../../store/queries/targets/changes.ts';
 import { keptExperiments } from '../../store/queries/targets/kept-experiments.ts';
 import { isExperimentKnown } from '../../store/queries/targets/rollbacks.ts';
 import type { CallerContext } from '../ledger.ts';
-import { unconfirmedCohorts } from './sync-target.ts';
 import { allTargets, mayUseTarget } from './target-access.ts';
 
 export interface TargetStatus extends Target, PendingCounts {

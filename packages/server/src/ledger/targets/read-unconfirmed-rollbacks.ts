@@ -2,9 +2,9 @@
 import type { Incident } from '../../domain/incidents/incident.ts';
 import { hasCohort, type Job } from '../../domain/jobs/job.ts';
 import { listAffectedNames } from '../../store/queries/incidents/affected-names.ts';
+import { unconfirmedCohorts } from '../../store/queries/targets/changes.ts';
 import { jobs } from '../../store/tables/index.ts';
 import type { CallerContext, Ledger } from '../ledger.ts';
-import { unconfirmedCohorts } from './sync-target.ts';
 import { targetsOf } from './target-access.ts';
 
 /** The rolled-back cohorts that at least one target may still serve. */
