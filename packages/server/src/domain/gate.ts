@@ -29,6 +29,8 @@ export interface GateInput {
   readonly undecided: string | null;
   /** The id of a PENDING run that is FAILED or UNCERTAIN. */
   readonly failing: string | null;
+  /** The id of a PENDING `within` run whose cohort's last success is over a period and a grace old. */
+  readonly overdue: string | null;
   /** The newest run that is neither PENDING nor EXCUSED, or that a withdrawn rollback excused. */
   readonly newest: Run | null;
   /** Its newest skipped window, if its worker has never done anything but skip. */
@@ -45,6 +47,8 @@ export function unsettledTrouble(input: GateInput): string | undefined {
   if (input.undecided !== null) return `${input.undecided} is a breach with no decision yet.`;
   if (input.hasUnwrittenWindow) return `${job} has a due window that is not written yet.`;
   if (input.failing !== null) return `${input.failing} is failed or uncertain.`;
+  if (input.overdue !== null)
+    return `${input.overdue} is due, and the last success is over a period and a grace old.`;
   return undefined;
 }
 

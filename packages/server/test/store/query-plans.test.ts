@@ -40,6 +40,7 @@ describe('query plans on SQLite', () => {
     expect(readsOfRuns(steps)).toEqual([
       expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline<?)'),
       expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),
+      expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),
       expect.stringContaining('(job=? AND cohort=?)'),
       expect.stringContaining('(id=?)'),
       // The newest run never started, so the cohort may be one that only skips.

@@ -2,12 +2,13 @@ import type { Instant } from '../../../domain/shared/instant.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { allOf, equals, oneOf, ON_TIME, OPEN } from '../shared/conditions.ts';
 
-/** The last three fields are run ids. `GateInput` in `domain/gate.ts` says what each means. */
+/** The last four fields are run ids. `GateInput` in `domain/gate.ts` says what each means. */
 export interface GateInputRow {
   readonly job: string;
   readonly cohort: string;
   readonly undecided: string | null;
   readonly failing: string | null;
+  readonly overdue: string | null;
   readonly newest: string | null;
 }
 
@@ -49,11 +50,13 @@ export function readGateInputs(
        (${RUN_OF_MEMBER} and ${OPEN} and deadline <= ? order by deadline limit 1) as undecided,
        (${RUN_OF_MEMBER} and ${OPEN} and deadline > ? and state in ('FAILED', 'UNCERTAIN')
          order by deadline limit 1) as failing,
+       (${RUN_OF_MEMBER} and ${OPEN} and deadline > ? and not early and m.next_window is not null
+         and m.succeeded_at + deadline - opens_at <= ? order by deadline limit 1) as overdue,
        case when not ${isPaused} and not exists (select 1 from holds
            where experiment = ? and cohort = m.cohort and signal = 'ROLLBACK' and ended_at is null)
          then (${RUN_OF_MEMBER} and ${COUNTED} order by window_at desc limit 1) end as newest
      from members m where ${where} order by cohort, job`,
-    [now, now, ...pausedJobs, experiment, now, experiment, ...params],
+    [now, now, now, now, ...pausedJobs, experiment, now, experiment, ...params],
   );
 }
 
