@@ -10,7 +10,12 @@ import { GroupCommit, type Transact } from '../../src/store/unit-of-work/group-c
 import type { Transaction } from '../../src/store/unit-of-work/transaction.ts';
 
 const nothing = () => Promise.resolve();
-const emptyTransaction: any = { changes: 0, prefetch: nothing, flush: nothing };
+const emptyTransaction: any = {
+  changes: 0,
+  prefetch: nothing,
+  runFinalSteps: nothing,
+  flush: nothing,
+};
 const newQueue = (transact: Transact) => new GroupCommit(transact, () => 0);
 
 describe('the write queue', () => {
