@@ -279,13 +279,11 @@ async function expectExactCounts({ ledger, reference }: Ledgers, { below, pick }
   const { now } = ledger.clock;
   const runs = await reference.internals().db.find(tables.runs, {});
   const outages = await reference.internals().db.find(tables.outages, {});
-  const failures = await reference
-    .internals()
-    .db.find(tables.attempts, {
-      state: { $in: ['FAILED', 'UNCERTAIN'] },
-      halted: false,
-      fallback: false,
-    });
+  const failures = await reference.internals().db.find(tables.attempts, {
+    state: { $in: ['FAILED', 'UNCERTAIN'] },
+    halted: false,
+    fallback: false,
+  });
   const failed = new Set(failures.map(({ runId }) => runId));
   const { prunedBefore } = await ledger.internals().head();
   const randomBoundary = () => pick(runs).window + pick([0, 1, below(DAY_MS)]);

@@ -113,7 +113,7 @@ export async function resumeHolds(
   ended: readonly Hold[],
   change: Pick<CohortChange, 'reason' | 'actor' | 'ending'>,
 ): Promise<void> {
-  const cause = ended.find(({ runId }) => runId !== null) ?? (ended[0]);
+  const cause = ended.find(({ runId }) => runId !== null) ?? ended[0];
   if (!cause) return;
   const { experiment, cohort } = cause;
   const before = await holdsOf(tx, experiment, cohort);
