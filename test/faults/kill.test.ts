@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { describeOnBothDatabases } from '@runledger/test-support/databases';
 import { settingsFor, startServer } from '@runledger/test-support/runledger';
+import { until } from '@runledger/test-support/until';
 import { readAll, startLoad } from './load.ts';
 import { TEST_TIMEOUT_MS, rounds, printSummary } from './rounds.ts';
 
@@ -23,10 +24,13 @@ describeOnBothDatabases('a server under load', (empty) => {
       }
 
       await load.expectAllStoredIn(server.admin);
-      const outages = await readAll(server.admin, 'outages', 'startedAt endedAt');
-      const isInOutage = (time: number) =>
-        outages.some((it) => Date.parse(it.startedAt) <= time && time <= Date.parse(it.endedAt));
-      expect(kills.filter((time) => !isInOutage(time))).toEqual([]);
+      // A server that was killed at another address counts as gone only after two seconds.
+      await until(async () => {
+        const outages = await readAll(server.admin, 'outages', 'startedAt endedAt');
+        return kills.every((time) =>
+          outages.some((it) => Date.parse(it.startedAt) <= time && time <= Date.parse(it.endedAt)),
+        );
+      });
       printSummary({
         kills: kills.length,
         stored: load.acknowledged.length,
