@@ -42,10 +42,10 @@ describe('query plans on SQLite', () => {
       expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),
       expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),
       expect.stringContaining('(job=? AND cohort=?)'),
+      // Its newest work and, if it has had none, its newest skip.
+      expect.stringContaining('(job=? AND cohort=?)'),
+      expect.stringContaining('(job=? AND cohort=?)'),
       expect.stringContaining('(id=?)'),
-      // The newest run never started, so the cohort may be one that only skips.
-      expect.stringContaining('(job=? AND cohort=?)'),
-      expect.stringContaining('(job=? AND cohort=?)'),
     ]);
   });
 });

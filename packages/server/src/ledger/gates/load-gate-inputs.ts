@@ -5,14 +5,13 @@ import type { Instant } from '../../domain/shared/instant.ts';
 import {
   type GateInputRow,
   readGateInputs,
-  readLastSkips,
   readStreaks,
 } from '../../store/queries/gates/gate-inputs.ts';
 import { backlogs, runs } from '../../store/tables/index.ts';
 import { groupBy, type Reader } from '../../store/unit-of-work/reader.ts';
 import { currentAndPlannedPauses } from '../planning/excuses.ts';
 
-type JobState = Omit<GateInput, keyof GateInputRow | 'streak' | 'lastSkip'>;
+type JobState = Omit<GateInput, keyof GateInputRow | 'streak'>;
 
 export interface Cohorts {
   readonly experiment: string;
@@ -53,45 +52,22 @@ export async function loadGateInputs(
   const paused = names.filter((name) => stateOf(name).paused);
   const rows = await readGateInputs(db, { experiment, jobs: names, paused }, cohorts, now);
 
-  const inputs = await Promise.all(
+  const streaks = new Map<string, Map<string, number>>();
+  const baking = rows.filter(({ job, newest }) => newest !== null && stateOf(job).advanceAfter > 1);
+  for (const [job, ofJob] of groupBy(baking, (row) => row.job)) {
+    const { currentRevision: revision, advanceAfter: limit } = stateOf(job);
+    const query = { experiment, job, revision, limit, since: 0 };
+    streaks.set(
+      job,
+      await readStreaks(db, { ...query, cohorts: ofJob.map((row) => row.cohort) }, now),
+    );
+  }
+  return Promise.all(
     rows.map(async (row) => ({
       ...row,
       ...stateOf(row.job),
       newest: row.newest === null ? null : await db.require(runs, { id: row.newest }),
+      streak: streaks.get(row.job)?.get(row.cohort) ?? null,
     })),
   );
-
-  /** Runs a further query, for each job, on only the cohorts that need it. */
-  async function readFor(
-    needsIt: (input: (typeof inputs)[number]) => boolean,
-    read: (job: string, cohorts: string[]) => Promise<Map<string, number>>,
-  ): Promise<(input: { job: string; cohort: string }) => number | null> {
-    const found = new Map<string, Map<string, number>>();
-    for (const [job, group] of groupBy(inputs.filter(needsIt), (input) => input.job)) {
-      found.set(
-        job,
-        await read(
-          job,
-          group.map(({ cohort }) => cohort),
-        ),
-      );
-    }
-    return ({ job, cohort }) => found.get(job)?.get(cohort) ?? null;
-  }
-  const streakOf = await readFor(
-    ({ newest, advanceAfter }) => newest !== null && advanceAfter > 1,
-    (job, cohorts) => {
-      const { currentRevision: revision, advanceAfter: limit } = stateOf(job);
-      return readStreaks(db, { experiment, job, cohorts, revision, limit, since: 0 }, now);
-    },
-  );
-  const lastSkipOf = await readFor(
-    ({ newest }) => (newest?.state ?? 'SCHEDULED') === 'SCHEDULED',
-    (job, cohorts) => readLastSkips(db, job, cohorts),
-  );
-  return inputs.map((input) => ({
-    ...input,
-    streak: streakOf(input),
-    lastSkip: lastSkipOf(input),
-  }));
 }

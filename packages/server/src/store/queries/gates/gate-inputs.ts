@@ -2,7 +2,7 @@ import type { Instant } from '../../../domain/shared/instant.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { allOf, equals, oneOf, ON_TIME, OPEN } from '../shared/conditions.ts';
 
-/** The last four fields are run ids. `GateInput` in `domain/gate.ts` says what each means. */
+/** `GateInput` in `domain/gate.ts` says what each field means. Here `newest` is a run's id. */
 export interface GateInputRow {
   readonly job: string;
   readonly cohort: string;
@@ -10,6 +10,7 @@ export interface GateInputRow {
   readonly failing: string | null;
   readonly overdue: string | null;
   readonly newest: string | null;
+  readonly lastSkip: Instant | null;
 }
 
 const RUN_OF_MEMBER = 'select id from runs where job = m.job and cohort = m.cohort';
@@ -29,11 +30,11 @@ export interface Rollout {
 }
 
 /**
- * Reads the gate's inputs for each current cohort of the jobs, in one statement. The newest run is
- * left out if the job is paused or the cohort is rolled back: it would not change the signal, and
- * finding it would scan every run that has been excused since.
+ * Reads the gate's inputs for each current cohort of the jobs, in one statement. The newest run and
+ * the last skip are left out if the job is paused or the cohort is rolled back: they would not change the
+ * signal, and finding them would scan every run that has been excused since.
  */
-export function readGateInputs(
+export async function readGateInputs(
   db: Reader,
   { experiment, jobs, paused }: Rollout,
   cohorts: readonly string[],
@@ -45,37 +46,29 @@ export function readGateInputs(
     oneOf('cohort', cohorts),
   );
   const [isPaused, ...pausedJobs] = allOf(oneOf('job', paused));
-  return db.sql<GateInputRow>(
+  const isRunning = `not ${isPaused} and not exists (select 1 from holds
+    where experiment = ? and cohort = m.cohort and signal = 'ROLLBACK' and ended_at is null)`;
+  const runningParams = [...pausedJobs, experiment];
+  const rows = await db.sql<Omit<GateInputRow, 'lastSkip'> & { skipped: unknown }>(
     `select job, cohort,
        (${RUN_OF_MEMBER} and ${OPEN} and deadline <= ? order by deadline limit 1) as undecided,
        (${RUN_OF_MEMBER} and ${OPEN} and deadline > ? and state in ('FAILED', 'UNCERTAIN')
          order by deadline limit 1) as failing,
        (${RUN_OF_MEMBER} and ${OPEN} and deadline > ? and not early and m.next_window is not null
          and m.succeeded_at + deadline - opens_at <= ? order by deadline limit 1) as overdue,
-       case when not ${isPaused} and not exists (select 1 from holds
-           where experiment = ? and cohort = m.cohort and signal = 'ROLLBACK' and ended_at is null)
-         then (${RUN_OF_MEMBER} and ${COUNTED} order by window_at desc limit 1) end as newest
+       case when ${isRunning}
+         then (${RUN_OF_MEMBER} and ${COUNTED} order by window_at desc limit 1) end as newest,
+       case when ${isRunning} and (${RUN_OF_MEMBER} and state in ('SUCCEEDED', 'FAILED', 'UNCERTAIN')
+           order by window_at desc limit 1) is null
+         then (select window_at from runs where job = m.job and cohort = m.cohort
+           and state = 'SKIPPED' and excuse = 'SKIPPED' order by window_at desc limit 1) end as skipped
      from members m where ${where} order by cohort, job`,
-    [now, now, now, now, ...pausedJobs, experiment, now, experiment, ...params],
+    [now, now, now, now, ...runningParams, now, experiment, ...runningParams, ...params],
   );
-}
-
-/** The newest skipped window of each cohort whose worker has never done anything but skip. */
-export async function readLastSkips(
-  db: Reader,
-  job: string,
-  cohorts: readonly string[],
-): Promise<Map<string, Instant>> {
-  const rows = await db.sql<{ cohort: string; skipped: unknown }>(
-    `select cohort, (select window_at from runs where job = m.job and cohort = m.cohort
-         and state = 'SKIPPED' and excuse = 'SKIPPED' order by window_at desc limit 1) as skipped
-     from members m where job = ? and cohort in (?) and (${RUN_OF_MEMBER}
-       and state in ('SUCCEEDED', 'FAILED', 'UNCERTAIN') order by window_at limit 1) is null`,
-    [job, cohorts],
-  );
-  return new Map(
-    rows.flatMap(({ cohort, skipped }) => (skipped === null ? [] : [[cohort, Number(skipped)]])),
-  );
+  return rows.map(({ skipped, ...row }) => ({
+    ...row,
+    lastSkip: skipped === null ? null : Number(skipped),
+  }));
 }
 
 export interface StreakQuery {
