@@ -10,7 +10,8 @@ import { incidents, messages, watchUntil, withChat } from '../helpers/alerts.ts'
 import { FIRST, SECOND, syncAt, syncId, withSync } from '../helpers/sample-jobs.ts';
 import { ledgerTime, setAhead, summary, tick, watch } from '../helpers/wrong-clock.ts';
 
-const ERRORS = ['30s', '1d', '3650d'];
+/** The short form leaves out a day, which the other tests of this file use. */
+const ERRORS = ['30s', ...(process.env.RUNLEDGER_TEST_LONG ? ['1d'] : []), '3650d'];
 const LOOT = { experiment: 'loot', grace: '2m' };
 
 /** `sync` is due every five minutes, and its window of 12:00 has opened. */
