@@ -216,7 +216,8 @@ CREATE TABLE public.head (
     last_expired_event bigint DEFAULT 0 NOT NULL,
     servers json,
     last_clock_correction bigint DEFAULT 0 NOT NULL,
-    worker_clock json
+    worker_clock json,
+    data_version text DEFAULT ''::text NOT NULL
 );
 
 CREATE TABLE public.holds (

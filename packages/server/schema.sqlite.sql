@@ -186,7 +186,7 @@ CREATE TABLE head (
     watchdog_seen_at bigint,
     last_event bigint not null,
     revocations integer not null
-  , last_notification bigint not null default 0, sign_outs bigint not null default 0, tallied_to bigint not null default 0, next_to_tally text, pruned_before bigint not null default 0, last_expired_event bigint not null default 0, servers text, last_clock_correction bigint not null default 0, worker_clock text);
+  , last_notification bigint not null default 0, sign_outs bigint not null default 0, tallied_to bigint not null default 0, next_to_tally text, pruned_before bigint not null default 0, last_expired_event bigint not null default 0, servers text, last_clock_correction bigint not null default 0, worker_clock text, data_version text not null default '');
 
 CREATE TABLE holds (
     id bigint primary key,

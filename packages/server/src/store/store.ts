@@ -99,6 +99,7 @@ export class Store extends EventEmitter<StoreEvents> {
       lastExpiredEvent: 0,
       lastClockCorrection: 0,
       workerClock: null,
+      dataVersion: '',
     };
   }
 

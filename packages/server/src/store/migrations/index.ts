@@ -13,6 +13,9 @@ import { fallbacksAndTrials } from './0010-fallbacks-and-trials.ts';
 import { dependencies } from './0011-dependencies.ts';
 import { targets } from './0012-targets.ts';
 import { haltedRuns } from './0013-halted-runs.ts';
+import { dataVersions } from './0014-data-versions.ts';
+import { memberships } from './0015-memberships.ts';
+import { compactRuns } from './0016-compact-runs.ts';
 import type { Ddl } from './ddl.ts';
 
 /** Oldest first. A released migration must never change. */
@@ -30,6 +33,9 @@ const MIGRATIONS: Record<string, (ddl: Ddl) => string[]> = {
   '0011-dependencies': dependencies,
   '0012-targets': targets,
   '0013-halted-runs': haltedRuns,
+  '0014-data-versions': dataVersions,
+  '0015-memberships': memberships,
+  '0016-compact-runs': compactRuns,
 };
 
 export const migrationsFor = (ddl: Ddl): MigrationObject[] =>

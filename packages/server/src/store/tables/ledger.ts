@@ -43,6 +43,11 @@ export interface Head {
   /** The event of the last clock correction. When it changes, every server drops what it knew. */
   readonly lastClockCorrection: number;
   readonly workerClock: WorkerClock | null;
+  /**
+   * Replaced by every transaction that changes another table. While it stays the same, so does
+   * everything that was read. It is random, so that a restored database cannot repeat a value.
+   */
+  readonly dataVersion: string;
 }
 
 export const head = table<Head>('head', ['id'], {
@@ -60,6 +65,7 @@ export const head = table<Head>('head', ['id'], {
   lastExpiredEvent: number,
   lastClockCorrection: number,
   workerClock: json,
+  dataVersion: text,
 });
 
 export const events = table<LedgerEvent>('events', ['seq'], {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { FilterQuery } from '@mikro-orm/core';
 import type { NewEvent } from '../../domain/event.ts';
 import type { JobVersion } from '../../domain/jobs/job.ts';
@@ -45,6 +46,7 @@ export class Transaction extends Reader {
   private isPrefetching = false;
   private time: Instant;
   private hasGoneBack = false;
+  private hasChanged = false;
 
   constructor(
     statements: Statements,
@@ -104,6 +106,7 @@ export class Transaction extends Reader {
   /** Adds a row, or replaces the one with its primary key. */
   put<Row extends object>(table: Table<Row>, row: Row): void {
     this.changes++;
+    if ((table as unknown) !== head) this.markChanged();
     this.workingSetOf(table).put(row);
   }
 
@@ -197,8 +200,15 @@ export class Transaction extends Reader {
    */
   private async changeDirectly(statement: () => Promise<unknown>): Promise<void> {
     this.changes++;
+    this.markChanged();
     await this.query(statement);
     for (const table of TABLES) this.workingSetOf(table).clearCache();
+  }
+
+  private markChanged(): void {
+    if (this.hasChanged) return;
+    this.hasChanged = true;
+    this.updateHead({ dataVersion: randomUUID() });
   }
 
   private workingSetOf<Row extends object>(table: Table<Row>): WorkingSet<Row> {
