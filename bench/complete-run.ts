@@ -1,7 +1,7 @@
-import { measurePgbenchRate } from './harness/pgbench.ts';
-import { buildCompleteRequest, expectRuns, verifyOnTime } from './harness/runs.ts';
-import type { Measurement, Scenario } from './harness/scenario.ts';
+import { buildSingleLoad, expectRuns, verifyOnTime } from './harness/runs.ts';
+import type { Scenario } from './harness/scenario.ts';
 import { startServer } from './harness/server.ts';
+import { measureThroughput } from './harness/throughput.ts';
 import { measureRate, type Request } from './harness/wrk.ts';
 
 /**
@@ -12,34 +12,19 @@ export const singleReports: Scenario = {
   name: 'complete-run',
   async measure(round) {
     const server = await startServer(round);
-    const count = round.scaled(15_000);
-    const runs = await expectRuns(server, 'burst', count);
+    const runs = await expectRuns(server, 'burst', round.scaled(20_000));
 
-    const emptyQueryRate = await measureRate(
-      round,
-      server,
-      Array<Request>(count).fill({ query: '{__typename}' }),
-    );
-    const rate = await measureRate(round, server, runs.map(buildCompleteRequest));
-    await verifyOnTime(server, 'burst', count);
-    await server.stop();
+    const load = buildSingleLoad(runs);
+    const { rate, measurements } = await measureThroughput(round, 'completeRun', [server], load);
+    const emptyQueries = Array<Request>(runs.length).fill({ query: '{__typename}' });
+    const emptyRate = await measureRate(round, server, emptyQueries);
+    await verifyOnTime(server, 'burst', runs.length);
 
-    const measurements: Measurement[] = [
-      { name: 'completeRun', value: rate, unit: '/s' },
-      { name: '{__typename}', value: emptyQueryRate, unit: '/s' },
-      {
-        name: 'against {__typename}',
-        value: rate / emptyQueryRate,
-        unit: '×',
-        target: { atLeast: 0.5 },
-      },
-    ];
-    if (round.database === 'sqlite') return measurements;
-    const pgbench = await measurePgbenchRate(round);
+    const atLeast = { sqlite: 0.7, postgres: 0.6 }[round.database];
     return [
       ...measurements,
-      { name: 'pgbench', value: pgbench, unit: '/s' },
-      { name: 'against pgbench', value: rate / pgbench, unit: '×', target: { atLeast: 0.4 } },
+      { name: '{__typename}', value: emptyRate, unit: '/s' },
+      { name: 'against {__typename}', value: rate / emptyRate, unit: '×', target: { atLeast } },
     ];
   },
 };

@@ -64,6 +64,7 @@ async function bench(names: string[], options: Options): Promise<void> {
   for (const scenario of chosen) {
     for (const database of options.database ? [options.database] : DATABASES) {
       if (signal.aborted) break;
+      if (scenario.databases?.includes(database) === false) continue;
       const profileFolder = profile && resolve(profile, `${scenario.name}-${database}`);
       const roundOptions = { database, postgres, scale, profileFolder, signal };
       const measured = await runScenario(

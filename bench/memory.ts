@@ -35,7 +35,7 @@ export const memory: Scenario = {
 
     return [
       { name: 'resident at rest', value: atRest, unit: 'MB' },
-      { name: 'peak under load', value: peak, unit: 'MB', target: { under: 200 } },
+      { name: 'peak under load', value: peak, unit: 'MB', target: { atMost: 186 } },
     ];
   },
 };

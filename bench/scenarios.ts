@@ -8,14 +8,22 @@ import { missedCohorts, missedJobs } from './many-misses.ts';
 import { memory } from './memory.ts';
 import { oneMiss } from './one-miss.ts';
 import { overhead } from './overhead.ts';
+import { everyPings, withinPings } from './pings.ts';
 import { refusals } from './refusals.ts';
+import { roundTrips } from './round-trips.ts';
 import { soak } from './soak.ts';
 import { storage } from './storage.ts';
 import { subscribers } from './subscribers.ts';
+import { twoServers, twoServersWithDelay } from './two-servers.ts';
 
 export const SCENARIOS: readonly Scenario[] = [
+  everyPings,
+  withinPings,
   singleReports,
   batches,
+  roundTrips,
+  twoServers,
+  twoServersWithDelay,
   cohorts,
   overhead,
   oneMiss,

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import pg from 'pg';
+import { readCpuSecondsWithChildren } from './process-cpu.ts';
 import { fromRoot } from './programs.ts';
 
 export async function queryPostgres<Row extends object>(url: string, sql: string): Promise<Row[]> {
@@ -17,6 +18,8 @@ export async function queryPostgres<Row extends object>(url: string, sql: string
 
 export interface Postgres {
   createDatabase(): Promise<{ url: string; drop: () => Promise<unknown> }>;
+  /** The CPU time of all of its processes so far. */
+  readCpuSeconds(): number;
   stop(): Promise<unknown>;
 }
 
@@ -34,7 +37,13 @@ export async function startPostgres(): Promise<Postgres> {
   const closed = once(script, 'close');
 
   for await (const url of createInterface(script.stdout)) {
+    const [lockFile] = await queryPostgres<{ text: string }>(
+      url,
+      "select pg_read_file('postmaster.pid') as text",
+    );
+    const postmaster = parseInt(lockFile?.text ?? '');
     return {
+      readCpuSeconds: () => readCpuSecondsWithChildren(postmaster),
       async createDatabase() {
         const name = `bench_${randomBytes(6).toString('hex')}`;
         await queryPostgres(url, `create database ${name}`);

@@ -23,6 +23,7 @@ export interface Round extends Omit<RoundOptions, 'postgres' | 'scale'> {
   scaled(full: number): number;
   createTempFolder(): Promise<string>;
   createPostgresDatabase(): Promise<string>;
+  readPostgresCpuSeconds(): number;
   addCleanUp(cleanUp: () => unknown): void;
 }
 
@@ -38,6 +39,7 @@ export async function runRound(scenario: Scenario, options: RoundOptions): Promi
     ...rest,
     signal,
     scaled: (full) => Math.ceil(full * scale),
+    readPostgresCpuSeconds: () => postgres.readCpuSeconds(),
     addCleanUp: (cleanUp) => void cleanUps.unshift(cleanUp),
     async createTempFolder() {
       const folder = await mkdtemp(join(tmpdir(), 'runledger-bench-'));

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { chunk, numberedNames } from './jobs.ts';
 import type { Server } from './server.ts';
+import type { Load } from './throughput.ts';
 import type { Request } from './wrk.ts';
 
 export interface RunKey {
@@ -54,6 +55,17 @@ export const buildBatchRequests = (runs: readonly RunKey[], size: number): Reque
       'mutation ($reports: [ReportInput!]!) { reportRuns(reports: $reports) { run { id state } } }',
     variables: { reports: batch.map((run) => ({ complete: buildCompletion(run) })) },
   }));
+
+export const buildSingleLoad = (runs: readonly RunKey[]): Load => ({
+  requests: runs.map(buildCompleteRequest),
+});
+
+/** Batches of 250 over four connections. The number of runs must be a multiple of 250. */
+export const buildBatchLoad = (runs: readonly RunKey[]): Load => ({
+  requests: buildBatchRequests(runs, 250),
+  reportsPerRequest: 250,
+  connections: 4,
+});
 
 export const send = ({ worker }: Server, { query, variables }: Request): Promise<unknown> =>
   worker.request(query, { ...variables });

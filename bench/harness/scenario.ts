@@ -14,6 +14,8 @@ export interface Scenario {
   readonly name: string;
   /** The number of rounds, unless `--rounds` is given. Default: 3. */
   readonly rounds?: number;
+  /** The databases that the scenario applies to. Default: both. */
+  readonly databases?: readonly Round['database'][];
   /** How long a round may take before it counts as failed. Default: 3. */
   readonly timeoutMinutes?: number;
   /** If true, the scenario runs only when it is named on the command line. */

@@ -13,7 +13,7 @@ export interface Server extends MeasuredProcess {
   /** A client that uses `workerKey`, an ordinary WORKER key that is stored in the database. */
   readonly worker: Ledger;
   readonly workerKey: string;
-  createKey(role: 'WORKER' | 'WATCHDOG' | 'READER'): Promise<string>;
+  createKey(role: 'WORKER' | 'WATCHDOG' | 'READER' | 'PING'): Promise<string>;
 }
 
 export interface ServerOptions {

@@ -1,14 +1,27 @@
--- Posts each line of a file once, and exits after the last response or the first error.
-local requests, allowed, sent, answered = {}, 0, 0, 0
+-- Sends each line of a file once: a path to get, or a JSON body to post. After the last response it
+-- prints the seconds since the first request. It exits at the first error.
+local ffi = require('ffi')
+ffi.cdef('struct timeval { long sec; int usec; }; int gettimeofday(struct timeval *, void *);')
+
+local function now()
+  local time = ffi.new('struct timeval')
+  ffi.C.gettimeofday(time, nil)
+  return tonumber(time.sec) + time.usec / 1e6
+end
+
+local requests, allowed, sent, answered, startedAt = {}, 0, 0, 0, nil
 
 function init(args)
-  for body in io.lines(args[1]) do
-    requests[#requests + 1] = wrk.format('POST', nil, nil, body)
+  for line in io.lines(args[1]) do
+    local isPath = line:sub(1, 1) == '/'
+    requests[#requests + 1] = isPath and wrk.format('GET', line, { Host = wrk.headers.Host })
+      or wrk.format('POST', nil, nil, line)
   end
 end
 
 -- wrk cannot stop after a count, so a connection with nothing left to send is put to sleep.
 function delay()
+  startedAt = startedAt or now()
   allowed = allowed + 1
   return allowed <= #requests and 0 or 3600000
 end
@@ -25,7 +38,10 @@ function response(status, _, body)
     os.exit(1)
   end
   answered = answered + 1
-  if answered == #requests then os.exit(0) end
+  if answered == #requests then
+    print(now() - startedAt)
+    os.exit(0)
+  end
 end
 
 function done()

@@ -1,0 +1,54 @@
+import { createDistantDatabase } from './harness/network.ts';
+import type { Round } from './harness/round.ts';
+import { buildBatchLoad, buildSingleLoad, expectRuns, verifyOnTime } from './harness/runs.ts';
+import type { Measurement, Scenario } from './harness/scenario.ts';
+import { createEmptyDatabase, type Database, type Server, startServer } from './harness/server.ts';
+import { measureThroughput } from './harness/throughput.ts';
+
+const WORKLOADS = [
+  { name: 'completeRun', thousands: 6, buildLoad: buildSingleLoad },
+  { name: 'batches', thousands: 12, buildLoad: buildBatchLoad },
+];
+
+/**
+ * Compares two servers on one PostgreSQL with one. Each server gets the same number of connections
+ * and reports as the single server does, for runs of its own.
+ */
+const compareServers = (
+  scenario: string,
+  createDatabase: (round: Round) => Promise<Database>,
+): Scenario => ({
+  name: scenario,
+  rounds: 1,
+  databases: ['postgres'],
+  async measure(round) {
+    const database = await createDatabase(round);
+    const first = await startServer(round, { database });
+    const second = await startServer(round, { database });
+    const measurements: Measurement[] = [];
+
+    for (const { name, thousands, buildLoad } of WORKLOADS) {
+      async function measureOn(label: string, servers: readonly Server[]): Promise<number> {
+        const job = `${name}-${servers.length}`;
+        const runs = await expectRuns(first, job, 1000 * round.scaled(thousands) * servers.length);
+        const result = await measureThroughput(
+          round,
+          `${name}, ${label}`,
+          servers,
+          buildLoad(runs),
+        );
+        await verifyOnTime(first, job, runs.length);
+        measurements.push(...result.measurements);
+        return result.rate;
+      }
+      // Measuring two first means that the single server is never the colder one.
+      const two = await measureOn('two servers', [first, second]);
+      const one = await measureOn('one server', [first]);
+      measurements.push({ name: `${name}, two against one`, value: two / one, unit: '×' });
+    }
+    return measurements;
+  },
+});
+
+export const twoServers = compareServers('two-servers', createEmptyDatabase);
+export const twoServersWithDelay = compareServers('network-delay', createDistantDatabase);
