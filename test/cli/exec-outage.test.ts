@@ -119,12 +119,13 @@ it('gives up at the latest deadline of the runs that it took over, and keeps the
 
 it('cancels a start that a stop signal interrupted, so that the run is not left uncertain', async () => {
   const route = await withRoute();
-  const stopOnceStarted = `const send = fetch;
-    globalThis.fetch = async (url, init) => {
-      const response = await send(url, init);
-      if (process.argv[2] !== 'exec' || !init.body.includes('startRun')) return response;
-      process.kill(process.pid, 'SIGTERM');
-      return new Promise(() => undefined);
+  const stopOnceStarted = `import { ClientRequest } from 'node:http';
+    const { end } = ClientRequest.prototype;
+    ClientRequest.prototype.end = function (body) {
+      if (process.argv[2] === 'exec' && body.includes('startRun')) {
+        this.removeAllListeners('response').on('response', () => process.kill(process.pid));
+      }
+      return end.call(this, body);
     };`;
   const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(stopOnceStarted)}`;
 

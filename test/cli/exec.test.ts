@@ -116,8 +116,12 @@ describe('a command that runs', () => {
   it('sends the ledger neither its command line nor its output', async () => {
     const requests = join(temporaryFolder(), 'requests');
     const spy = `import { appendFileSync } from 'node:fs';
-      const send = fetch;
-      globalThis.fetch = (url, init) => (appendFileSync('${requests}', init.body), send(url, init));`;
+      import { ClientRequest } from 'node:http';
+      const { end } = ClientRequest.prototype;
+      ClientRequest.prototype.end = function (body) {
+        appendFileSync('${requests}', body);
+        return end.call(this, body);
+      };`;
     const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(spy)}`;
     await exec('discreet', sh('echo tenant; echo tenant >&2; exit 9'), { NODE_OPTIONS }).ended;
 
@@ -140,7 +144,8 @@ describe('a command that runs', () => {
     expect(inlined.filter((path) => /^(server|watchdog)/.test(path))).toEqual([
       'server/src/admin-key-file.ts',
     ]);
-    expect(loaded.filter((url) => /mikro-orm|libsql|yoga|pothos/.test(url))).toEqual([]);
+    expect(inlined.filter((path) => /mikro-orm|yoga|pothos|pino|zod/.test(path))).toEqual([]);
+    expect(loaded.filter((url) => url.includes('/node_modules/'))).toEqual([]);
   });
 });
 

@@ -11,8 +11,9 @@ it('suggests the command that was meant, on one line', async () => {
 
 it("loads none of the server's code for a client's command", async () => {
   const { stderr } = await cli('pauses', { NODE_DEBUG: 'esm' });
-  expect(stderr).toContain('graphql-request');
-  expect(stderr).not.toMatch(/mikro-orm|graphql-yoga/);
+  expect(stderr).toContain('/cli/dist/');
+  // The server's code would import its database driver from there.
+  expect(stderr).not.toContain('/node_modules/');
 });
 
 describe('text from the ledger', () => {

@@ -2,15 +2,17 @@ import type { TypedDocumentNode } from '@graphql-typed-document-node/core';
 import type { Ledger, RequestOptions } from '@runledger/sdk';
 import { clientSettings } from './client-settings.ts';
 import type { PageEndFragment } from './generated/graphql.ts';
+import { lightFetch } from './light-fetch.ts';
 
 export interface Page<Node> {
   edges: { node: Node }[];
   pageInfo: PageEndFragment;
 }
 
-export async function connect(): Promise<Ledger> {
+/** A command that subscribes must pass the global `fetch`. */
+export async function connect(fetch = lightFetch): Promise<Ledger> {
   const { createLedger } = await import('@runledger/sdk');
-  return createLedger(await clientSettings());
+  return createLedger({ ...(await clientSettings()), fetch });
 }
 
 /**

@@ -1,7 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { RunningServer } from '@runledger/server';
 import { Command } from 'commander';
-import { createLogger } from '../logger.ts';
 import { stopSignal, untilAborted } from '../stop-signal.ts';
 
 export const SERVER_SETTINGS_HELP = `
@@ -21,9 +20,8 @@ export async function withServer(
   // By default, on a large machine, V8 lets the heap grow to four times the live data before it
   // collects garbage.
   setFlagsFromString('--heap-growing-percent=20');
-  // Outside production mode, graphql-js looks for a duplicate copy of itself on every type check.
-  process.env.NODE_ENV ??= 'production';
   const signal = stopSignal();
+  const { createLogger } = await import('../logger.ts');
   const log = createLogger('server');
   const { readSettings, startServer } = await import('@runledger/server');
 

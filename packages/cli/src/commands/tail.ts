@@ -44,7 +44,7 @@ async function tail(options: Options): Promise<void> {
   await validateSelection(options);
   let cursor = options.after ?? (await request(LatestCursorDocument, {})).latestCursor;
 
-  const ledger = await connect();
+  const ledger = await connect(fetch);
   const signal = stopSignal();
   const write = openOutput(signal);
   const resumeHint = (): string => `To resume from here, use --after ${cursor}`;

@@ -2,7 +2,6 @@ import { EventEmitter } from 'node:events';
 import type { RunningServer } from '@runledger/server';
 import { Command } from 'commander';
 import { onReloadSignal } from '../supervision/reload.ts';
-import { superviseWatchdog } from '../supervision/supervise-watchdog.ts';
 import { SERVER_SETTINGS_HELP, withServer } from './serve.ts';
 import { CHANNEL_SETTINGS_HELP, configOption } from './watch.ts';
 
@@ -42,6 +41,7 @@ export const upCommand = new Command('up')
     // the ledger running with no watchdog.
     const { loadConfig } = await import('@runledger/watchdog');
     const { channels = [] } = await loadConfig(config, process.env);
+    const { superviseWatchdog } = await import('../supervision/supervise-watchdog.ts');
 
     await withServer(async (server, signal) => {
       await printBanner(

@@ -1,7 +1,6 @@
 import type { Config } from '@runledger/watchdog';
 import { Command, Option } from 'commander';
 import { clientSettings, readDataDir } from '../client-settings.ts';
-import { createLogger } from '../logger.ts';
 import { stopSignal } from '../stop-signal.ts';
 import { createConfigReloader, onReloadSignal, RELOAD_MESSAGE } from '../supervision/reload.ts';
 import { connectToSupervisor } from '../supervision/supervised.ts';
@@ -35,6 +34,7 @@ export const watchCommand = new Command('watch')
   .action(async ({ config, supervised }: { config?: string; supervised?: true }) => {
     const signal = stopSignal();
     const supervisor = supervised && connectToSupervisor(readDataDir());
+    const { createLogger } = await import('../logger.ts');
     const log = createLogger('watchdog');
     const load = async (): Promise<Config> =>
       (await import('@runledger/watchdog')).loadConfig(config, process.env);

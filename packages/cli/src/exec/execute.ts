@@ -3,6 +3,7 @@ import { createLedger, type Ledger, type ReportOptions, type RunHandle } from '@
 import { startBackgroundFlush } from '../background-flush/start.ts';
 import { clientSettings } from '../client-settings.ts';
 import { messageOf } from '../failure.ts';
+import { lightFetch } from '../light-fetch.ts';
 import { printNote } from '../output/print.ts';
 import { warnIfUnusable } from './check-program.ts';
 import type { ExitStatus } from './exit.ts';
@@ -25,7 +26,7 @@ export interface ExecOptions extends Omit<ReportOptions, 'job' | 'verify'>, Part
 /** A missing key is only a warning, because `report` decides which work may run without one. */
 async function openLedger(onWarning: (message: string) => void): Promise<Ledger> {
   const settings = await clientSettings().catch((error: unknown) => onWarning(messageOf(error)));
-  return createLedger({ ...settings, onWarning });
+  return createLedger({ ...settings, onWarning, fetch: lightFetch });
 }
 
 /** Retries and restarts here instead of in `report`, which would continue after a stop signal. */

@@ -1,8 +1,10 @@
 import { formatDuration } from '@runledger/duration';
 
-const NUMBER_FORMAT = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
+/** Created on first use, because loading the locale's data slows down every command's start. */
+let numberFormat: Intl.NumberFormat | undefined;
 
-export const formatNumber = (number: number): string => NUMBER_FORMAT.format(number);
+export const formatNumber = (number: number): string =>
+  (numberFormat ??= new Intl.NumberFormat('en', { maximumFractionDigits: 2 })).format(number);
 
 export const pluralise = (number: number, singular: string, plural = `${singular}s`): string =>
   `${formatNumber(number)} ${number === 1 ? singular : plural}`;
