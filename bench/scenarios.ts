@@ -2,6 +2,7 @@ import { batches } from './batches.ts';
 import { cohorts } from './cohorts.ts';
 import { singleReports } from './complete-run.ts';
 import { exec } from './exec.ts';
+import { gate } from './gate.ts';
 import type { Scenario } from './harness/scenario.ts';
 import { history } from './history.ts';
 import { idle } from './idle.ts';
@@ -26,6 +27,7 @@ export const SCENARIOS: readonly Scenario[] = [
   twoServers,
   twoServersWithDelay,
   cohorts,
+  gate,
   overhead,
   exec,
   oneMiss,

@@ -38,6 +38,8 @@ export interface GateInput {
   readonly advanceAfter: number;
   /** Its latest on-time runs in a row at the current revision. Null if one is enough. */
   readonly streak: number | null;
+  /** The first instant at which the passing of time could change these facts. May be Infinity. */
+  readonly changesAt: Instant;
 }
 
 /** A miss or a failure that no hold reflects yet, or a reason why one could go unseen. */

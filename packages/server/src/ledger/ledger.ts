@@ -9,6 +9,7 @@ import { Authenticator } from './access/authenticator.ts';
 import type { ClockMonitor } from './clock/clock-monitor.ts';
 import { Feed } from './events/feed.ts';
 import type { Availability } from './outages/availability.ts';
+import { ReadCache } from './shared/read-cache.ts';
 
 /** The first argument of every use case: the ledger and the authenticated caller. */
 export interface CallerContext {
@@ -26,6 +27,7 @@ type WriteStep<Result> = (tx: Transaction, receivedAt: Instant) => Promise<Resul
 export class Ledger {
   readonly db: Reader;
   readonly feed: Feed;
+  readonly readCache: ReadCache;
   readonly keys: Authenticator;
   readonly admission: Admission;
 
@@ -37,6 +39,7 @@ export class Ledger {
   ) {
     this.db = store.db;
     this.feed = new Feed(store);
+    this.readCache = new ReadCache(store);
     this.keys = new Authenticator(store);
     this.admission = new Admission({
       waitingWrites: () => store.waitingWrites,

@@ -38,6 +38,7 @@ describe('query plans on SQLite', () => {
     const steps = await planOf('{ gate(experiment: "loot", cohort: "a") { signal } }');
     expect(steps.filter((step) => /^SCAN (?!wanted )/.test(step))).toEqual([]);
     expect(readsOfRuns(steps)).toEqual([
+      expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),
       expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline<?)'),
       expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),
       expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),

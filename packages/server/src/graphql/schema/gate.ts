@@ -18,7 +18,7 @@ export const SignalEnum = describedEnum<Signal>(
 
 export const GateRef = builder.objectRef<Gate>('Gate').implement({
   description:
-    'Whether a rollout may proceed. It is calculated from the recorded runs on each request, ' +
+    'Whether a rollout may proceed. It reflects the recorded runs and the time of each request, ' +
     'so it cannot stay at ADVANCE just because the watchdog has died.',
   fields: (t) => ({
     signal: t.expose('signal', { type: SignalEnum, description: 'What the rollout may do.' }),

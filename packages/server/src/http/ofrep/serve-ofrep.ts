@@ -10,10 +10,9 @@ import { readFlagGate } from '../../ledger/gates/read-flags.ts';
 import type { CallerContext } from '../../ledger/ledger.ts';
 import { type Exchange, requireMethod } from '../exchange.ts';
 import { readBodyText } from '../read-json.ts';
-import { buildBulkBody, type BulkBody, matchesEtag } from './bulk-body.ts';
+import { matchesEtag, readBulkBody } from './bulk-body.ts';
 import { evaluationOf } from './evaluation.ts';
 import { failAs, Failure, sendFailure } from './failure.ts';
-import { shareNextRun } from './share-next-run.ts';
 
 const FLAGS_PATH = '/ofrep/v1/evaluate/flags';
 const JSON_TYPE = { 'content-type': 'application/json' };
@@ -44,6 +43,9 @@ async function checkBody(request: IncomingMessage): Promise<void> {
   }
 }
 
+const admit = ({ ledger, caller }: CallerContext): Permit =>
+  failAs(429, 'GENERAL', () => ledger.admission.admit(caller));
+
 async function evaluateOne(
   { response }: Exchange,
   context: CallerContext,
@@ -55,24 +57,30 @@ async function evaluateOne(
 }
 
 export function serveOfrep(): (exchange: Exchange, path: string) => Promise<void> {
-  const share = shareNextRun<BulkBody>();
+  /** A body is charged once, from its first response until every client has read it or gone. */
+  const sending = new Map<Buffer, { readonly permit: Permit; responses: number }>();
 
   async function evaluateAll(
     { request, response }: Exchange,
     context: CallerContext,
-    permit: Permit,
   ): Promise<void> {
-    const scope = JSON.stringify(context.caller.jobs);
-    const { result, callers } = await share(scope, () => buildBulkBody(context));
-    const { body, etag } = result;
+    const { body, etag } = await readBulkBody(context);
     if (matchesEtag(request.headers['if-none-match'], etag)) {
       response.writeHead(304, { etag }).end();
       return;
     }
-    failAs(429, 'GENERAL', () => permit.grow(Math.ceil(body.length / callers)));
-    response.writeHead(200, { ...JSON_TYPE, etag, 'content-length': body.length }).end(body);
-    // The body stays in memory until the client has read it or gone.
-    await finished(response).catch(() => undefined);
+    const charge = sending.get(body) ?? { permit: admit(context), responses: 0 };
+    sending.set(body, charge);
+    try {
+      if (charge.responses++ === 0) failAs(429, 'GENERAL', () => charge.permit.grow(body.length));
+      response.writeHead(200, { ...JSON_TYPE, etag, 'content-length': body.length }).end(body);
+      await finished(response).catch(() => undefined);
+    } finally {
+      if (--charge.responses === 0) {
+        sending.delete(body);
+        charge.permit.release();
+      }
+    }
   }
 
   return async (exchange, path) => {
@@ -83,9 +91,9 @@ export function serveOfrep(): (exchange: Exchange, path: string) => Promise<void
     let permit: Permit | undefined;
     try {
       const caller = await ledger.keys.authenticate(secretOf(request));
-      permit = failAs(429, 'GENERAL', () => ledger.admission.admit(caller));
+      permit = admit({ ledger, caller });
       await checkBody(request);
-      if (key === undefined) await evaluateAll(exchange, { ledger, caller }, permit);
+      if (key === undefined) await evaluateAll(exchange, { ledger, caller });
       else await evaluateOne(exchange, { ledger, caller }, key);
     } catch (error) {
       sendFailure(exchange, key, error);

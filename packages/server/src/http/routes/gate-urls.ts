@@ -1,5 +1,4 @@
 import type { ServerResponse } from 'node:http';
-import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Gate, Signal } from '../../domain/gate.ts';
 import { badInput, Refusal } from '../../domain/shared/refusal.ts';
@@ -27,10 +26,13 @@ const FALLBACK_RESULT: GateResult = {
 
 /** Any error or timeout gives FREEZE, which neither advances a rollout nor rolls it back. */
 const evaluateWithTimeout = (exchange: GateRequest, secret: string): Promise<GateResult> =>
-  Promise.race([
-    evaluate(exchange, secret),
-    setTimeout(TIMEOUT_MS, FALLBACK_RESULT, { ref: false }),
-  ]);
+  new Promise((resolve) => {
+    const timer = setTimeout(resolve, TIMEOUT_MS, FALLBACK_RESULT).unref();
+    void evaluate(exchange, secret).then((result) => {
+      clearTimeout(timer);
+      resolve(result);
+    });
+  });
 
 async function evaluate(
   { ledger, names, onError }: GateRequest,

@@ -11,7 +11,7 @@ import { backlogs, runs } from '../../store/tables/index.ts';
 import { groupBy, type Reader } from '../../store/unit-of-work/reader.ts';
 import { currentAndPlannedPauses } from '../planning/excuses.ts';
 
-type JobState = Omit<GateInput, keyof GateInputRow | 'streak'>;
+type JobState = Omit<GateInput, keyof GateInputRow | 'streak'> & Pick<GateInput, 'changesAt'>;
 
 export interface Cohorts {
   readonly experiment: string;
@@ -19,12 +19,19 @@ export interface Cohorts {
   readonly cohorts: readonly string[];
 }
 
+const firstAfter = (now: Instant, instants: readonly (Instant | null)[]): Instant =>
+  instants.reduce<Instant>(
+    (first, instant) => (instant !== null && instant > now ? Math.min(first, instant) : first),
+    Infinity,
+  );
+
 async function loadJobStates(
   db: Reader,
   jobs: readonly Job[],
   now: Instant,
 ): Promise<Map<string, JobState>> {
   const pauses = await currentAndPlannedPauses(db, now);
+  const pauseChanges = pauses.flatMap(({ startsAt, endsAt }) => [startsAt, endsAt]);
   const load = async (job: Job): Promise<[string, JobState]> => {
     const current = await db.jobVersion(job.name, job.version);
     const jobBacklogs = await db.all(backlogs, { job: job.name });
@@ -34,6 +41,7 @@ async function loadJobStates(
       currentRevision: currentRevisionOf(job, current),
       advanceAfter: current.advanceAfter,
       hasUnwrittenWindow: jobBacklogs.length > 0 || (job.nextDeadline ?? Infinity) <= now,
+      changesAt: firstAfter(now, [job.nextDeadline, ...pauseChanges]),
     };
     return [job.name, state];
   };
@@ -68,6 +76,7 @@ export async function loadGateInputs(
       ...stateOf(row.job),
       newest: row.newest === null ? null : await db.require(runs, { id: row.newest }),
       streak: streaks.get(row.job)?.get(row.cohort) ?? null,
+      changesAt: Math.min(row.changesAt, stateOf(row.job).changesAt),
     })),
   );
 }

@@ -14,7 +14,8 @@ import { members } from '../../store/tables/index.ts';
 import { holdsOf } from '../holds/holds.ts';
 import type { CallerContext } from '../ledger.ts';
 import { activeJobsOf, controlOf } from '../shared/experiment-jobs.ts';
-import { cohortGates, namesOf } from './read-gate.ts';
+import { namesOf } from './compute-gates.ts';
+import { cohortGates } from './read-gate.ts';
 
 export interface Experiment {
   readonly name: string;

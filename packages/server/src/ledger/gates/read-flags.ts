@@ -1,7 +1,7 @@
-import { covers } from '../../domain/access/access.ts';
+import { covers, type Scope } from '../../domain/access/access.ts';
 import type { Gate, Signal } from '../../domain/gate.ts';
 import { isRolledBack } from '../../domain/holds/hold.ts';
-import { badInput, Refusal } from '../../domain/shared/refusal.ts';
+import { badInput } from '../../domain/shared/refusal.ts';
 import {
   listRolledBackCohorts,
   listRolledBackExperiments,
@@ -9,13 +9,17 @@ import {
 import { listCohorts, listNames } from '../../store/queries/jobs/list-jobs.ts';
 import { yieldToEventLoop } from '../../store/queries/shared/slices.ts';
 import { jobs } from '../../store/tables/index.ts';
+import type { Reader } from '../../store/unit-of-work/reader.ts';
+import { readCached } from '../access/read-cached.ts';
 import { holdsOf } from '../holds/holds.ts';
 import type { CallerContext } from '../ledger.ts';
 import { activeJobsOf } from '../shared/experiment-jobs.ts';
-import { cohortGates, namesOf } from './read-gate.ts';
+import type { Reading } from '../shared/read-cache.ts';
+import { gatesOfCohorts, namesOf } from './compute-gates.ts';
+import { cohortQuery, coversAny, hiddenExperimentError, redactFor } from './read-gate.ts';
 
 export const MAX_BULK_COHORTS = 50_000;
-const COHORTS_PER_SLICE = 250;
+const COHORTS_PER_SLICE = 500;
 const NAMES_PER_SLICE = 5000;
 
 export type FlagGate = Pick<Gate, 'signal' | 'reason'>;
@@ -24,22 +28,6 @@ const REMOVED_COHORT_GATE: FlagGate = {
   signal: 'ROLLBACK',
   reason: 'The cohort was rolled back, and then removed.',
 };
-
-/** The refusals that mean that the key covers no current job of the experiment. */
-const isExperimentMissing = (error: unknown): boolean =>
-  error instanceof Refusal && (error.code === 'NOT_FOUND' || error.code === 'FORBIDDEN');
-
-/** A rollback outlasts the removal of its cohort, and of the experiment's last job. */
-async function removedCohortGate(
-  { ledger: { db }, caller }: CallerContext,
-  experiment: string,
-  cohort: string,
-): Promise<FlagGate | undefined> {
-  if (!isRolledBack(await holdsOf(db, experiment, cohort))) return undefined;
-  const everyJob = namesOf(await db.all(jobs, { experiment }));
-  const isVisible = caller.jobs === null || everyJob.some((job) => covers(caller.jobs, job));
-  return isVisible ? REMOVED_COHORT_GATE : undefined;
-}
 
 /**
  * The gate that decides a cohort's flags. Undefined if the experiment has no such cohort. Unlike
@@ -50,15 +38,20 @@ export async function readFlagGate(
   experiment: string,
   cohort: string,
 ): Promise<FlagGate | undefined> {
-  try {
-    const gate = (await cohortGates(context, experiment, [cohort])).get(cohort);
-    return gate ?? (await removedCohortGate(context, experiment, cohort));
-  } catch (error) {
-    const gate =
-      isExperimentMissing(error) && (await removedCohortGate(context, experiment, cohort));
-    if (gate) return gate;
-    throw error;
+  const { ledger, caller } = context;
+  const answer = await readCached(context, cohortQuery(experiment), cohort);
+  const { gate, removedGate } = answer;
+  if (coversAny(caller, answer.jobs)) {
+    return gate ? redactFor(caller, gate) : removedGate && REMOVED_COHORT_GATE;
   }
+  // A rollback outlasts the removal of the last job that the key covers.
+  if (
+    (gate ?? removedGate)?.signal === 'ROLLBACK' &&
+    (caller.jobs === null || coversAny(caller, await ledger.db.all(jobs, { experiment })))
+  ) {
+    return REMOVED_COHORT_GATE;
+  }
+  throw hiddenExperimentError(caller, experiment);
 }
 
 /** Reads an ordered list of names in slices, and stops once it has more than `limit`. */
@@ -79,18 +72,15 @@ async function readNames(
  * The cohorts that have flags, by experiment: those of every experiment that the key covers a job
  * of, and those that were rolled back and then removed.
  */
-async function listFlagCohorts({ ledger, caller }: CallerContext): Promise<Map<string, string[]>> {
-  const { db } = ledger;
+async function listFlagCohorts(db: Reader, scope: Scope): Promise<Map<string, string[]>> {
   const experiments = new Set([
-    ...(await listNames(db, 'experiment', caller.jobs, MAX_BULK_COHORTS + 1)),
-    ...(await listRolledBackExperiments(db, caller.jobs)),
+    ...(await listNames(db, 'experiment', scope, MAX_BULK_COHORTS + 1)),
+    ...(await listRolledBackExperiments(db, scope)),
   ]);
   const found = new Map<string, string[]>();
   let room = MAX_BULK_COHORTS;
   for (const experiment of [...experiments].sort()) {
-    const covered = namesOf(await activeJobsOf(db, experiment)).filter((job) =>
-      covers(caller.jobs, job),
-    );
+    const covered = namesOf(await activeJobsOf(db, experiment)).filter((job) => covers(scope, job));
     const current =
       covered.length === 0
         ? []
@@ -118,18 +108,24 @@ export interface CohortSignal {
 }
 
 /** Reads every cohort's signal, in slices, because one long read would delay reports. */
-export async function* readAllSignals(context: CallerContext): AsyncGenerator<CohortSignal[]> {
-  for (const [experiment, cohorts] of await listFlagCohorts(context)) {
-    for (let start = 0; start < cohorts.length; start += COHORTS_PER_SLICE) {
+export async function* readAllSignals(
+  reading: Reading,
+  scope: Scope,
+): AsyncGenerator<CohortSignal[]> {
+  const { db } = reading;
+  for (const [experiment, names] of await listFlagCohorts(db, scope)) {
+    const all = await activeJobsOf(db, experiment);
+    const jobs = all.some(({ name }) => covers(scope, name)) ? all : [];
+    for (let start = 0; start < names.length; start += COHORTS_PER_SLICE) {
       await yieldToEventLoop();
-      const slice = cohorts.slice(start, start + COHORTS_PER_SLICE);
-      const gates = await cohortGates(context, experiment, slice).catch((error: unknown) => {
-        if (!isExperimentMissing(error)) throw error;
-      });
+      const cohorts = names.slice(start, start + COHORTS_PER_SLICE);
+      const gates = await gatesOfCohorts(reading, { experiment, jobs, cohorts });
       const signals = await Promise.all(
-        slice.map(async (cohort) => {
-          const gate = gates?.get(cohort) ?? (await removedCohortGate(context, experiment, cohort));
-          return gate ? [{ experiment, cohort, signal: gate.signal }] : [];
+        cohorts.map(async (cohort): Promise<CohortSignal[]> => {
+          const signal =
+            gates.get(cohort)?.signal ??
+            (isRolledBack(await holdsOf(db, experiment, cohort)) ? 'ROLLBACK' : undefined);
+          return signal ? [{ experiment, cohort, signal }] : [];
         }),
       );
       yield signals.flat();

@@ -1,29 +1,75 @@
 import { type Caller, covers } from '../../domain/access/access.ts';
-import {
-  type Gate,
-  computeExperimentGate,
-  computeGate,
-  mostSevereGate,
-} from '../../domain/gate.ts';
+import { computeGate, type Gate } from '../../domain/gate.ts';
 import { isRolledBack } from '../../domain/holds/hold.ts';
 import type { Job } from '../../domain/jobs/job.ts';
 import { didYouMean } from '../../domain/shared/did-you-mean.ts';
 import { MAX_COHORTS, optionalName, parseName } from '../../domain/shared/limits.ts';
 import { forbidden, notFound, type Refusal } from '../../domain/shared/refusal.ts';
 import { describeStandstill } from '../../domain/status/standstill.ts';
-import { mostSevereHold } from '../../store/queries/gates/list-holds.ts';
 import { listCohorts } from '../../store/queries/jobs/list-jobs.ts';
-import { yieldToEventLoop } from '../../store/queries/shared/slices.ts';
-import { groupBy, type Reader } from '../../store/unit-of-work/reader.ts';
+import type { Reader } from '../../store/unit-of-work/reader.ts';
+import { readCached } from '../access/read-cached.ts';
 import { holdsOf } from '../holds/holds.ts';
 import type { CallerContext } from '../ledger.ts';
-import { activeJobsOf, controlOf } from '../shared/experiment-jobs.ts';
+import { activeJobsOf } from '../shared/experiment-jobs.ts';
+import { type CachedQuery, Reading } from '../shared/read-cache.ts';
 import { UnknownName, withNameSuggestions } from '../shared/suggest-names.ts';
-import { loadGateInputs } from './load-gate-inputs.ts';
+import { gateOfExperiment, gatesOfCohorts, namesOf } from './compute-gates.ts';
 
-const COHORTS_PER_SLICE = 500;
+/** An estimate of the memory that a job's row uses. */
+const JOB_BYTES = 400;
 
-export const namesOf = (jobs: readonly Job[]): string[] => jobs.map(({ name }) => name);
+/** A gate as it is cached, before anything is hidden from the caller. */
+interface GateAnswer {
+  /** The experiment's current jobs. */
+  readonly jobs: readonly Job[];
+  /** Undefined if none of those jobs has the cohort. */
+  readonly gate: Gate | undefined;
+  /** A cohort that was rolled back and then removed stays at ROLLBACK, so that nobody serves it. */
+  readonly removedGate?: Gate;
+}
+
+const sizeOf = ({ jobs, gate, removedGate }: GateAnswer): number =>
+  jobs.length * JOB_BYTES + 2 * ((gate ?? removedGate)?.reason.length ?? 0);
+
+const experimentQuery = (experiment: string): CachedQuery<GateAnswer> => ({
+  name: `gate of ${experiment}`,
+  sizeOf,
+  async compute(reading) {
+    const jobs = await activeJobsOf(reading.db, experiment);
+    const gate = jobs.length > 0 ? await gateOfExperiment(reading, experiment, jobs) : undefined;
+    return [{ jobs, gate }];
+  },
+});
+
+export const cohortQuery = (experiment: string): CachedQuery<GateAnswer> => ({
+  name: `gates in ${experiment}`,
+  sizeOf,
+  async compute(reading, cohorts) {
+    const jobs = await activeJobsOf(reading.db, experiment);
+    const gates = await gatesOfCohorts(reading, { experiment, jobs, cohorts });
+    return Promise.all(
+      cohorts.map(async (cohort) => {
+        const gate = gates.get(cohort);
+        if (gate) return { jobs, gate };
+        const holds = await holdsOf(reading.db, experiment, cohort);
+        return {
+          jobs,
+          gate,
+          removedGate: isRolledBack(holds) ? computeGate(holds, []) : undefined,
+        };
+      }),
+    );
+  },
+});
+
+export const coversAny = (caller: Caller, jobs: readonly Job[]): boolean =>
+  jobs.some(({ name }) => covers(caller.jobs, name));
+
+export const hiddenExperimentError = (caller: Caller, experiment: string): Refusal =>
+  caller.jobs
+    ? forbidden(`This key covers no job of the experiment "${experiment}".`)
+    : new UnknownName('experiment', experiment);
 
 /** Returns an experiment's jobs. Throws unless the caller's key covers at least one of them. */
 export async function jobsOfExperiment(
@@ -32,9 +78,8 @@ export async function jobsOfExperiment(
   experiment: string,
 ): Promise<Job[]> {
   const jobs = await activeJobsOf(db, experiment);
-  if (jobs.some(({ name }) => covers(caller.jobs, name))) return jobs;
-  if (caller.jobs) throw forbidden(`This key covers no job of the experiment "${experiment}".`);
-  throw new UnknownName('experiment', experiment);
+  if (!coversAny(caller, jobs)) throw hiddenExperimentError(caller, experiment);
+  return jobs;
 }
 
 export async function unknownCohortError(
@@ -51,62 +96,21 @@ export async function unknownCohortError(
 }
 
 /** Hides the reason if the caller's key does not cover its job. The signal is never hidden. */
-const redactFor = (caller: Caller, gate: Gate): Gate =>
+export const redactFor = (caller: Caller, gate: Gate): Gate =>
   gate.job === null || covers(caller.jobs, gate.job)
     ? gate
     : { ...gate, job: null, reason: 'The cause is in a job that this key does not cover.' };
 
-/**
- * Calculates the gates of the given cohorts. A miss is first an unwritten window, then an undecided
- * run, then a hold. The three are read in that order, so a commit between two reads cannot hide the
- * miss and leave a gate at ADVANCE.
- */
+/** Computes the gates of the given cohorts, without the cache. */
 export async function cohortGates(
   { ledger, caller }: CallerContext,
   experiment: string,
   cohorts: readonly string[],
 ): Promise<Map<string, Gate>> {
-  const { db } = ledger;
-  const now = ledger.now();
-  const jobs = await jobsOfExperiment(db, caller, experiment);
-  const inputs = await loadGateInputs(db, { experiment, jobs, cohorts }, now);
-  const reason = describeStandstill(ledger.clockBehindBy);
-  const timeStoppedGates: Gate[] = reason ? [{ signal: 'WAIT', reason, job: null }] : [];
-  return new Map(
-    await Promise.all(
-      [...groupBy(inputs, ({ cohort }) => cohort)].map(async ([cohort, cohortInputs]) => {
-        const gate = mostSevereGate([
-          ...timeStoppedGates,
-          computeGate(await holdsOf(db, experiment, cohort), cohortInputs),
-        ]);
-        return [cohort, redactFor(caller, gate)] as const;
-      }),
-    ),
-  );
-}
-
-/**
- * Returns the most severe gate of the experiment's cohorts. It reads them in slices, because one
- * long read would delay reports. It stops at the first slice that holds the experiment up, after which only
- * a hold can make the result more severe.
- */
-async function experimentGate(context: CallerContext, experiment: string): Promise<Gate> {
-  const { ledger, caller } = context;
-  const jobs = namesOf(await jobsOfExperiment(ledger.db, caller, experiment));
-  const gates = new Map<string, Gate>();
-  for (let name = ''; ;) {
-    const cohorts = await listCohorts(ledger.db, jobs, COHORTS_PER_SLICE, { name, number: 0 });
-    const slice = [...(await cohortGates(context, experiment, cohorts))];
-    for (const [cohort, gate] of slice) gates.set(cohort, gate);
-    const isHeldUp = slice.some(([, gate]) => gate.signal !== 'ADVANCE' && !gate.onlySkipped);
-    if (isHeldUp || cohorts.length < COHORTS_PER_SLICE) break;
-    name = cohorts.at(-1) ?? name;
-    await yieldToEventLoop();
-  }
-  return mostSevereGate([
-    computeExperimentGate(gates, await controlOf(ledger.db, experiment)),
-    redactFor(caller, computeGate(await mostSevereHold(ledger.db, experiment, jobs), [])),
-  ]);
+  const reading = new Reading(ledger.db, ledger.now(), describeStandstill(ledger.clockBehindBy));
+  const jobs = await jobsOfExperiment(ledger.db, caller, experiment);
+  const gates = await gatesOfCohorts(reading, { experiment, jobs, cohorts });
+  return new Map([...gates].map(([cohort, gate]) => [cohort, redactFor(caller, gate)]));
 }
 
 async function gateFor(
@@ -115,15 +119,13 @@ async function gateFor(
   cohort: string | null,
 ): Promise<Gate> {
   const { ledger, caller } = context;
-  if (cohort === null) return experimentGate(context, experiment);
-  const gate = (await cohortGates(context, experiment, [cohort])).get(cohort);
-  if (gate) return gate;
-
-  // A cohort that was rolled back and then removed stays at ROLLBACK, so that nobody serves it.
-  const holds = await holdsOf(ledger.db, experiment, cohort);
-  if (isRolledBack(holds)) return redactFor(caller, computeGate(holds, []));
-  const jobs = await activeJobsOf(ledger.db, experiment);
-  throw await unknownCohortError(ledger.db, caller, { experiment, cohort, jobs });
+  const { jobs, gate, removedGate } = await (cohort === null
+    ? readCached(context, experimentQuery(experiment))
+    : readCached(context, cohortQuery(experiment), cohort));
+  if (!coversAny(caller, jobs)) throw hiddenExperimentError(caller, experiment);
+  const found = gate ?? removedGate;
+  if (found) return redactFor(caller, found);
+  throw await unknownCohortError(ledger.db, caller, { experiment, cohort: cohort as string, jobs });
 }
 
 export const readGate = (

@@ -21,7 +21,8 @@ import type { CallerContext } from '../ledger.ts';
 import { withNameSuggestions } from '../shared/suggest-names.ts';
 import { releaseCohorts } from '../withdrawals/review-holds.ts';
 import { jobsToCommand } from './cohort-commands.ts';
-import { namesOf, unknownCohortError } from './read-gate.ts';
+import { namesOf } from './compute-gates.ts';
+import { unknownCohortError } from './read-gate.ts';
 
 export interface ResumeCohortsInput {
   readonly experiment: string;

@@ -11,6 +11,7 @@ export interface GateInputRow {
   readonly overdue: string | null;
   readonly newest: string | null;
   readonly lastSkip: Instant | null;
+  readonly changesAt: Instant;
 }
 
 const RUN_OF_MEMBER = 'select id from runs where job = m.job and cohort = m.cohort';
@@ -49,8 +50,13 @@ export async function readGateInputs(
   const isRunning = `not ${isPaused} and not exists (select 1 from holds
     where experiment = ? and cohort = m.cohort and signal = 'ROLLBACK' and ended_at is null)`;
   const runningParams = [...pausedJobs, experiment];
-  const rows = await db.sql<Omit<GateInputRow, 'lastSkip'> & { skipped: unknown }>(
+  const rows = await db.sql<
+    Omit<GateInputRow, 'lastSkip' | 'changesAt'> & { skipped: unknown; changes: unknown }
+  >(
     `select job, cohort,
+       (select min(case when not early and m.next_window is not null and m.succeeded_at < opens_at
+           and m.succeeded_at + deadline - opens_at > ? then m.succeeded_at + deadline - opens_at else deadline end)
+         from runs where job = m.job and cohort = m.cohort and ${OPEN} and deadline > ?) as changes,
        (${RUN_OF_MEMBER} and ${OPEN} and deadline <= ? order by deadline limit 1) as undecided,
        (${RUN_OF_MEMBER} and ${OPEN} and deadline > ? and state in ('FAILED', 'UNCERTAIN')
          order by deadline limit 1) as failing,
@@ -63,11 +69,12 @@ export async function readGateInputs(
          then (select window_at from runs where job = m.job and cohort = m.cohort
            and state = 'SKIPPED' and excuse = 'SKIPPED' order by window_at desc limit 1) end as skipped
      from members m where ${where} order by cohort, job`,
-    [now, now, now, now, ...runningParams, now, experiment, ...runningParams, ...params],
+    [now, now, now, now, now, now, ...runningParams, now, experiment, ...runningParams, ...params],
   );
-  return rows.map(({ skipped, ...row }) => ({
+  return rows.map(({ skipped, changes, ...row }) => ({
     ...row,
     lastSkip: skipped === null ? null : Number(skipped),
+    changesAt: Number(changes ?? Infinity),
   }));
 }
 
