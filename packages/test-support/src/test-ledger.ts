@@ -33,7 +33,10 @@ export async function openTestLedger(database: Database, clock = { now: Date.par
       database,
       clock: () => clock.now,
       onWarning: (text) => log.warn(text),
-      onStatement: (statement) => statements.emit('statement', statement),
+      onRoundTrip(sent) {
+        statements.emit('roundTrip', sent);
+        for (const statement of sent) statements.emit('statement', statement);
+      },
     });
     ledger.keys.addLocalKey(ADMIN_KEY, { name: 'admin', role: 'ADMIN', jobs: null });
     const listener = await listen(ledger, { host: '127.0.0.1', port: 0, log });
@@ -74,7 +77,7 @@ export async function openTestLedger(database: Database, clock = { now: Date.par
     database,
     clock,
     logged,
-    /** Emits `statement` for each one that is sent to the database. */
+    /** Emits `statement` for each one that is sent to the database, and `roundTrip` for each group. */
     statements,
     url: () => server.url,
     /** The use cases and the store, for the few tests that cannot go through the API. */

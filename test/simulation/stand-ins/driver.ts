@@ -42,65 +42,34 @@ export const sqlite = (connection: Connection): SimulatedDialect => ({
   bulk: BULK,
   connection,
   shared: connection.shared,
+  roundTrip: async (_, statements) => statements.map((each) => execute(connection, each)),
   close: () => undefined,
 });
 
-/** Settles when the open transaction ends. Every other statement waits for it. */
-let openTransaction: Promise<unknown> | undefined;
-
-/** The parts of an entity manager and of knex's client that the store uses. */
-class Session {
-  readonly client = this;
-
-  constructor(private readonly isInTransaction: boolean) {}
-
-  getTransactionContext = () => this;
-  getPlatform = () => platform;
-  createQueryBuilder = (schema: { name: unknown }) => new CachedQueryBuilder(schema);
-  acquireConnection = () => undefined;
-  releaseConnection = () => undefined;
-
-  async query(_connection: undefined, { sql, bindings, options }: Statement) {
-    while (!this.isInTransaction && database.inTransaction) await openTransaction;
-    if (!options?.steps) return { response: database.query(sql, bindings) };
-    for (const step of options.steps) database.query(step.sql, step.bindings);
-    return { response: [] };
-  }
-
-  async execute(sql: string, params: unknown[] = []) {
-    return (await this.query(undefined, { sql: platform.formatQuery(sql, params) })).response;
-  }
-
-  async nativeDelete(schema: { name: unknown }, filter: object) {
-    const sql = this.createQueryBuilder(schema).delete(filter).getFormattedQuery();
-    await this.query(undefined, { sql });
-  }
+function execute(connection: Connection, { sql, bindings, options }: Statement) {
+  if (sql === 'begin') database.begin();
+  else if (sql === 'commit') connection.commit(() => database.commit());
+  else if (sql === 'rollback') database.rollBack();
+  else if (!options?.steps) return database.query(sql, bindings);
+  for (const step of options?.steps ?? []) database.query(step.sql, step.bindings);
+  return [];
 }
 
-export const connect = ({ connection }: SimulatedDialect) => ({
-  connection,
-  close: () => undefined,
-});
+export const connect = () => ({ close: () => undefined });
 
 export const migrate = () => undefined;
 
-export const fork = () => new Session(false);
+/** The parts of an entity manager that the store uses. */
+export const fork = () => ({
+  getPlatform: () => platform,
+  createQueryBuilder: (schema: { name: unknown }) => new CachedQueryBuilder(schema),
+});
 
-export function inTransaction<Result>(
-  { connection }: { connection: Connection },
-  work: (session: Session) => Promise<Result>,
-) {
-  async function transact() {
-    try {
-      const result = await work(new Session(true));
-      connection.commit(() => database.commit());
-      return result;
-    } finally {
-      if (database.inTransaction) database.rollBack();
-    }
-  }
-  database.begin();
-  const transaction = transact();
-  openTransaction = transaction.catch(() => undefined);
-  return transaction;
+/** Settles when the last server to ask for the one connection has given it back. */
+let released: Promise<unknown> = Promise.resolve();
+
+export function withConnection<Result>(_orm: unknown, work: () => Promise<Result>) {
+  const result = released.then(work);
+  released = result.catch(() => undefined);
+  return result;
 }

@@ -101,6 +101,7 @@ export class Ledger {
     return this.store.write({
       apply: bind(apply),
       prefetch: prefetch && bind(prefetch),
+      isShareable: jobs !== undefined,
       queuedAt,
       jobs,
     });
@@ -124,7 +125,8 @@ export class Ledger {
 
   /** Commits an empty transaction. Every transaction records a heartbeat. */
   heartbeat(): Promise<void> {
-    return this.write(() => Promise.resolve());
+    const apply = (): Promise<void> => Promise.resolve();
+    return this.store.write({ apply, isShareable: true, queuedAt: this.now() });
   }
 
   async close(): Promise<void> {

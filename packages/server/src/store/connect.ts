@@ -32,6 +32,25 @@ export async function connect(dialect: Dialect, warn: (text: string) => void): P
 
 export const fork = (orm: Orm): SqlEntityManager => orm.em.fork();
 
+interface Pool {
+  acquireConnection(): Promise<unknown>;
+  releaseConnection(connection: unknown): Promise<unknown>;
+}
+
+/** Lends out a connection of the driver itself, because knex's runner costs more than most statements. */
+export async function withConnection<Result>(
+  orm: Orm,
+  work: (connection: unknown) => Promise<Result>,
+): Promise<Result> {
+  const pool = orm.em.getKnex().client as Pool;
+  const connection = await pool.acquireConnection();
+  try {
+    return await work(connection);
+  } finally {
+    await pool.releaseConnection(connection);
+  }
+}
+
 /** Unlike `em.transactional`, this starts no async context, which would slow down every promise. */
 export function inTransaction<Result>(
   orm: Orm,

@@ -1,34 +1,34 @@
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Instant } from '../domain/shared/instant.ts';
-import { connect, fork, inTransaction, type Orm } from './connect.ts';
+import { connect, fork, type Orm, withConnection } from './connect.ts';
 import type { Statement } from './dialects/bulk-sql.ts';
-import type { Dialect } from './dialects/dialect.ts';
+import type { Dialect, Send } from './dialects/dialect.ts';
 import { postgres } from './dialects/postgres.ts';
 import { sqlite } from './dialects/sqlite.ts';
-import { diskErrorRefusal } from './disk-error.ts';
+import { diskErrorRefusal } from './errors.ts';
 import { migrate } from './migrations/migrate.ts';
 import { type Head, head } from './tables/index.ts';
 import { Drain, DrainedReader } from './unit-of-work/drain.ts';
 import { type Command, GroupCommit } from './unit-of-work/group-commit.ts';
+import type { RoundTrip } from './unit-of-work/pipeline.ts';
 import { newJobVersionCache, type Reader } from './unit-of-work/reader.ts';
 import { Statements } from './unit-of-work/statements.ts';
-import { Transaction } from './unit-of-work/transaction.ts';
+import type { Transaction } from './unit-of-work/transaction.ts';
 import type { Wait } from './unit-of-work/write-queue.ts';
+import { Writer, type WriterOptions } from './unit-of-work/writer.ts';
 
 const DISK_WARNING_INTERVAL_MS = 5000;
 
 export type Database = { readonly file: string } | { readonly url: string };
 
-export interface StoreOptions {
+export interface StoreOptions extends Pick<WriterOptions, 'onBegin'> {
   readonly database: Database;
   /** Replaces the database's own clock. */
   readonly clock?: () => Instant;
-  /** Runs first in every transaction, and is told if an earlier copy has replaced the database. */
-  readonly onBegin: (tx: Transaction, isRestored: boolean) => Promise<void>;
   readonly onWarning: (message: string) => void;
-  /** Called with each statement that is sent to the database. */
-  readonly onStatement?: (statement: Statement) => void;
+  /** Called with the statements of each round trip to the database. */
+  readonly onRoundTrip?: (statements: readonly Statement[]) => void;
 }
 
 /**
@@ -65,12 +65,14 @@ export class Store extends EventEmitter<StoreEvents> {
   committedAt: Instant = 0;
 
   private readonly queue = new GroupCommit(
-    (work) => this.transact(work).catch((error: unknown) => this.throwWriteError(error)),
+    (work, isShareable) =>
+      this.transact(work, isShareable).catch((error: unknown) => this.throwWriteError(error)),
     () => this.now(),
   );
   private readonly drain = new Drain();
   private readonly jobVersions = newJobVersionCache();
   private readonly clock: () => Instant;
+  private readonly writer: Writer;
   private latestHead: Head;
   private lastDiskWarningAt = -Infinity;
 
@@ -81,9 +83,20 @@ export class Store extends EventEmitter<StoreEvents> {
   ) {
     super();
     this.setMaxListeners(0);
-    const statements = new Statements(fork(orm), dialect.bulk);
-    this.db = new DrainedReader(this.drain, statements, this.jobVersions);
-    this.clock = options.clock ?? (() => dialect.now());
+    const { drain, jobVersions } = this;
+    const em = fork(orm);
+    const statementsFor = (send: Send): Statements => new Statements(em, dialect.bulk, send);
+    const sendAlone: Send = async (statement) =>
+      (await this.withConnection((roundTrip) => roundTrip([statement])))[0] ?? [];
+    const clock = (this.clock = options.clock ?? (() => dialect.now()));
+    this.db = new DrainedReader(drain, statementsFor(sendAlone), jobVersions);
+    this.writer = new Writer({
+      dialect,
+      jobVersions,
+      statementsFor,
+      clock,
+      onBegin: options.onBegin,
+    });
     this.latestHead = {
       id: randomBytes(6).toString('base64url'),
       heartbeatAt: null,
@@ -100,6 +113,7 @@ export class Store extends EventEmitter<StoreEvents> {
       lastClockCorrection: 0,
       workerClock: null,
       dataVersion: '',
+      contextVersion: '',
     };
   }
 
@@ -109,7 +123,6 @@ export class Store extends EventEmitter<StoreEvents> {
     let orm: Orm | undefined;
     try {
       orm = await connect(dialect, options.onWarning);
-      if (options.onStatement) orm.em.getKnex().on('query', options.onStatement);
       await migrate(orm, dialect);
       return new Store(orm, dialect, options);
     } catch (error) {
@@ -190,24 +203,27 @@ export class Store extends EventEmitter<StoreEvents> {
     throw refusal;
   }
 
-  private async transact(work: (tx: Transaction) => Promise<void>): Promise<void> {
+  private withConnection<Result>(work: (roundTrip: RoundTrip) => Promise<Result>): Promise<Result> {
+    return withConnection(this.orm, (connection) =>
+      work((statements) => {
+        this.options.onRoundTrip?.(statements);
+        return this.dialect.roundTrip(connection, statements);
+      }),
+    );
+  }
+
+  private async transact<Result>(
+    work: (tx: Transaction) => Promise<Result>,
+    isShareable: boolean,
+  ): Promise<Result> {
     const startedAt = performance.now();
-    const { committed, rewound } = await inTransaction(this.orm, async (em) => {
-      await this.dialect.lock(em);
-      const statements = new Statements(em, this.dialect.bulk);
-      const [stored = this.latestHead] = await statements.lookUp(head, [{}]);
-      const tx = new Transaction(statements, this.jobVersions, this.clock(), stored);
-      const rewound = stored.lastEvent < this.latestHead.lastEvent;
-      const wasCorrected = stored.lastClockCorrection !== this.latestHead.lastClockCorrection;
-      if (rewound || wasCorrected) this.jobVersions.clear();
-      const isCopy = (rewound || this.committedAt === 0) && (await this.dialect.markAsLive(em));
-      await this.options.onBegin(tx, rewound || (isCopy && stored.lastEvent > 0));
-      await work(tx);
-      return { committed: tx.head, rewound };
-    });
+    const { result, head, beganAt, rewound } = await this.withConnection((roundTrip) =>
+      this.writer.run(roundTrip, { work, isShareable, knownHead: this.latestHead }),
+    );
     this.emit('commit', performance.now() - startedAt);
-    this.committedAt = committed.heartbeatAt ?? 0;
+    this.committedAt = beganAt;
     if (rewound) this.emit('rewind');
-    if (rewound || committed.lastEvent >= this.latestHead.lastEvent) this.setHead(committed);
+    if (rewound || head.lastEvent >= this.latestHead.lastEvent) this.setHead(head);
+    return result;
   }
 }

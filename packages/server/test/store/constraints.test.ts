@@ -89,7 +89,7 @@ describeLedger('the database', (open) => {
     const put = (table: any, row: object) =>
       ledger.internals().write((tx) => {
         tx.put(table, row);
-        return tx.flush();
+        return Promise.resolve();
       });
 
     for (const [table, row, reason] of refused)

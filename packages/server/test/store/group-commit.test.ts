@@ -14,7 +14,6 @@ const emptyTransaction: any = {
   changes: 0,
   prefetch: nothing,
   runFinalSteps: nothing,
-  flush: nothing,
 };
 const newQueue = (transact: Transact) => new GroupCommit(transact, () => 0);
 
@@ -22,10 +21,11 @@ describe('the write queue', () => {
   test('nobody is answered before the commit, and all are refused if it fails', async () => {
     const log: string[] = [];
     const queue = newQueue(async (work) => {
-      await work(emptyTransaction);
+      const result = await work(emptyTransaction);
       await new Promise(setImmediate);
       log.push('commit');
       if (log.length > 1) throw new Error('The disk is full.');
+      return result;
     });
     const submit = () =>
       queue.submit({ apply: () => Promise.resolve() }).then(
@@ -63,8 +63,9 @@ describe('the write queue', () => {
     const lengths: number[] = [];
     const queue = newQueue(async (work) => {
       const began = elapsed;
-      await work(emptyTransaction);
+      const result = await work(emptyTransaction);
       lengths.push(elapsed - began);
+      return result;
     });
     const submit = () => queue.submit({ apply: () => Promise.resolve((elapsed += 20)) });
 

@@ -16,6 +16,7 @@ import { print } from 'graphql';
 import { historySql } from '../../../../bench/history-sql.ts';
 import { OverviewDocument } from '../../../dashboard/src/generated/graphql.ts';
 import { DAY_MS } from '../../src/domain/slo/rollup.ts';
+import { numberPlaceholders } from '../../src/store/dialects/postgres-pipeline.ts';
 import { pause, register } from '../helpers/alerts.ts';
 import { rollUpAll } from '../helpers/retention.ts';
 
@@ -89,7 +90,7 @@ async function costOf(ledger: TestLedger, work: () => Promise<unknown>) {
     if ('url' in database) {
       const [row] = await queryPostgres(
         database.url,
-        `explain (analyze, format json) ${sql}`,
+        `explain (analyze, format json) ${bindings ? numberPlaceholders(sql) : sql}`,
         bindings,
       );
       cost.rows += rowsReadIn(row['QUERY PLAN'][0].Plan);
@@ -149,6 +150,8 @@ describeLedger('with a long history', (open) => {
     let rowsRead = 0;
     for (const [name, ask, statements, rows, indexes] of queries) {
       await ask();
+      // Any write outdates the answers that the server has kept.
+      await ledger.internals().write((tx) => tx.update('update head set id = id', []));
       const cost = await costOf(ledger, ask);
       rowsRead += cost.rows;
       expect({ name, ...cost }).toEqual({
@@ -180,7 +183,8 @@ describeLedger('with a long history', (open) => {
     await rollUpAll(ledger);
     const hoursLater = await report('b');
     expect(hoursLater).not.toEqual([]);
-    expect(hoursLater.length).toBeLessThanOrEqual(atOnce.length);
+    const isWrite = (sql: string) => !sql.trim().startsWith('select');
+    expect(hoursLater.filter(isWrite)).toEqual(atOnce.filter(isWrite));
     expect(hoursLater.join()).not.toContain('tallies');
   });
 

@@ -31,6 +31,8 @@ export interface BulkSql {
     table: Table<Row>,
     rows: readonly Row[],
     onConflict: string,
+    /** SQL to store in place of a property's value, which it can name. Only for PostgreSQL. */
+    computed?: Partial<Record<keyof Row, string>>,
   ): Statement;
 }
 

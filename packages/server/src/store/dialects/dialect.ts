@@ -2,7 +2,11 @@ import type { Options } from '@mikro-orm/core';
 import type { AbstractSqlDriver, SqlEntityManager } from '@mikro-orm/knex';
 import type { Instant } from '../../domain/shared/instant.ts';
 import type { Ddl } from '../migrations/ddl.ts';
-import type { BulkSql } from './bulk-sql.ts';
+import type { BulkSql, Statement } from './bulk-sql.ts';
+import type { SharedWrites } from './postgres-shared-writes.ts';
+
+/** Sends one statement, and resolves to its rows. */
+export type Send = (statement: Statement) => Promise<object[]>;
 
 /** Everything that differs between SQLite and PostgreSQL. */
 export interface Dialect {
@@ -11,15 +15,21 @@ export interface Dialect {
   readonly bulk: BulkSql;
   /** Whether other servers may write to the same database. */
   readonly shared: boolean;
+  /** Present if reports can be written without the exclusive lock. */
+  readonly sharedWrites?: SharedWrites;
   readonly onQueryError?: (error: Error) => void;
-  /** Makes the transaction the only writer, until it ends. */
+  /** Sends statements on one of the pool's connections. None runs after one that fails. */
+  roundTrip(connection: unknown, statements: readonly Statement[]): Promise<object[][]>;
+  /** Begins a transaction that is the only writer until it ends. */
+  begin(send: Send): Promise<unknown>;
+  /** Makes a transaction that MikroORM has begun the only writer. */
   lock(em: SqlEntityManager): Promise<void>;
-  /** The ledger's clock. It is accurate only after `lock` has been called. */
+  /** The ledger's clock. It is accurate only after a transaction has begun. */
   now(): Instant;
   /**
    * Marks the database as the live ledger. Resolves to true if it was not marked yet, as with a
    * restored backup.
    */
-  markAsLive(em: SqlEntityManager): Promise<boolean>;
+  markAsLive(send: Send): Promise<boolean>;
   close(): void;
 }

@@ -7,10 +7,7 @@ type Connection = Database.Database & {
   prepared: Map<string, Database.Statement>;
 };
 
-interface Query {
-  sql: string;
-  bindings?: unknown[];
-  options?: Statement['options'];
+interface Query extends Statement {
   response?: unknown;
   context?: object;
 }
@@ -47,16 +44,24 @@ export class DurableLibSql extends LibSqlKnexDialect {
   }
 
   override _query(connection: Connection, query: Query): Promise<Query> {
-    return new Promise((resolve) => {
-      try {
-        resolve(Object.assign(query, execute(connection, query)));
-      } catch (error) {
-        // After any failure the connection's state is in doubt, so it must not be used again.
-        connection.__knex__disposed = error;
-        if (connection.inTransaction) connection.exec('rollback');
-        throw error;
-      }
-    });
+    return new Promise((resolve) => resolve(Object.assign(query, execute(connection, query))));
+  }
+}
+
+/** Runs a statement on one of the pool's connections, without the cost of going through knex. */
+export function rowsOf(connection: unknown, statement: Statement): object[] {
+  const { response } = execute(connection as Connection, statement);
+  return Array.isArray(response) ? (response as object[]) : [];
+}
+
+function execute(connection: Connection, statement: Statement): Partial<Query> {
+  try {
+    return executeUnguarded(connection, statement);
+  } catch (error) {
+    // After any failure the connection's state is in doubt, so it must not be used again.
+    connection.__knex__disposed = error;
+    if (connection.inTransaction) connection.exec('rollback');
+    throw error;
   }
 }
 
@@ -66,7 +71,10 @@ function prepareCached(connection: Connection, sql: string): Database.Statement 
   return statement;
 }
 
-function execute(connection: Connection, { sql, bindings = [], options }: Query): Partial<Query> {
+function executeUnguarded(
+  connection: Connection,
+  { sql, bindings = [], options }: Statement,
+): Partial<Query> {
   if (connection.__knex__disposed !== undefined) {
     if (/^rollback\b/i.test(sql)) return {};
     throw new Error('The transaction has failed.', { cause: connection.__knex__disposed });

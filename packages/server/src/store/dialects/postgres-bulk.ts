@@ -32,8 +32,14 @@ export const POSTGRES_BULK: BulkSql = {
     };
   },
 
-  insert: ({ name, columns }, rows, onConflict) => ({
-    sql: `insert into ${name} (${columnList(columns)}) select * from ${unnest(columns)} ${onConflict}`,
-    bindings: columnArrays(columns, rows),
-  }),
+  insert({ name, columns }, rows, onConflict, computed) {
+    const values = columns.map(
+      ({ property, fieldName }) => computed?.[property] ?? `"${fieldName}"`,
+    );
+    return {
+      sql: `insert into ${name} (${columnList(columns)}) select ${values.join()}
+            from ${unnest(columns)} given (${columnList(columns)}) ${onConflict}`,
+      bindings: columnArrays(columns, rows),
+    };
+  },
 };

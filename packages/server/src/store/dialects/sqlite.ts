@@ -5,7 +5,7 @@ import Database from 'libsql';
 import { SQLITE_DDL } from '../migrations/ddl.ts';
 import { requireKnownMigrations } from '../migrations/known.ts';
 import type { Dialect } from './dialect.ts';
-import { DurableLibSql } from './durable-libsql.ts';
+import { DurableLibSql, rowsOf } from './durable-libsql.ts';
 import { SQLITE_BULK } from './sqlite-bulk.ts';
 import { BACKUP_MARKER, readExecutedMigrations, requireNoStaleWal } from './sqlite-file.ts';
 
@@ -49,12 +49,15 @@ export function sqlite(file: string): Dialect {
     ddl: SQLITE_DDL,
     bulk: SQLITE_BULK,
     shared: false,
+    roundTrip: (connection, statements) =>
+      new Promise((resolve) => resolve(statements.map((each) => rowsOf(connection, each)))),
+    begin: (send) => send({ sql: 'begin' }),
     lock: () => Promise.resolve(), // Every transaction begins IMMEDIATE.
     now: () => Date.now(),
-    async markAsLive(em) {
-      const isBackupSql = `select 1 from pragma_user_version where user_version = ${BACKUP_MARKER}`;
-      if ((await em.execute(isBackupSql)).length === 0) return false;
-      await em.execute('pragma user_version = 0');
+    async markAsLive(send) {
+      const sql = `select 1 from pragma_user_version where user_version = ${BACKUP_MARKER}`;
+      if ((await send({ sql })).length === 0) return false;
+      await send({ sql: 'pragma user_version = 0' });
       return true;
     },
     close: () => lock.close(),

@@ -12,6 +12,7 @@ export interface Ddl {
   readonly forbid: (rule: string, table: string, condition: string) => string[];
   /** Drops what `forbid` created. */
   readonly allow: (rule: string) => string;
+  readonly onlyOnPostgres: (...statements: string[]) => string[];
 }
 
 export const SQLITE_DDL: Ddl = {
@@ -22,6 +23,7 @@ export const SQLITE_DDL: Ddl = {
      begin select raise(abort, '${rule}'); end`,
   ],
   allow: (rule) => `drop trigger ${rule}`,
+  onlyOnPostgres: () => [],
 };
 
 export const POSTGRES_DDL: Ddl = {
@@ -35,4 +37,5 @@ export const POSTGRES_DDL: Ddl = {
     `create trigger ${rule} before update on ${table} for each row execute function ${rule}()`,
   ],
   allow: (rule) => `drop function ${rule} cascade`,
+  onlyOnPostgres: (...statements) => statements,
 };

@@ -7,10 +7,7 @@ import type { PrunedWindows } from '../../domain/retention.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { flag, json, number, table, text } from './table.ts';
 
-/**
- * The single row of ledger-wide state. Every write locks it, so writes are serial even across
- * servers.
- */
+/** The single row of ledger-wide state. */
 export interface Head {
   /** Random, so that a cursor from another ledger is recognised. */
   readonly id: string;
@@ -48,6 +45,8 @@ export interface Head {
    * everything that was read. It is random, so that a restored database cannot repeat a value.
    */
   readonly dataVersion: string;
+  /** The same, except that ordinary reports may leave it. See `unit-of-work/shared-transaction.ts`. */
+  readonly contextVersion: string;
 }
 
 export const head = table<Head>('head', ['id'], {
@@ -66,6 +65,7 @@ export const head = table<Head>('head', ['id'], {
   lastClockCorrection: number,
   workerClock: json,
   dataVersion: text,
+  contextVersion: text,
 });
 
 export const events = table<LedgerEvent>('events', ['seq'], {

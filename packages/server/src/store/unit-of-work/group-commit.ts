@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { Refusal } from '../../domain/shared/refusal.ts';
+import { isRejectedStatement } from '../errors.ts';
 import type { Transaction } from './transaction.ts';
 import { type Queued, type Wait, WriteQueue } from './write-queue.ts';
 
@@ -12,6 +13,8 @@ export interface Command<Result> extends Queued {
   readonly prefetch?: (tx: Transaction) => Promise<unknown>;
   /** Runs after every earlier command. It may run again if its group fails and is split. */
   readonly apply: (tx: Transaction) => Promise<Result>;
+  /** Whether it usually needs no exclusive lock. See `shared-transaction.ts`. */
+  readonly isShareable?: boolean;
 }
 
 interface QueuedCommand extends Command<unknown> {
@@ -19,7 +22,10 @@ interface QueuedCommand extends Command<unknown> {
   readonly reject: (error: unknown) => void;
 }
 
-export type Transact = (work: (tx: Transaction) => Promise<void>) => Promise<void>;
+export type Transact = <Result>(
+  work: (tx: Transaction) => Promise<Result>,
+  isShareable: boolean,
+) => Promise<Result>;
 
 const MAX_GROUP_SIZE = 500;
 /**
@@ -53,9 +59,18 @@ export class GroupCommit {
 
   submit<Result>(command: Command<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
-      const { prefetch, apply, urgent, queuedAt, jobs } = command;
+      const { prefetch, apply, isShareable, urgent, queuedAt, jobs } = command;
       const settle = resolve as QueuedCommand['resolve'];
-      this.queue.add({ prefetch, apply, urgent, queuedAt, jobs, resolve: settle, reject });
+      this.queue.add({
+        prefetch,
+        apply,
+        isShareable,
+        urgent,
+        queuedAt,
+        jobs,
+        resolve: settle,
+        reject,
+      });
       if (!this.isDraining) void this.drain();
     });
   }
@@ -96,23 +111,21 @@ export class GroupCommit {
    * that the failing command ends up in a group of its own.
    */
   private async commit(group: QueuedCommand[]): Promise<number> {
-    const settlers: (() => void)[] = [];
     const progress = { applying: false };
+    let settlers: (() => void)[];
     try {
-      await this.transact(async (tx) => {
-        progress.applying = true;
-        await tx.prefetch(group.flatMap(({ prefetch }) => prefetch ?? []));
-        const stopAt = performance.now() + MAX_GROUP_DURATION_MS;
-        for (const command of group) {
-          settlers.push(await apply(command, tx));
-          if (tx.changes > MAX_GROUP_CHANGES || performance.now() > stopAt) break;
-        }
-        await tx.runFinalSteps();
-        await tx.flush();
-        progress.applying = false;
-      });
+      settlers = await this.transact(
+        async (tx) => {
+          progress.applying = true;
+          const applied = await applyGroup(group, tx);
+          progress.applying = false;
+          return applied;
+        },
+        group.every(({ isShareable }) => isShareable),
+      );
     } catch (error) {
-      if (progress.applying && group.length > 1) return Math.ceil(group.length / 2);
+      const mayBeOneCommand = progress.applying || isRejectedStatement(error);
+      if (mayBeOneCommand && group.length > 1) return Math.ceil(group.length / 2);
       for (const { reject } of this.queue.remove(group.length)) reject(error);
       return MAX_GROUP_SIZE;
     }
@@ -120,6 +133,18 @@ export class GroupCommit {
     for (const settle of settlers) settle();
     return MAX_GROUP_SIZE;
   }
+}
+
+async function applyGroup(group: QueuedCommand[], tx: Transaction): Promise<(() => void)[]> {
+  const settlers: (() => void)[] = [];
+  await tx.prefetch(group.flatMap(({ prefetch }) => prefetch ?? []));
+  const stopAt = performance.now() + MAX_GROUP_DURATION_MS;
+  for (const command of group) {
+    settlers.push(await apply(command, tx));
+    if (tx.changes > MAX_GROUP_CHANGES || performance.now() > stopAt) break;
+  }
+  await tx.runFinalSteps();
+  return settlers;
 }
 
 /**

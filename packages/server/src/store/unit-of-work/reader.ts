@@ -8,7 +8,11 @@ import type { Selection, Statements } from './statements.ts';
 /** Keeps each statement short, because SQLite runs it on the thread that handles reports. */
 export const ROWS_PER_STATEMENT = 1000;
 
-export function keyOf<Row>(columns: readonly (keyof Row)[], row: Partial<Row>): string {
+export type RowKey = unknown;
+
+/** A value for a `Map`, which is the same for rows that are equal in these columns. */
+export function keyOf<Row>(columns: readonly (keyof Row)[], row: Partial<Row>): RowKey {
+  if (columns.length === 1) return row[columns[0] as keyof Row] ?? null;
   let key = '';
   for (const column of columns) key += `${String(row[column] ?? '\0')}\n`;
   return key;
@@ -26,11 +30,11 @@ export function lookUpShape(match: Readonly<Record<string, unknown>>): string {
 
 export type Group<Item> = [Item, ...Item[]];
 
-export function groupBy<Item>(
+export function groupBy<Item, Key = string>(
   items: Iterable<Item>,
-  keyFor: (item: Item) => string,
-): Map<string, Group<Item>> {
-  const groups = new Map<string, Group<Item>>();
+  keyFor: (item: Item) => Key,
+): Map<Key, Group<Item>> {
+  const groups = new Map<Key, Group<Item>>();
   for (const item of items) {
     const key = keyFor(item);
     const group = groups.get(key);

@@ -1,6 +1,7 @@
 import type { FilterQuery } from '@mikro-orm/core';
-import type { Knex, SqlEntityManager } from '@mikro-orm/knex';
+import type { SqlEntityManager } from '@mikro-orm/knex';
 import { type BulkSql, columnList, type Statement } from '../dialects/bulk-sql.ts';
+import type { Send } from '../dialects/dialect.ts';
 import type { Table } from '../tables/index.ts';
 
 export interface Selection<Row> {
@@ -8,24 +9,20 @@ export interface Selection<Row> {
   readonly limit?: number;
 }
 
-interface Client {
-  acquireConnection(): Promise<unknown>;
-  releaseConnection(connection: unknown): Promise<unknown>;
-  query(
-    connection: unknown,
-    statement: Statement,
-  ): Promise<{ response: object[] | { rows: object[] } }>;
-}
-
-/** Each method sends one statement, in the entity manager's transaction if it has one. */
+/** Builds statements, and sends those that read. A write is returned, to be sent with others. */
 export class Statements {
   constructor(
     private readonly em: SqlEntityManager,
     private readonly bulk: BulkSql,
+    readonly send: Send,
   ) {}
 
+  sendAll(statements: readonly Statement[]): Promise<unknown> {
+    return Promise.all(statements.map(this.send));
+  }
+
   sql<Result extends object>(sql: string, params: unknown[]): Promise<Result[]> {
-    return this.send<Result>({ sql: this.format(sql, params) });
+    return this.send({ sql: this.format(sql, params) }) as Promise<Result[]>;
   }
 
   rows<Row extends object>(table: Table<Row>, sql: string, params: unknown[]): Promise<Row[]> {
@@ -62,21 +59,21 @@ export class Statements {
     );
   }
 
-  async upsert<Row extends object>(table: Table<Row>, rows: readonly Row[]): Promise<void> {
+  upsert<Row extends object>(table: Table<Row>, rows: readonly Row[]): Statement {
     const key = table.columns.filter(({ property }) => table.primaryKey.includes(property));
     const updates = table.columns
       .filter(({ fixed }) => !fixed)
       .map(({ fieldName }) => `"${fieldName}" = excluded."${fieldName}"`);
     const onConflict = `on conflict (${columnList(key)}) do update set ${updates.join()}`;
-    await this.send(this.bulk.insert(table, rows, onConflict));
+    return this.bulk.insert(table, rows, onConflict);
   }
 
-  async update(sql: string, params: unknown[]): Promise<void> {
-    await this.em.execute(sql, params, 'run');
+  update(sql: string, params: unknown[]): Statement {
+    return { sql: this.format(sql, params) };
   }
 
-  async remove<Row extends object>(table: Table<Row>, where: FilterQuery<Row>): Promise<void> {
-    await this.em.nativeDelete<Row>(table.schema, where);
+  remove<Row extends object>(table: Table<Row>, where: FilterQuery<Row>): Statement {
+    return { sql: this.em.createQueryBuilder<Row>(table.schema).delete(where).getFormattedQuery() };
   }
 
   private format(sql: string, params: unknown[]): string {
@@ -86,21 +83,5 @@ export class Statements {
   private async read<Row extends object>(table: Table<Row>, query: Statement): Promise<Row[]> {
     const sql = `select ${this.bulk.selectList(table.columns)} from (${query.sql}) chosen`;
     return this.bulk.decode<Row>(await this.send({ ...query, sql }));
-  }
-
-  /**
-   * Calls knex's client directly, because its query builder and runner cost more than most
-   * statements do.
-   */
-  private async send<Result extends object>(statement: Statement): Promise<Result[]> {
-    const knex = this.em.getTransactionContext<Knex.Transaction>() ?? this.em.getKnex();
-    const client = knex.client as Client;
-    const connection = await client.acquireConnection();
-    try {
-      const { response } = await client.query(connection, statement);
-      return (Array.isArray(response) ? response : response.rows) as Result[];
-    } finally {
-      await client.releaseConnection(connection);
-    }
   }
 }

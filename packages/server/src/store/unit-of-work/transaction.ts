@@ -1,18 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { FilterQuery } from '@mikro-orm/core';
-import type { NewEvent } from '../../domain/event.ts';
+import type { LedgerEvent, NewEvent } from '../../domain/event.ts';
 import type { JobVersion } from '../../domain/jobs/job.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
+import type { Statement } from '../dialects/bulk-sql.ts';
 import { events, type Head, head, jobVersions, type Table, TABLES } from '../tables/index.ts';
+import { changesContext, Footprint } from './footprint.ts';
 import { type JobVersionCache, Reader, ROWS_PER_STATEMENT } from './reader.ts';
+import type { RowCache } from './row-cache.ts';
 import type { Statements } from './statements.ts';
-import { WorkingSet } from './working-set.ts';
-
-/** This has every field of an event, because adding a property to a copied object is slow. */
-const BLANK_EVENT = {
-  ...{ seq: 0, at: 0, type: null, job: null, experiment: null, cohort: null },
-  ...{ runId: null, incidentId: null, actor: null, reason: null },
-};
 
 const NOT_PREFETCHABLE = new Error('Only look-ups can be prefetched.');
 
@@ -25,38 +21,57 @@ export type BatchStatement = (
 /** Work that several commands of a transaction ask for, and that is done once for all their ids. */
 export type FinalStep = (tx: Transaction, ids: readonly string[]) => Promise<void>;
 
+export interface Caches {
+  readonly jobVersions: JobVersionCache;
+  readonly rows: RowCache;
+}
+
+export function inBatches<Item>(items: readonly Item[]): Item[][] {
+  const length = Math.ceil(items.length / ROWS_PER_STATEMENT);
+  return Array.from({ length }, (_, index) =>
+    items.slice(index * ROWS_PER_STATEMENT, (index + 1) * ROWS_PER_STATEMENT),
+  );
+}
+
 /**
- * The unit of work of the ledger's only writer.
+ * A unit of work, which behaves as the ledger's only writer.
  *
  * Every read sees a row as soon as it is passed to `put`. The row reaches the database at the next
- * flush, batched with the other rows of its table. Nobody else can write during the transaction, so
- * cached look-ups stay valid.
+ * flush, batched with the other rows of its table.
  */
 export class Transaction extends Reader {
   /** Incremented on each write, so that the caller can tell whether a command changed anything. */
   changes = 0;
+  readonly footprint = new Footprint();
 
   protected override readonly isCommitted = (jobVersion: JobVersion): boolean =>
     jobVersion.createdAt !== this.now;
 
-  private readonly workingSets = new Map<unknown, unknown>();
+  /** The head as it was last written. */
+  protected sentHead: Head | undefined;
+
+  /** Undefined once it has ended, so that work which outlives it cannot corrupt the next one. */
+  private rowCache: RowCache | undefined;
   private readonly deferred = new Map<BatchStatement, Set<string>>();
   private readonly finalSteps = new Map<FinalStep, Set<string>>();
-  private lastStatement: Promise<unknown> = Promise.resolve();
+  private currentHead: Head;
+  private hasChangedRows = false;
   private isPrefetching = false;
   private time: Instant;
   private hasGoneBack = false;
-  private hasChanged = false;
 
   constructor(
     statements: Statements,
-    jobVersionCache: JobVersionCache,
+    caches: Caches,
     /** The raw clock reading, which is less than `now` if the clock has stepped back. */
     readonly clock: Instant,
-    private currentHead: Head,
+    /** The head as it was when the transaction began. */
+    readonly storedHead: Head,
   ) {
-    super(statements, jobVersionCache);
-    this.time = Math.max(clock, currentHead.heartbeatAt ?? 0);
+    super(statements, caches.jobVersions);
+    this.rowCache = caches.rows;
+    this.currentHead = storedHead;
+    this.time = Math.max(clock, storedHead.heartbeatAt ?? 0);
   }
 
   /**
@@ -91,30 +106,37 @@ export class Transaction extends Reader {
   }
 
   updateHead(changes: Partial<Head>): void {
-    this.currentHead = { ...this.currentHead, ...changes };
-    this.put(head, this.currentHead);
+    this.changes++;
+    this.currentHead = Object.assign({ ...this.currentHead }, changes);
   }
 
   /** Appends an event to the feed, and returns its sequence number. */
   emit(event: NewEvent): number {
     const seq = this.head.lastEvent + 1;
+    const { type, job = null, experiment = null, cohort = null, runId = null } = event;
+    const { incidentId = null, actor = null, reason = null } = event;
+    const at = this.now;
     this.updateHead({ lastEvent: seq });
-    this.put(events, { ...BLANK_EVENT, ...event, seq, at: this.now });
+    this.hasChangedRows = true;
+    this.append({ seq, at, type, job, experiment, cohort, runId, incidentId, actor, reason });
     return seq;
   }
 
   /** Adds a row, or replaces the one with its primary key. */
   put<Row extends object>(table: Table<Row>, row: Row): void {
     this.changes++;
-    if ((table as unknown) !== head) this.markChanged();
-    this.workingSetOf(table).put(row);
+    this.hasChangedRows = true;
+    this.footprint.addWrite(table, row);
+    this.cache.of(table).put(row);
   }
 
   /**
    * Schedules a statement to run for a row at the next flush, while the database still holds the
-   * row's old values. Rows that are scheduled with the same statement are batched.
+   * row's old values. Rows that are scheduled with the same statement are batched. The statement
+   * must change no table that is looked up.
    */
   beforeFlush(statement: BatchStatement, id: string): void {
+    this.footprint.addEverything();
     this.deferred.set(statement, (this.deferred.get(statement) ?? new Set<string>()).add(id));
   }
 
@@ -131,19 +153,27 @@ export class Transaction extends Reader {
   }
 
   remove<Row extends object>(table: Table<Row>, where: FilterQuery<Row>): Promise<void> {
-    return this.changeDirectly(() => this.statements.remove(table, where));
+    return this.changeDirectly(this.statements.remove(table, where));
   }
 
   /** Runs an SQL statement, for a change to more rows than are worth loading. */
   update(sql: string, params: unknown[]): Promise<void> {
-    return this.changeDirectly(() => this.statements.update(sql, params));
+    return this.changeDirectly(this.statements.update(sql, params));
   }
 
   override all<Row extends object>(
     table: Table<Row>,
     match: Partial<Row>,
   ): Promise<readonly Row[]> {
-    return this.workingSetOf(table).all(match);
+    return Promise.resolve(this.lookUpCached(table, match));
+  }
+
+  override async get<Row extends object>(
+    table: Table<Row>,
+    match: Partial<Row>,
+  ): Promise<Row | undefined> {
+    const rows = this.lookUpCached(table, match);
+    return (Array.isArray(rows) ? rows : await rows)[0];
   }
 
   /**
@@ -156,67 +186,73 @@ export class Transaction extends Reader {
     this.isPrefetching = false;
   }
 
-  /**
-   * Writes all pending rows. It fails if any earlier statement failed, even if that error was
-   * caught.
-   */
-  flush(): Promise<void> {
-    return this.run(async () => {
-      const unsent = TABLES.map((table) => ({
-        table,
-        rows: this.workingSetOf(table).takeUnsent(),
-      }));
-      const deferred = [...this.deferred];
-      this.deferred.clear();
-      for (const [statement, [...ids]] of deferred) {
-        while (ids.length > 0) {
-          const [sql, ...params] = statement(ids.splice(0, ROWS_PER_STATEMENT), this.head);
-          await this.statements.update(sql, params);
-        }
-      }
-      for (const { table, rows } of unsent) {
-        while (rows.length > 0)
-          await this.statements.upsert(table, rows.splice(0, ROWS_PER_STATEMENT));
-      }
-    });
+  /** Gives the head the versions that tell other servers and caches what this has changed. */
+  updateVersions(): void {
+    const isInContext = this.hasChangedRows && !this.footprint.isLimited;
+    if (isInContext || changesContext(this.storedHead, this.head))
+      this.updateHead({ contextVersion: randomUUID() });
+    if (this.hasChangedRows) this.updateHead({ dataVersion: randomUUID() });
   }
 
-  /** Runs one statement at a time, and none after a failure. */
-  protected override run<Result>(statement: () => Promise<Result>): Promise<Result> {
-    const result = this.lastStatement.then(statement);
-    this.lastStatement = result;
-    return result;
+  /** Returns the statements that write all pending rows. The caller must send them at once. */
+  takeWrites(): Statement[] {
+    const { statements, cache } = this;
+    const writes: Statement[] = [];
+    for (const [statement, ids] of this.deferred) {
+      for (const batch of inBatches([...ids])) {
+        const [sql, ...params] = statement(batch, this.head);
+        writes.push(statements.update(sql, params));
+      }
+    }
+    for (const table of TABLES) {
+      const isUnsentHead = (table as unknown) === head && this.head !== this.sentHead;
+      const rows = isUnsentHead ? [this.head] : cache.of(table).unsentRows;
+      if (rows.length === 0) continue;
+      for (const batch of inBatches(rows)) writes.push(statements.upsert(table, batch));
+    }
+    // Nothing is marked until every statement has been built, in case one cannot be.
+    for (const table of TABLES) cache.of(table).markSent();
+    this.deferred.clear();
+    this.sentHead = this.head;
+    return writes;
   }
 
+  end(): void {
+    this.rowCache = undefined;
+  }
+
+  protected append(event: LedgerEvent): void {
+    this.put(events, event);
+  }
+
+  protected get cache(): RowCache {
+    if (!this.rowCache) throw new Error('The transaction has ended.');
+    return this.rowCache;
+  }
+
+  protected lookUpCached<Row extends object>(
+    table: Table<Row>,
+    match: Partial<Row>,
+  ): Row[] | Promise<Row[]> {
+    return this.cache.of(table).all(match, (wanted) => super.all(table, wanted));
+  }
+
+  /** The pending writes go first, in the same round trip. */
   protected override async query<Result>(statement: () => Promise<Result>): Promise<Result> {
     if (this.isPrefetching) throw NOT_PREFETCHABLE;
-    await this.flush();
-    return this.run(statement);
+    // If a write fails, so does the statement.
+    this.statements.sendAll(this.takeWrites()).catch(() => undefined);
+    return statement();
   }
 
-  /**
-   * The working sets cannot tell which rows a direct statement changed, so their caches are
-   * cleared.
-   */
-  private async changeDirectly(statement: () => Promise<unknown>): Promise<void> {
+  /** The cache cannot tell which rows a direct statement changes, so it is cleared. */
+  private async changeDirectly(statement: Statement): Promise<void> {
     this.changes++;
-    this.markChanged();
-    await this.query(statement);
-    for (const table of TABLES) this.workingSetOf(table).clearCache();
-  }
-
-  private markChanged(): void {
-    if (this.hasChanged) return;
-    this.hasChanged = true;
-    this.updateHead({ dataVersion: randomUUID() });
-  }
-
-  private workingSetOf<Row extends object>(table: Table<Row>): WorkingSet<Row> {
-    let set = this.workingSets.get(table) as WorkingSet<Row> | undefined;
-    if (!set) {
-      set = new WorkingSet(table, (match) => super.all(table, match));
-      this.workingSets.set(table, set);
-    }
-    return set;
+    this.hasChangedRows = true;
+    this.footprint.addEverything();
+    await this.query(() => {
+      this.cache.clear();
+      return this.statements.send(statement);
+    });
   }
 }

@@ -22,3 +22,13 @@ export function diskErrorRefusal(error: unknown): Refusal | undefined {
     ? new Refusal('UNAVAILABLE', message, { cause: error })
     : diskErrorRefusal(error.cause);
 }
+
+/** SQLite's codes and PostgreSQL's classes for bad data, a bad statement and a lost race. */
+const REJECTION_CODE = /^(SQLITE_(CONSTRAINT|ERROR|MISMATCH|TOOBIG)|2[123]|40001|40P01|42|54|P0)/;
+
+/**
+ * Whether the database refused a statement, so that its transaction has certainly not committed.
+ * After another error, such as a lost connection, it may have.
+ */
+export const isRejectedStatement = (error: unknown): boolean =>
+  error instanceof Error && REJECTION_CODE.test((error as NodeJS.ErrnoException).code ?? '');

@@ -1,0 +1,118 @@
+import type { Table } from '../tables/index.ts';
+import { columnsOf, keyOf, type RowKey } from './reader.ts';
+
+/** Holds the newest version of one row, for every look-up that has it. */
+interface Slot<Row> {
+  row: Row;
+}
+
+/** The rows that have the same values in an index's columns. */
+interface Entry<Row> {
+  readonly slots: Slot<Row>[];
+  /** True once the stored rows have been added to those that were written. */
+  loaded: boolean | Promise<void>;
+}
+
+interface Index<Row> {
+  readonly columns: readonly (keyof Row)[];
+  readonly entries: Map<RowKey, Entry<Row>>;
+}
+
+export type Load<Row> = (match: Partial<Row>) => Promise<readonly Row[]>;
+
+/** The rows of one table that the writer has looked up or written. A write updates every look-up. */
+export class TableCache<Row extends object> {
+  private readonly slots = new Map<RowKey, Slot<Row>>();
+  private readonly indexes: Index<Row>[] = [];
+  private readonly unsent = new Set<Slot<Row>>();
+
+  constructor(private readonly table: Table<Row>) {}
+
+  /** The number of rows and look-ups that it holds. */
+  get size(): number {
+    return this.indexes.reduce((sum, { entries }) => sum + entries.size, this.slots.size);
+  }
+
+  /** In the order in which they were first put, which is the order that constraints expect. */
+  get unsentRows(): Row[] {
+    return Array.from(this.unsent, ({ row }) => row);
+  }
+
+  markSent(): void {
+    this.unsent.clear();
+    if (this.indexes.length === 0) this.slots.clear();
+  }
+
+  put(row: Row): void {
+    const id = keyOf<Row>(this.table.primaryKey, row);
+    const known = this.slots.get(id);
+    const slot = known ?? { row };
+    for (const index of this.indexes) {
+      if (known && isEqualIn(index.columns, known.row, row)) continue;
+      if (known) removeFrom(entryOf(index, known.row).slots, slot);
+      entryOf(index, row).slots.push(slot);
+    }
+    slot.row = row;
+    if (!known) this.slots.set(id, slot);
+    this.unsent.add(slot);
+  }
+
+  /** Calls `load` only once for each match. The result is a promise only while that is going on. */
+  all(match: Partial<Row>, load: Load<Row>): Row[] | Promise<Row[]> {
+    const index = this.indexFor(match);
+    const entry = entryOf(index, match);
+    entry.loaded ||= this.fill(entry, index, match, load);
+    return entry.loaded === true ? rowsOf(entry) : entry.loaded.then(() => rowsOf(entry));
+  }
+
+  private async fill(
+    entry: Entry<Row>,
+    { columns }: Index<Row>,
+    match: Partial<Row>,
+    load: Load<Row>,
+  ): Promise<void> {
+    try {
+      const stored = await load(match);
+      const written = entry.slots.length > 0 ? new Set(entry.slots) : undefined;
+      for (const row of stored) {
+        const id = keyOf<Row>(this.table.primaryKey, row);
+        let slot = this.slots.get(id);
+        if (!slot) this.slots.set(id, (slot = { row }));
+        if (!written?.has(slot) && isEqualIn(columns, slot.row, match)) entry.slots.push(slot);
+      }
+      entry.loaded = true;
+    } catch (error) {
+      entry.loaded = false;
+      throw error;
+    }
+  }
+
+  private indexFor(match: Partial<Row>): Index<Row> {
+    const columns = columnsOf(match);
+    for (const index of this.indexes) {
+      if (index.columns.length === columns.length && index.columns.every((each) => each in match))
+        return index;
+    }
+    const index: Index<Row> = { columns, entries: new Map() };
+    for (const slot of this.unsent) entryOf(index, slot.row).slots.push(slot);
+    this.indexes.push(index);
+    return index;
+  }
+}
+
+const rowsOf = <Row>({ slots }: Entry<Row>): Row[] => slots.map(({ row }) => row);
+
+const isEqualIn = <Row>(columns: readonly (keyof Row)[], a: Row, b: Partial<Row>): boolean =>
+  columns.every((column) => (a[column] ?? null) === (b[column] ?? null));
+
+function entryOf<Row>({ columns, entries }: Index<Row>, values: Partial<Row>): Entry<Row> {
+  const key = keyOf(columns, values);
+  let entry = entries.get(key);
+  if (!entry) entries.set(key, (entry = { slots: [], loaded: false }));
+  return entry;
+}
+
+function removeFrom<Item>(items: Item[], item: Item): void {
+  const position = items.indexOf(item);
+  if (position >= 0) items.splice(position, 1);
+}
