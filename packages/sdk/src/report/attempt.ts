@@ -83,6 +83,7 @@ export class Attempt {
     const { idempotent, verify, fallback } = call.options;
     const context = {
       run: call.runKey,
+      beganAt: call.beganAt,
       hasDefinition: call.definition !== undefined,
       retryRefusedBefore: plain ? -Infinity : call.beganAt,
     };

@@ -29,6 +29,7 @@ export async function maintainLease(
       else call.warn(`The ledger answered ${start.status} after the work had begun.`);
       return;
     }
+    if (signal.aborted) return;
 
     const interval = parseDuration(start.lease ?? DEFAULT_LEASE) / 3;
     const input = { run: call.runKey, attemptKey: attempt.key };

@@ -1,4 +1,5 @@
 import { jest } from '@jest/globals';
+import { MemoryDisk } from '../../test/memory-disk.ts';
 import {
   anAttempt,
   networkError,
@@ -62,14 +63,26 @@ const cohortsUpTo = (length: number) => [
   { cohorts: Array.from({ length }, (_, index) => String(index)) },
 ];
 
-test('cohorts that run concurrently share requests', async () => {
-  const { ledger, time, sizes } = stubLedger({ expectWindow: cohortsUpTo(1000) });
-  const results = ledger.reportCohorts({ job: 'backup', concurrency: 100 }, jest.fn());
-  expect((await time.runUntil(results)).filter((result: any) => result.recorded)).toHaveLength(
-    1000,
-  );
+test('the outcomes of quick cohorts share one request with the next starts', async () => {
+  const { ledger, time, sizes } = stubLedger({ expectWindow: cohortsUpTo(200) });
+  const results = await time.runUntil(ledger.reportCohorts('backup', jest.fn()));
+  expect(results.filter((result: any) => result.recorded)).toHaveLength(200);
   // The first 80 go one by one, until the time for waiting on outcomes is used up.
-  expect(sizes.length).toBeLessThan(2 * 80 + 50);
+  expect(sizes.slice(-11, -1)).toEqual(Array(10).fill(16));
+});
+
+test.each([
+  [0, 1],
+  [1000, 3],
+])('with %i ms of work, three cohorts list the state folder %i times', async (workMs, listings) => {
+  const disk = new MemoryDisk();
+  const list = jest.spyOn(disk, 'list');
+  // The folder is listed after the call has begun.
+  const expectWindow = [() => (time.elapsed++, {})];
+  const { ledger, time }: any = stubLedger({ expectWindow }, {}, disk);
+  const work = () => time.sleep(workMs);
+  await time.runUntil(ledger.reportCohorts({ job: 'backup', concurrency: 1 }, work));
+  expect(list).toHaveBeenCalledTimes(listings);
 });
 
 test('however quick the work, no start is sent beyond the concurrency limit', async () => {

@@ -21,6 +21,8 @@ import { isSpoolDisabled } from './state-folder.ts';
 const WRITE_DELAY = { baseMs: 100, perReportMs: 5, maxMs: 3000 };
 /** A folder that takes longer to list is skipped, so that it cannot block every job. */
 const LIST_TIMEOUT_MS = 3000;
+/** A call that makes many starts lists the folder at most this often. */
+const LIST_INTERVAL_MS = 100;
 /** Tries are short, so that one on a dead connection does not outlast the break by much. */
 const MAX_TRY_MS = 6000;
 /** The longest that a round of sending takes, and the least time between two that calls start. */
@@ -30,6 +32,8 @@ const REFUSED_RETRY_MS = 60_000;
 
 export interface StartContext {
   run: RunKey;
+  /** When the call began, on the monotonic clock. It sees every report that was kept by then. */
+  beganAt: number;
   /** Whether the call has its own definition, which replaces any that a kept report has. */
   hasDefinition: boolean;
   /** Reports that were last refused before this monotonic time are tried again. */
@@ -41,6 +45,8 @@ class ReportQueue {
   readonly #byJob = new Map<string, Set<QueuedReport>>();
   #awaited = 0;
   #scanning: Promise<void> | undefined;
+  /** When the last completed listing began. */
+  #scannedAt = -Infinity;
   #nextRoundAt = -Infinity;
   #nextTimerAt = Infinity;
 
@@ -89,12 +95,14 @@ class ReportQueue {
    */
   async sendBeforeStart(
     connection: Connection,
-    { run, hasDefinition, retryRefusedBefore }: StartContext,
+    { run, beganAt, hasDefinition, retryRefusedBefore }: StartContext,
     limits: TryLimits,
   ): Promise<void> {
     const { runtime } = connection;
-    const scanned = unlessAborted(this.#scan(connection), limits.signal);
-    await withTimeout(runtime, Math.min(LIST_TIMEOUT_MS, limits.timeout), scanned);
+    if (this.#scannedAt <= Math.max(beganAt, runtime.monotonic() - LIST_INTERVAL_MS)) {
+      const scanned = unlessAborted(this.#scan(connection), limits.signal);
+      await withTimeout(runtime, Math.min(LIST_TIMEOUT_MS, limits.timeout), scanned);
+    }
     // The outcome that another cohort is sending right now says nothing about this one.
     const entries = this.#due(this.#byJob.get(hashJobName(run.job)), retryRefusedBefore).filter(
       ({ awaited, report }) => !awaited || !differ(report?.input.run.cohort, run.cohort),
@@ -160,9 +168,10 @@ class ReportQueue {
   /** Concurrent calls share one listing. An unreadable folder counts as empty. */
   #scan(connection: Connection): Promise<void> {
     const scan = async (): Promise<void> => {
-      const disk = connection.runtime.disk();
+      const [disk, now] = [connection.runtime.disk(), connection.runtime.monotonic()];
       const files = disk ? await listFiles(disk).catch(() => []) : [];
       this.#addFiles(connection, selectFiles(files, connection.endpoint()).own);
+      this.#scannedAt = now;
     };
     return (this.#scanning ??= scan().finally(() => (this.#scanning = undefined)));
   }

@@ -58,10 +58,20 @@ class Batcher {
     [this.#inFlight, this.#next] = [batch, undefined];
     if (!batch) return;
     batch.cancelTimer?.();
+    void this.#send(connection, batch);
+  }
+
+  async #send(connection: Connection, batch: Batch): Promise<void> {
+    const reports = [...batch.reports];
     const limits = { timeout: Infinity, signal: batch.abortController.signal };
-    void sendReports(connection, [...batch.reports], limits).then(() => {
-      if (this.#inFlight === batch) this.#dispatch(connection);
-    });
+    await sendReports(connection, reports, limits);
+    if (reports.length > 1) {
+      // Work that this response lets start does so in the next turn. Waiting one turn more puts all
+      // the outcomes of quick work in one request, instead of sending the first of them alone.
+      await connection.runtime.nextTurn();
+      await connection.runtime.nextTurn();
+    }
+    if (this.#inFlight === batch) this.#dispatch(connection);
   }
 }
 

@@ -4,7 +4,6 @@ import type { Connection } from './connect.ts';
 import { errorFromResponse, unavailableError } from './map-errors.ts';
 import { sendUndelayed } from './send-undelayed.ts';
 import type { send, TryLimits } from './send.ts';
-import { toJson } from './to-json.ts';
 
 const MAX_BATCH_REPORTS = 1000;
 /** Half of the ledger's request size limit. One report is a few kilobytes at most. */
@@ -89,14 +88,14 @@ async function sendBatch(
       (report) => ({ [report.kind]: report.input() }) as unknown as api.ReportInput,
     ),
   });
-  if (!fitsInRequest(variables())) return false;
 
-  const data = await sendUndelayed(connection, api.ReportRunsDocument, variables, limits).catch(
-    (error: unknown) => {
-      // GraphQL validates all the variables together, so one invalid report fails the whole batch.
-      if (!isRefusal(error, 'BAD_USER_INPUT')) throw error;
-    },
-  );
+  const data = await sendUndelayed(connection, api.ReportRunsDocument, variables, {
+    ...limits,
+    maxBytes: MAX_BATCH_BYTES,
+  }).catch((error: unknown) => {
+    // GraphQL validates all the variables together, so one invalid report fails the whole batch.
+    if (!isRefusal(error, 'BAD_USER_INPUT')) throw error;
+  });
   if (!data) return false;
 
   const endpoint = connection.endpoint();
@@ -111,12 +110,4 @@ async function sendBatch(
     }
   }
   return true;
-}
-
-function fitsInRequest(variables: object): boolean {
-  try {
-    return Buffer.byteLength(toJson(variables)) <= MAX_BATCH_BYTES;
-  } catch {
-    return false;
-  }
 }

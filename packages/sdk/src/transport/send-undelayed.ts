@@ -16,7 +16,7 @@ export async function sendUndelayed<Result, Variables>(
   connection: Connection,
   document: TypedDocumentNode<Result, Variables> | string,
   variables: () => NoInfer<Variables>,
-  { timeout, signal }: TryLimits,
+  { signal, ...limits }: TryLimits,
 ): Promise<Result> {
   const { runtime } = connection;
   for (;;) {
@@ -27,7 +27,7 @@ export async function sendUndelayed<Result, Variables>(
     });
     try {
       const either = signal ? AbortSignal.any([signal, blocked.signal]) : blocked.signal;
-      return await send(connection, document, variables(), { timeout, signal: either });
+      return await send(connection, document, variables(), { ...limits, signal: either });
     } catch (error) {
       if (!blocked.signal.aborted) throw error;
     } finally {

@@ -17,6 +17,8 @@ interface PrintedDocument {
 export interface TryLimits {
   timeout: number;
   signal?: AbortSignal | undefined;
+  /** A larger request is refused as invalid, without being sent. */
+  maxBytes?: number | undefined;
 }
 
 /**
@@ -27,7 +29,7 @@ export async function send<Result, Variables>(
   connection: Connection,
   document: TypedDocumentNode<Result, Variables> | string,
   variables: Variables,
-  { timeout, signal }: TryLimits,
+  { timeout, signal, maxBytes }: TryLimits,
 ): Promise<Result> {
   signal?.throwIfAborted();
   const { runtime } = connection;
@@ -38,6 +40,9 @@ export async function send<Result, Variables>(
     ? printCached(document)
     : { query: document, operationName: operationNameOf(document) };
   const body = serialise(endpoint, { query, variables, ...named });
+  if (maxBytes !== undefined && Buffer.byteLength(body) > maxBytes) {
+    throw new LedgerRefusedError('BAD_USER_INPUT', `The request is over ${maxBytes} bytes.`);
+  }
   const client = new GraphQLClient(endpoint.url, {
     headers: endpoint.headers,
     fetch: runtime.fetch,
