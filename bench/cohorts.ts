@@ -15,18 +15,19 @@ export const cohorts: Scenario = {
     const server = await startServer(round);
     const count = round.scaled(10_000);
     const cohorts = numberedNames('cohort', count);
+    const target = { atMost: { sqlite: 5, postgres: 8 }[round.database] };
 
-    async function measureAt(concurrency: number): Promise<Measurement> {
-      const job = `reminders-${concurrency}`;
+    async function measureAt(concurrency?: number): Promise<Measurement> {
+      const job = `reminders-${concurrency ?? 'default'}`;
       await server.admin.defineJob({ name: job, grace: '1h', experiment: job, cohorts });
       const elapsedMs = await measureMs(() =>
         server.worker.reportCohorts({ job, window: new Date(), concurrency }, () => undefined),
       );
       await verifyOnTime(server, job, count);
-      const name = `${count} cohorts, ${concurrency} at a time`;
-      return { name, value: elapsedMs / 1000, unit: 's', target: { under: 5 } };
+      const name = `${count} cohorts, ${concurrency ? `${concurrency} at a time` : 'default settings'}`;
+      return { name, value: elapsedMs / 1000, unit: 's', target };
     }
-    const measurements = [await measureAt(500), await measureAt(8)];
+    const measurements = [await measureAt(500), await measureAt()];
 
     const { events } = await server.admin.request<{ events: { edges: unknown[] } }>(
       LAPSED_LEASES_QUERY,

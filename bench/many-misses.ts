@@ -37,7 +37,8 @@ const createMissScenario = (name: string, buildJobs: (count: number) => JobInput
     await startWatchdog(round, server);
     const count = round.scaled(10_000);
     const healthy = await expectRuns(server, 'healthy', 2000);
-    const jobs = buildJobs(count).map((job) => ({ ...job, grace: `${GRACE_MS}ms` }));
+    const policy = { grace: `${GRACE_MS}ms`, onWidespread: 'ROLLBACK' } as const;
+    const jobs = buildJobs(count).map((job) => ({ ...job, ...policy }));
     const deadline = (await scheduleTogether(server, jobs)) + GRACE_MS;
     const after = await latestCursor(server);
 
@@ -58,8 +59,9 @@ const createMissScenario = (name: string, buildJobs: (count: number) => JobInput
     await verifyOnTime(server, 'healthy', latencies.length);
 
     const seconds = Math.max(...delays) / 1000;
+    const target = { atMost: { sqlite: 1.5, postgres: 2.5 }[round.database] };
     return [
-      { name: `${count} on the feed`, value: seconds, unit: 's', target: { atMost: 3 } },
+      { name: `${count} on the feed`, value: seconds, unit: 's', target },
       { name: 'slowest report meanwhile', value: Math.max(...latencies), unit: 'ms' },
     ];
   },

@@ -20,6 +20,7 @@ export const overhead: Scenario = {
     }
     await verifyOnTime(server, 'export', runs.length);
 
-    return [{ name: 'what report adds', value: median(times), unit: 'ms', target: { under: 10 } }];
+    const target = { atMost: { sqlite: 5, postgres: 8 }[round.database] };
+    return [{ name: 'what report adds', value: median(times), unit: 'ms', target }];
   },
 };
