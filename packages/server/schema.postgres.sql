@@ -29,6 +29,14 @@ CREATE FUNCTION public.an_open_window_keeps_its_deadline() RETURNS trigger
        return new;
      end $$;
 
+CREATE FUNCTION public.require_unchanged(is_unchanged boolean) RETURNS void
+    LANGUAGE plpgsql
+    AS $$ begin
+       if not is_unchanged then
+         raise serialization_failure using message = 'Another server wrote first. This will be retried.';
+       end if;
+     end $$;
+
 CREATE TABLE public.affected_cohorts (
     incident bigint NOT NULL,
     cohort text NOT NULL COLLATE pg_catalog."C",
@@ -134,6 +142,12 @@ CREATE TABLE public.clock_jumps (
     sudden boolean NOT NULL
 );
 
+CREATE TABLE public.cohort_writes (
+    cohort text NOT NULL COLLATE pg_catalog."C",
+    transaction_id bigint NOT NULL
+)
+WITH (fillfactor='50');
+
 CREATE TABLE public.decisions (
     run_id text NOT NULL COLLATE pg_catalog."C",
     seq bigint NOT NULL,
@@ -217,7 +231,8 @@ CREATE TABLE public.head (
     servers json,
     last_clock_correction bigint DEFAULT 0 NOT NULL,
     worker_clock json,
-    data_version text DEFAULT ''::text NOT NULL
+    data_version text DEFAULT ''::text NOT NULL,
+    context_version text DEFAULT ''::text NOT NULL
 );
 
 CREATE TABLE public.holds (
@@ -295,6 +310,16 @@ CREATE TABLE public.members (
     listed_from bigint
 );
 
+CREATE TABLE public.memberships (
+    job text NOT NULL COLLATE pg_catalog."C",
+    cohort text NOT NULL COLLATE pg_catalog."C",
+    first_version integer NOT NULL,
+    end_version integer,
+    "position" integer NOT NULL,
+    listed boolean NOT NULL,
+    CONSTRAINT memberships_check CHECK ((end_version > first_version))
+);
+
 CREATE TABLE public.mikro_orm_migrations (
     id integer NOT NULL,
     name character varying(255),
@@ -356,7 +381,6 @@ CREATE TABLE public.policies (
     schedule_since bigint NOT NULL,
     schedule json,
     grace bigint NOT NULL,
-    cohorts json NOT NULL,
     experiment text COLLATE pg_catalog."C",
     revision text,
     lease bigint NOT NULL,
@@ -372,6 +396,9 @@ CREATE TABLE public.policies (
     after_jobs json DEFAULT '[]'::json NOT NULL,
     start_within bigint,
     min_duration bigint,
+    cohort_count integer DEFAULT 1 NOT NULL,
+    only_cohort text COLLATE pg_catalog."C",
+    CONSTRAINT policies_cohort_count_check CHECK ((cohort_count > 0)),
     CONSTRAINT policies_grace_check CHECK ((grace > 0)),
     CONSTRAINT policies_lease_check CHECK ((lease > 0)),
     CONSTRAINT policies_mode_check CHECK ((mode = ANY (ARRAY['SHADOW'::text, 'ENFORCE'::text]))),
@@ -519,6 +546,9 @@ ALTER TABLE ONLY public.clock_corrections
 ALTER TABLE ONLY public.clock_jumps
     ADD CONSTRAINT clock_jumps_pkey PRIMARY KEY (started_at);
 
+ALTER TABLE ONLY public.cohort_writes
+    ADD CONSTRAINT cohort_writes_pkey PRIMARY KEY (cohort);
+
 ALTER TABLE ONLY public.decisions
     ADD CONSTRAINT decisions_pkey PRIMARY KEY (run_id);
 
@@ -548,6 +578,9 @@ ALTER TABLE ONLY public.jobs
 
 ALTER TABLE ONLY public.members
     ADD CONSTRAINT members_pkey PRIMARY KEY (job, cohort);
+
+ALTER TABLE ONLY public.memberships
+    ADD CONSTRAINT memberships_pkey PRIMARY KEY (job, cohort, first_version);
 
 ALTER TABLE ONLY public.mikro_orm_migrations
     ADD CONSTRAINT mikro_orm_migrations_pkey PRIMARY KEY (id);
@@ -637,6 +670,10 @@ CREATE INDEX leases ON public.attempts USING btree (state, lease_expires_at) WHE
 
 CREATE INDEX members_by_next_window ON public.members USING btree (job, next_window) WHERE (next_window IS NOT NULL);
 
+CREATE INDEX memberships_by_end ON public.memberships USING btree (job, end_version);
+
+CREATE INDEX memberships_by_start ON public.memberships USING btree (job, first_version);
+
 CREATE INDEX notifications_by_age ON public.notifications USING btree (at, seq DESC);
 
 CREATE INDEX notifications_by_thread ON public.notifications USING btree (thread, seq);
@@ -658,6 +695,8 @@ CREATE INDEX outages_by_scope ON public.outages USING btree (scope, ended_at);
 CREATE INDEX pauses_by_end ON public.pauses USING btree (ends_at);
 
 CREATE INDEX policies_by_experiment ON public.policies USING btree (experiment, job, version) WHERE (experiment IS NOT NULL);
+
+CREATE INDEX policies_by_grace ON public.policies USING btree (grace);
 
 CREATE INDEX policies_with_start_within ON public.policies USING btree (job, version) WHERE (start_within IS NOT NULL);
 
@@ -722,6 +761,9 @@ ALTER TABLE ONLY public.incidents
 
 ALTER TABLE ONLY public.members
     ADD CONSTRAINT members_job_fkey FOREIGN KEY (job) REFERENCES public.jobs(name);
+
+ALTER TABLE ONLY public.memberships
+    ADD CONSTRAINT memberships_job_fkey FOREIGN KEY (job) REFERENCES public.jobs(name);
 
 ALTER TABLE ONLY public.policies
     ADD CONSTRAINT policies_job_fkey FOREIGN KEY (job) REFERENCES public.jobs(name);

@@ -186,7 +186,7 @@ CREATE TABLE head (
     watchdog_seen_at bigint,
     last_event bigint not null,
     revocations integer not null
-  , last_notification bigint not null default 0, sign_outs bigint not null default 0, tallied_to bigint not null default 0, next_to_tally text, pruned_before bigint not null default 0, last_expired_event bigint not null default 0, servers text, last_clock_correction bigint not null default 0, worker_clock text, data_version text not null default '');
+  , last_notification bigint not null default 0, sign_outs bigint not null default 0, tallied_to bigint not null default 0, next_to_tally text, pruned_before bigint not null default 0, last_expired_event bigint not null default 0, servers text, last_clock_correction bigint not null default 0, worker_clock text, data_version text not null default '', context_version text not null default '');
 
 CREATE TABLE holds (
     id bigint primary key,
@@ -276,6 +276,20 @@ CREATE TABLE members (
 
 CREATE INDEX members_by_next_window on members (job, next_window) where next_window is not null;
 
+CREATE TABLE memberships (
+    job text not null references jobs,
+    cohort text not null,
+    first_version integer not null,
+    end_version integer check (end_version > first_version),
+    position integer not null,
+    listed boolean not null,
+    primary key (job, cohort, first_version)
+  );
+
+CREATE INDEX memberships_by_end on memberships (job, end_version);
+
+CREATE INDEX memberships_by_start on memberships (job, first_version);
+
 CREATE TABLE `mikro_orm_migrations` (`id` integer not null primary key autoincrement, `name` varchar(255), `executed_at` datetime default CURRENT_TIMESTAMP);
 
 CREATE TABLE notifications (
@@ -333,7 +347,6 @@ CREATE TABLE policies (
     schedule_since bigint not null,
     schedule text,
     grace bigint not null check (grace > 0),
-    cohorts text not null,
     experiment text,
     revision text,
     lease bigint not null check (lease > 0),
@@ -343,12 +356,14 @@ CREATE TABLE policies (
     at_least text,
     starts_at bigint,
     slo_target double precision not null check (slo_target > 0 and slo_target < 1), control text, on_widespread text not null default 'FREEZE'
-    check (on_widespread in ('ALERT', 'FREEZE', 'ROLLBACK')), advance_after integer not null default 1, after_jobs text not null default '[]', start_within bigint, min_duration bigint,
+    check (on_widespread in ('ALERT', 'FREEZE', 'ROLLBACK')), advance_after integer not null default 1, after_jobs text not null default '[]', start_within bigint, min_duration bigint, cohort_count integer not null default 1 check (cohort_count > 0), only_cohort text,
     primary key (job, version)
   );
 
 CREATE INDEX policies_by_experiment on policies (experiment, job, version)
     where experiment is not null;
+
+CREATE INDEX policies_by_grace on policies (grace);
 
 CREATE INDEX policies_with_start_within on policies (job, version)
     where start_within is not null;

@@ -101,7 +101,10 @@ export class DatabaseReader {
     this.versionsAfter = this.query<JobVersion>(
       `select job, version, actor, created_at createdAt, grace, lease, tolerance, mode, on_breach onBreach,
          advance_after advanceAfter, after_jobs ->> 0 upstream,
-         on_widespread onWidespread, experiment, control, revision, cohorts, schedule ->> 'within' within,
+         on_widespread onWidespread, experiment, control, revision, schedule ->> 'within' within,
+         (select json_group_array(cohort order by first_version, position) from memberships
+           where job = policies.job and first_version <= version
+             and (end_version is null or end_version > version)) cohorts,
          coalesce(schedule ->> 'every', substr(schedule ->> 'cron', 3, 1) * 1000) period
        from policies order by rowid limit -1 offset ?`,
     );

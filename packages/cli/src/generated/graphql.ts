@@ -204,7 +204,11 @@ export type EventType =
   /** An API key was created. `reason` names the key. */
   | 'KEY_CREATED'
   /** An API key was revoked. `reason` names the key. */
-  | 'KEY_REVOKED';
+  | 'KEY_REVOKED'
+  /** `addCohorts` added a cohort. The JOB_DEFINED event before it has the reason. */
+  | 'COHORT_ADDED'
+  /** `removeCohorts` removed a cohort. The JOB_DEFINED event before it has the reason. */
+  | 'COHORT_REMOVED';
 
 /** What a rollout may do, from least to most severe. */
 export type Signal =
@@ -492,6 +496,8 @@ export type ApplyJobsInput = {
   remove?: Array<string> | null | undefined;
   /** The reason for every item that has none of its own. */
   reason?: string | null | undefined;
+  /** Keep the cohorts that `addCohorts` added, even if a definition omits them. */
+  keepAddedCohorts?: boolean | null | undefined;
   /** Run every check, but write nothing. */
   dryRun?: boolean | null | undefined;
 };

@@ -224,7 +224,11 @@ export type EventType =
   /** An API key was created. `reason` names the key. */
   | 'KEY_CREATED'
   /** An API key was revoked. `reason` names the key. */
-  | 'KEY_REVOKED';
+  | 'KEY_REVOKED'
+  /** `addCohorts` added a cohort. The JOB_DEFINED event before it has the reason. */
+  | 'COHORT_ADDED'
+  /** `removeCohorts` removed a cohort. The JOB_DEFINED event before it has the reason. */
+  | 'COHORT_REMOVED';
 
 /** What a rollout may do, from least to most severe. */
 export type Signal =

@@ -41,6 +41,9 @@ export const EVENT_TYPES = {
     "The ledger's time went back, because its clock had been ahead. `reason` says by how much.",
   KEY_CREATED: 'An API key was created. `reason` names the key.',
   KEY_REVOKED: 'An API key was revoked. `reason` names the key.',
+  COHORT_ADDED: '`addCohorts` added a cohort. The JOB_DEFINED event before it has the reason.',
+  COHORT_REMOVED:
+    '`removeCohorts` removed a cohort. The JOB_DEFINED event before it has the reason.',
 } as const;
 export type EventType = keyof typeof EVENT_TYPES;
 

@@ -65,6 +65,8 @@ const RULES: Record<string, Record<string, Rule>> = {
   mutation: {
     defineJob: ['WORKER', 'FORBIDDEN', '(input: { name: "hidden", grace: "1m" })'],
     applyJobs: ['WORKER', 'FORBIDDEN', '(input: { define: [{ name: "hidden", grace: "2m" }] })'],
+    addCohorts: ['WORKER', 'FORBIDDEN', '(job: "rewards", cohorts: ["new"])'],
+    removeCohorts: ['WORKER', 'FORBIDDEN', '(job: "rewards", cohorts: ["new"])'],
     expectRun: ['WORKER', 'FORBIDDEN', `(input: { ${RUN} })`],
     expectWindow: ['WORKER', 'FORBIDDEN', '(input: { job: "rewards" })'],
     skipRun: ['WORKER', 'FORBIDDEN', `(input: { ${RUN}, code: "HOLIDAY" })`],

@@ -112,7 +112,15 @@ describeLedger('retention', (open) => {
         target_cohorts: 0,
       },
       ...{ incidents: 0, affected_cohorts: 0, notifications: 0, deliveries: 0, backlogs: 0 },
-      ...{ head: 1, jobs: 1, policies: 2, members: 1, channels: 1, pruned_windows: 1 },
+      ...{
+        head: 1,
+        jobs: 1,
+        policies: 2,
+        members: 1,
+        memberships: 1,
+        channels: 1,
+        pruned_windows: 1,
+      },
       ...{ outages: 0, outage_scopes: 0, gaps: 0, api_keys: 0, sign_ins: 0 },
       ...{ clock_jumps: 0, clock_corrections: 0 },
     });

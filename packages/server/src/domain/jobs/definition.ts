@@ -5,7 +5,6 @@ import { parseSchedule, type Schedule, type ScheduleInput } from '../schedule/in
 import type { Instant } from '../shared/instant.ts';
 import {
   MAX_ADVANCE_AFTER,
-  MAX_COHORTS,
   MAX_TOLERANCE,
   parseCount,
   parseName,
@@ -14,14 +13,15 @@ import {
 import { badInput } from '../shared/refusal.ts';
 import { parseAfter } from './dependencies.ts';
 import { isLessFrequent } from './frequency.ts';
+import { parseCohortList } from './membership.ts';
 
 export const MODES = ['SHADOW', 'ENFORCE'] as const;
 export type Mode = (typeof MODES)[number];
 
+/** Everything that defines a job, except its cohorts. */
 export interface Definition {
   readonly schedule: Schedule | null;
   readonly grace: number;
-  readonly cohorts: readonly string[];
   readonly experiment: string | null;
   readonly revision: string | null;
   readonly lease: number;
@@ -42,14 +42,16 @@ export interface Definition {
 /** A field left out keeps its value; null clears it. */
 export type DefinitionInput = {
   readonly [Field in Exclude<keyof Definition, 'schedule'>]?: Definition[Field] | null;
-} & { readonly schedule?: ScheduleInput | null };
+} & { readonly schedule?: ScheduleInput | null; readonly cohorts?: readonly string[] | null };
+
+/** The fields that a request sets. `cohorts` is empty if it was cleared. */
+export type Changes = Partial<Definition> & { readonly cohorts?: readonly string[] };
 
 const MIN_LEASE_MS = 1000;
 
 /** The values for a new job, and for a field that is cleared. */
 const DEFAULTS: Omit<Definition, 'grace'> = {
   schedule: null,
-  cohorts: ['default'],
   experiment: null,
   revision: null,
   lease: 30_000,
@@ -77,20 +79,8 @@ export function parseSloTarget(field: string, share: number): number {
   throw badInput(`${field} must be a share between 0 and 1, such as 0.999 for 99.9%.`);
 }
 
-function parseCohorts(names: readonly string[]): readonly string[] {
-  if (names.length > MAX_COHORTS)
-    throw badInput(`cohorts may contain at most ${MAX_COHORTS} names.`);
-  const cohorts = new Set<string>();
-  for (const text of names) {
-    const cohort = parseName('cohorts', text);
-    if (cohorts.has(cohort)) throw badInput(`cohorts contains "${cohort}" twice.`);
-    cohorts.add(cohort);
-  }
-  return cohorts.size > 0 ? [...cohorts] : DEFAULTS.cohorts;
-}
-
 /** Checks the input and returns the fields that it sets. */
-export function parseChanges(input: DefinitionInput): Partial<Definition> {
+export function parseChanges(input: DefinitionInput): Changes {
   const change = <Field extends keyof typeof DEFAULTS>(
     field: Field,
     parse: (value: NonNullable<DefinitionInput[Field]>) => Definition[Field],
@@ -104,7 +94,7 @@ export function parseChanges(input: DefinitionInput): Partial<Definition> {
   return {
     ...(input.grace !== undefined && { grace: requireMinDuration('grace', input.grace, 1) }),
     ...change('schedule', parseSchedule),
-    ...change('cohorts', parseCohorts),
+    ...(input.cohorts !== undefined && { cohorts: parseCohortList(input.cohorts ?? []) }),
     ...change('experiment', (name) => parseName('experiment', name)),
     ...change('revision', (text) => parseReference('revision', text)),
     ...change('lease', (lease) => requireMinDuration('lease', lease, MIN_LEASE_MS)),
@@ -149,17 +139,8 @@ export function requireBelowGrace(
 export const sameSchedule = (a: Schedule | null, b: Schedule | null): boolean =>
   JSON.stringify(a) === JSON.stringify(b);
 
-/** The cohorts of `a` that `b` lacks. */
-export function cohortsOnlyIn(a: readonly string[], b: readonly string[]): string[] {
-  const others = new Set(b);
-  return a.filter((cohort) => !others.has(cohort));
-}
-
-/** Compares by value, ignoring the order of the cohorts. */
 export const sameDefinition = (a: Definition, b: Definition): boolean =>
   sameSchedule(a.schedule, b.schedule) &&
-  a.cohorts.length === b.cohorts.length &&
-  cohortsOnlyIn(a.cohorts, b.cohorts).length === 0 &&
   sameCounts(a.atLeast ?? {}, b.atLeast ?? {}) &&
   a.after.join() === b.after.join() &&
   (
@@ -191,7 +172,6 @@ export function describeLoosenings(before: Definition, after: Definition): strin
     'shadow mode': before.mode === 'ENFORCE' && after.mode === 'SHADOW',
     'a lower advanceAfter': after.advanceAfter < before.advanceAfter,
     'a different experiment': before.experiment !== null && after.experiment !== before.experiment,
-    'fewer cohorts': cohortsOnlyIn(before.cohorts, after.cohorts).length > 0,
     'a lower atLeast': isBelowMinimum(after.atLeast, before.atLeast),
     'no schedule': before.schedule !== null && after.schedule === null,
     'a less frequent schedule': isLessFrequent(after.schedule, before.schedule),

@@ -1,21 +1,35 @@
 import type { RefusalCode } from '../shared/refusal.ts';
-import {
-  cohortsOnlyIn,
-  type Definition,
-  describeLoosenings,
-  sameDefinition,
-} from './definition.ts';
-import type { JobVersion } from './job.ts';
+import { type Definition, describeLoosenings, sameDefinition } from './definition.ts';
+import type { Job, JobVersion } from './job.ts';
+import { changedCohorts, type MembershipChange } from './membership.ts';
 
 export type ChangeKind = 'CREATED' | 'CHANGED' | 'UNCHANGED' | 'REMOVED';
 export type Field = keyof Definition;
+
+/** A new definition, together with the job's stored state. Nothing has been written for it yet. */
+export interface PendingDefinition {
+  readonly job: Job | undefined;
+  /** The job's last version, even if the job was removed. */
+  readonly before: JobVersion | undefined;
+  /** The current version. Undefined if the job is new or was removed. */
+  readonly active: JobVersion | undefined;
+  /** The version that this definition would create. */
+  readonly jobVersion: JobVersion;
+  /** How its cohorts differ from those of `before`. */
+  readonly membershipChange: MembershipChange;
+}
+
+/** A new version, together with the change to its cohorts, neither of which need be stored. */
+export interface ProposedVersion extends JobVersion {
+  readonly membershipChange: MembershipChange;
+}
 
 /** What a batch does to one job. */
 export interface JobChange {
   readonly name: string;
   readonly kind: ChangeKind;
   readonly before: JobVersion | null;
-  readonly after: JobVersion | null;
+  readonly after: JobVersion | ProposedVersion | null;
   /** Whether the job's previous definition came inline with a report. */
   readonly wasInline: boolean;
 }
@@ -34,7 +48,7 @@ const withField = (field: Field, before: Definition, after: Definition): Definit
   [field]: after[field],
 });
 
-export const changedFields = (before: Definition, after: Definition): Field[] =>
+const changedSettings = (before: Definition, after: Definition): Field[] =>
   (Object.keys(after) as Field[]).filter(
     (field) =>
       before[field] !== after[field] && !sameDefinition(before, withField(field, before, after)),
@@ -42,14 +56,20 @@ export const changedFields = (before: Definition, after: Definition): Field[] =>
 
 /** The first changed field that loosens the job. */
 export const loosenedField = (before: Definition, after: Definition): Field | undefined =>
-  changedFields(before, after).find(
+  changedSettings(before, after).find(
     (field) => describeLoosenings(before, withField(field, before, after)).length > 0,
   );
 
 /** Counts the cohorts that the change adds or removes. */
 export function countCohortChanges({ before, after }: JobChange): number {
-  const [oldCohorts, newCohorts] = [before?.cohorts ?? [], after?.cohorts ?? []];
-  return (
-    cohortsOnlyIn(oldCohorts, newCohorts).length + cohortsOnlyIn(newCohorts, oldCohorts).length
-  );
+  if (!before || !after) return (before ?? after)?.cohortCount ?? 0;
+  return 'membershipChange' in after ? changedCohorts(after.membershipChange).length : 0;
+}
+
+export function changedFields(change: JobChange): (Field | 'cohorts')[] {
+  const { before, after } = change;
+  if (!before || !after) return [];
+  const fields: (Field | 'cohorts')[] = changedSettings(before, after);
+  if (countCohortChanges(change) === 0) return fields;
+  return fields.toSpliced(fields.indexOf('schedule') + 1, 0, 'cohorts');
 }

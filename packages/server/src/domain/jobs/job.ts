@@ -34,9 +34,13 @@ export interface JobVersion extends Definition {
   readonly reason: string | null;
   /** The time since which the job has continuously had this schedule. */
   readonly scheduleSince: Instant;
+  /** Their names are in its memberships. */
+  readonly cohortCount: number;
+  /** Null if it has several. It spares most jobs a look-up. */
+  readonly onlyCohort: string | null;
 }
 
-/** A cohort's membership of a job. */
+/** The state of a cohort that a job has, or once had. It is never deleted. */
 export interface Member {
   readonly job: string;
   readonly cohort: string;
@@ -49,14 +53,6 @@ export interface Member {
   readonly openWindows: readonly Instant[];
   /** That list is complete only for reports from this time on. Null if it has yet to be built. */
   readonly listedFrom: Instant | null;
-}
-
-const cohortSets = new WeakMap<Definition, ReadonlySet<string>>();
-
-export function hasCohort(definition: Definition, cohort: string): boolean {
-  const cohorts = cohortSets.get(definition) ?? new Set(definition.cohorts);
-  cohortSets.set(definition, cohorts);
-  return cohorts.has(cohort);
 }
 
 /** The revision that the gate waits for. */

@@ -1,6 +1,6 @@
 import { reportWaitFor } from '@runledger/rules';
 import { type Hold, isExcusedByRollback } from '../holds/hold.ts';
-import { hasCohort, type JobVersion } from '../jobs/job.ts';
+import type { JobVersion } from '../jobs/job.ts';
 import { isPausedBetween, type Pause } from '../jobs/pause.ts';
 import { type Excuse, excuseOf, type Run, runId } from '../runs/run.ts';
 import { fixedTimetable } from '../schedule/index.ts';
@@ -86,12 +86,13 @@ export function withJobVersion(
   run: Run,
   holds: readonly Hold[],
   pauses: readonly Pause[],
+  hasCohort: boolean,
 ): Run {
   const recomputed = expectedRun(windowTemplate(jobVersion, run.window, pauses), run.cohort, holds);
   const halted = run.excuse === 'ROLLED_BACK' && run.refusedStarts + run.attemptCount > 0;
   const superseded = run.excuse === 'SUPERSEDED' && isWithin(jobVersion);
   const early = run.early && recomputed.early;
-  const excuse = hasCohort(jobVersion, run.cohort) ? recomputed.excuse : 'REMOVED';
+  const excuse = hasCohort ? recomputed.excuse : 'REMOVED';
   return {
     ...run,
     opensAt: jobVersion.schedule ? recomputed.opensAt : run.opensAt,

@@ -30,8 +30,8 @@ export function tryTimetable({ schedule }: JobVersion): {
   }
 }
 
-const windowLimit = (runs: number, { cohorts }: JobVersion): number =>
-  Math.max(1, Math.floor(runs / cohorts.length));
+const windowLimit = (runs: number, { cohortCount }: JobVersion): number =>
+  Math.max(1, Math.floor(runs / cohortCount));
 
 /** Works out when the job next needs the planner. */
 export function withNextWindow(job: Job, jobVersion: JobVersion): Job {
@@ -85,7 +85,7 @@ export function splitBacklog(
   const count = timetable.count(after, lastWindow);
   return {
     windows,
-    gap: { ...lost, lastWindow, windows: count, runs: count * jobVersion.cohorts.length },
+    gap: { ...lost, lastWindow, windows: count, runs: count * jobVersion.cohortCount },
   };
 }
 

@@ -40,7 +40,7 @@ const JobChangeRef = builder.objectRef<JobChange>('JobChange').implement({
     }),
     fields: t.stringList({
       description: 'The fields that differ between `before` and `after`. Empty if either is null.',
-      resolve: ({ before, after }) => (before && after ? changedFields(before, after) : []),
+      resolve: changedFields,
     }),
     wasInline: t.exposeBoolean('wasInline', {
       description:
@@ -95,6 +95,9 @@ const ApplyJobsInput = builder.inputType('ApplyJobsInput', {
       description: 'Names of jobs to remove, as with `removeJob`. Role: ADMIN.',
     }),
     reason: t.string({ description: 'The reason for every item that has none of its own.' }),
+    keepAddedCohorts: t.boolean({
+      description: 'Keep the cohorts that `addCohorts` added, even if a definition omits them.',
+    }),
     dryRun: t.boolean({ description: 'Run every check, but write nothing.' }),
   }),
 });

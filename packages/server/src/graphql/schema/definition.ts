@@ -1,6 +1,7 @@
 import type { FieldMap, ObjectFieldBuilder } from '@pothos/core';
 import { MAX_UPSTREAM_JOBS } from '../../domain/jobs/dependencies.ts';
 import type { JobVersion } from '../../domain/jobs/job.ts';
+import { readCohorts } from '../../ledger/jobs/read-cohorts.ts';
 import { visibleNames } from '../../ledger/jobs/read-dependencies.ts';
 import type { Context } from '../context.ts';
 import { builder, type Types } from './builder.ts';
@@ -76,7 +77,7 @@ export function definitionFields<Parent>(
   t: ObjectFieldBuilder<Types, Parent>,
   jobVersionOf: (parent: Parent, context: Context) => JobVersion | Promise<JobVersion>,
 ): FieldMap {
-  const fieldOptions = <Field extends keyof typeof DESCRIPTIONS>(
+  const fieldOptions = <Field extends keyof typeof DESCRIPTIONS & keyof JobVersion>(
     field: Field,
   ): {
     description: string;
@@ -88,7 +89,16 @@ export function definitionFields<Parent>(
   return {
     schedule: t.field({ type: ScheduleRef, nullable: true, ...fieldOptions('schedule') }),
     grace: t.field({ type: 'Duration', ...fieldOptions('grace') }),
-    cohorts: t.stringList({ extensions: { cost: 100 }, ...fieldOptions('cohorts') }),
+    cohorts: t.stringList({
+      description: `${DESCRIPTIONS.cohorts} They are in the order in which they joined.`,
+      extensions: { cost: 100 },
+      resolve: async (parent, _, context) =>
+        readCohorts(context, await jobVersionOf(parent, context)),
+    }),
+    cohortCount: t.int({
+      description: 'The number of cohorts.',
+      resolve: async (parent, _, context) => (await jobVersionOf(parent, context)).cohortCount,
+    }),
     experiment: t.string({ nullable: true, ...fieldOptions('experiment') }),
     revision: t.string({ nullable: true, ...fieldOptions('revision') }),
     lease: t.field({ type: 'Duration', ...fieldOptions('lease') }),

@@ -10,6 +10,7 @@ import './grace-advice.ts';
 import './held-cohorts.ts';
 import './incident.ts';
 import './job.ts';
+import './membership.ts';
 import './lifecycle.ts';
 import './outage.ts';
 import './outbox.ts';

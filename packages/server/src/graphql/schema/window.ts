@@ -1,5 +1,10 @@
 import type { Health } from '../../domain/runs/health.ts';
-import { isComplete, readWindows, type Window } from '../../ledger/planning/read-windows.ts';
+import {
+  isComplete,
+  readWindowCohorts,
+  readWindows,
+  type Window,
+} from '../../ledger/planning/read-windows.ts';
 import { readRuns } from '../../ledger/runs/read-runs.ts';
 import { builder } from './builder.ts';
 import { connectionOf, pageArgs } from './pages.ts';
@@ -27,13 +32,14 @@ export const WindowRef = builder.objectRef<Window>('Window').implement({
     policyVersion: t.exposeInt('policyVersion', {
       description: 'The version of the job that applies to it.',
     }),
-    cohorts: t.exposeStringList('cohorts', {
+    cohorts: t.stringList({
       description: 'The cohorts that are expected to run.',
       extensions: { cost: 100 },
+      resolve: (window, _, context) => readWindowCohorts(context, window),
     }),
     complete: t.boolean({
       description: 'Whether every cohort has succeeded.',
-      resolve: isComplete,
+      resolve: (window, _, context) => isComplete(context, window),
     }),
     health: t.expose('health', { type: HealthTally, description: 'Its runs, counted by health.' }),
     runs: t.field({

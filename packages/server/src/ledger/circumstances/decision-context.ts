@@ -2,7 +2,6 @@ import { decide, hasReportedFailure, isExplainedByOutage, isSilent } from '@runl
 import { type DecisionContext, isDue } from '../../domain/decisions/decision.ts';
 import { isRescheduled } from '../../domain/decisions/withdrawal.ts';
 import { type Hold, lastReleasedAt, rollbacksDuring } from '../../domain/holds/hold.ts';
-import { hasCohort } from '../../domain/jobs/job.ts';
 import type { Run } from '../../domain/runs/run.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { earlierBreaches, runIdsWithoutTimes } from '../../store/queries/runs/cohort-history.ts';
@@ -76,16 +75,16 @@ async function lookUpContext(
   const current = await db.jobVersion(run.job, job.version);
   const { experiment, scheduleSince } = jobVersion;
   const [member, holds, control] = await Promise.all([
-    experiment === null ? undefined : db.get(members, { job: run.job, cohort }),
+    db.require(members, { job: run.job, cohort }),
     holdsOf(db, experiment, cohort),
     experiment === null ? null : controls(experiment),
   ]);
   const isMoved = job.inline && job.scheduleError === null && isRescheduled(run, current);
   const context = {
     ...{ jobVersion, duringOutage, earlierBreaches: 0, upstream: [], peers: null },
-    removed: job.removedAt !== null || !hasCohort(current, cohort),
+    removed: job.removedAt !== null || member.removedAt !== null,
     resumedAt: await releasedAt(db, run, holds),
-    beforeDefinition: window < Math.max(scheduleSince, member?.addedAt ?? 0) || isMoved,
+    beforeDefinition: window < Math.max(scheduleSince, member.addedAt) || isMoved,
     // A cohort that was the control when its window opened stays so for that window.
     isControl: cohort === control || cohort === jobVersion.control,
   };

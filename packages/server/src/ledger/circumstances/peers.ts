@@ -66,7 +66,7 @@ async function cohortPeers(db: Reader, group: Group<Breach>): Promise<PeersOf> {
   const [first] = group;
   const { jobVersion } = first;
   // This needs no statement, which matters when thousands of such jobs miss at once.
-  if (jobVersion.cohorts.length === 1) return ({ run }) => countOnly(run);
+  if (jobVersion.cohortCount === 1) return ({ run }) => countOnly(run);
   const control = await controlOf(db, jobVersion.experiment as string);
   return isWithin(jobVersion)
     ? withinPeers(db, jobVersion, group, control)

@@ -13,6 +13,7 @@ import { breachSeries } from '../../store/queries/runs/cohort-history.ts';
 import { attempts } from '../../store/tables/index.ts';
 import { groupBy, type Reader } from '../../store/unit-of-work/reader.ts';
 import { controlOf, currentVersionsOf } from '../shared/experiment-jobs.ts';
+import { hasCohort } from '../shared/job-cohorts.ts';
 
 export interface LoneBreach {
   readonly run: Run;
@@ -97,7 +98,8 @@ export async function runIdsWithSilentControl(
     const [{ experiment, run }] = group;
     const control = await controlOf(db, experiment);
     const versions = await currentVersionsOf(db, experiment);
-    const jobs = versions.filter(({ cohorts }) => cohorts.includes(control)).map(({ job }) => job);
+    const hasControl = await Promise.all(versions.map((each) => hasCohort(db, each, control)));
+    const jobs = versions.flatMap(({ job }, index) => (hasControl[index] ? job : []));
     if (jobs.length === 0) continue;
 
     const through = Math.max(...group.map((breach) => breach.run.deadline));

@@ -9,7 +9,7 @@ import {
   worstFirst,
 } from '../../domain/decisions/upstream.ts';
 import type { Hold } from '../../domain/holds/hold.ts';
-import { hasCohort, type Job, type JobVersion } from '../../domain/jobs/job.ts';
+import type { Job, JobVersion } from '../../domain/jobs/job.ts';
 import { dueWindows, isWithin } from '../../domain/planning/due-times.ts';
 import {
   expectedRun,
@@ -29,6 +29,7 @@ import { type Group, groupBy, type Reader } from '../../store/unit-of-work/reade
 import { holdsOf } from '../holds/holds.ts';
 import { allPauses } from '../planning/excuses.ts';
 import { lostWindowAt } from '../planning/lost-windows.ts';
+import { cohortsOf, hasCohort } from '../shared/job-cohorts.ts';
 
 /** A run, and one of the jobs that its version runs after. */
 interface Dependent {
@@ -79,7 +80,7 @@ async function newestRunOf(
   stored: Run | undefined,
   unwritten: Unwritten | undefined,
 ): Promise<Run | undefined> {
-  if (!unwritten || !hasCohort(unwritten.jobVersion, cohort)) return stored;
+  if (!unwritten || !(await hasCohort(db, unwritten.jobVersion, cohort))) return stored;
   const holds = await holdsOf(db, unwritten.jobVersion.experiment, cohort);
   const template = await unwritten.templateFor(cohort, holds);
   const isNewer = template !== null && template.window > (stored?.window ?? -Infinity);
@@ -117,7 +118,8 @@ async function allCohortsNeeds(db: Reader, job: Job, dependents: Dependent[]): P
     if (window < newestWindow) {
       const unwritten = await unwrittenWindow(db, job, window);
       const stored = groupBy(await newestRunsAt(db, job.name, window), ({ cohort }) => cohort);
-      const cohorts = new Set([...stored.keys(), ...(unwritten?.jobVersion.cohorts ?? [])]);
+      const owing = unwritten ? await cohortsOf(db, unwritten.jobVersion) : [];
+      const cohorts = new Set([...stored.keys(), ...owing]);
       const newest = await Promise.all(
         [...cohorts].map((cohort) => newestRunOf(db, cohort, stored.get(cohort)?.[0], unwritten)),
       );
@@ -133,12 +135,9 @@ async function allCohortsNeeds(db: Reader, job: Job, dependents: Dependent[]): P
 async function needsOf(db: Reader, dependents: Group<Dependent>): Promise<Need[]> {
   const job = await db.get(jobs, { name: dependents[0].upstream });
   if (!job) return [];
-  const current = await db.jobVersion(job.name, job.version);
   const hasOwn = await Promise.all(
-    dependents.map(
-      async ({ run: { cohort, window } }) =>
-        (job.removedAt === null && hasCohort(current, cohort)) ||
-        isMemberAt(await db.get(members, { job: job.name, cohort }), window),
+    dependents.map(async ({ run: { cohort, window } }) =>
+      isMemberAt(await db.get(members, { job: job.name, cohort }), window),
     ),
   );
   const own = dependents.filter((_, index) => hasOwn[index]);
@@ -161,7 +160,7 @@ async function loadOnTimePeers(db: Reader, group: Group<Need>): Promise<OnTimePe
   const peers = new OnTimePeers();
   const hasTrouble = ({ run, needed }: Need): boolean =>
     isUpstreamTrouble(upstreamStandingOf(needed[0], neededBy(run)));
-  if (jobVersion.cohorts.length === 1 || !group.some(hasTrouble)) return peers;
+  if (jobVersion.cohortCount === 1 || !group.some(hasTrouble)) return peers;
 
   const from = Math.min(...group.map(firstPeerWindow));
   const through = Math.max(...group.map(({ run }) => run.window));

@@ -6,7 +6,7 @@ import { isWithin } from '../../domain/planning/due-times.ts';
 import { memberHistories } from '../../store/queries/clock/within-members.ts';
 import { backlogs, gaps, jobs, jobVersions, members } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
-import { updateFutureRuns } from '../jobs/define-job.ts';
+import { updateFutureRuns } from '../jobs/update-future-runs.ts';
 
 /** Cuts each backlog and gap off at the true time, or where its job version really ended. */
 async function trimLostWindows(tx: Transaction, { since }: Correction): Promise<void> {

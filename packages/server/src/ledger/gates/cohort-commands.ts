@@ -1,7 +1,7 @@
 import { type Caller, requireRole, requireWholeExperiment } from '../../domain/access/access.ts';
 import type { Gate } from '../../domain/gate.ts';
 import { type Hold, isActive, isOnTrial } from '../../domain/holds/hold.ts';
-import { hasCohort, type Job } from '../../domain/jobs/job.ts';
+import type { Job } from '../../domain/jobs/job.ts';
 import { parseName, parseReason } from '../../domain/shared/limits.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import {
@@ -14,6 +14,7 @@ import {
 import { failTrial } from '../holds/trials.ts';
 import type { CallerContext } from '../ledger.ts';
 import { activeJobsOf } from '../shared/experiment-jobs.ts';
+import { cohortsInJobs } from '../shared/job-cohorts.ts';
 import { withNameSuggestions } from '../shared/suggest-names.ts';
 import { releaseCohorts } from '../withdrawals/review-holds.ts';
 import { cohortGates, jobsOfExperiment, unknownCohortError } from './read-gate.ts';
@@ -68,13 +69,7 @@ async function runCohortCommand(
   const committed = ledger.write(async (tx) => {
     const jobs = await jobsToCommand(tx, caller, experiment);
     const activeHolds = (await holdsOf(tx, experiment, cohort)).filter(isActive);
-    const jobVersions = await Promise.all(
-      jobs.map(({ name, version }) => tx.jobVersion(name, version)),
-    );
-    if (
-      activeHolds.length === 0 &&
-      !jobVersions.some((jobVersion) => hasCohort(jobVersion, cohort))
-    ) {
+    if (activeHolds.length === 0 && (await cohortsInJobs(tx, jobs, [cohort])).size === 0) {
       throw await unknownCohortError(tx, caller, { experiment, cohort, jobs });
     }
     await apply(tx, command, activeHolds);

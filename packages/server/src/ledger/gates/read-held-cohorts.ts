@@ -1,6 +1,5 @@
 import { covers } from '../../domain/access/access.ts';
 import { type Hold, isActive } from '../../domain/holds/hold.ts';
-import { hasCohort } from '../../domain/jobs/job.ts';
 import type { Run } from '../../domain/runs/run.ts';
 import { optional, parseId, parseName } from '../../domain/shared/limits.ts';
 import { type Page, type PageRequest, readPage } from '../../domain/shared/page.ts';
@@ -12,6 +11,7 @@ import { activeHoldsIn, holdsOf } from '../holds/holds.ts';
 import { visibleIncident } from '../incidents/read-incidents.ts';
 import type { CallerContext } from '../ledger.ts';
 import { activeJobsOf } from '../shared/experiment-jobs.ts';
+import { cohortsInJobs } from '../shared/job-cohorts.ts';
 
 export interface HeldCohort {
   readonly name: string;
@@ -52,21 +52,18 @@ export async function readHeldCohorts(
   const search = (filter.search ?? '').normalize().toLowerCase();
 
   const ofIncident = incident === null ? null : await cohortsOfIncident(context, incident);
-  const versions = await Promise.all(
-    (await activeJobsOf(ledger.db, experiment))
-      .filter(({ name }) => covers(caller.jobs, name))
-      .map(({ name, version }) => ledger.db.jobVersion(name, version)),
+  const covered = (await activeJobsOf(ledger.db, experiment)).filter(({ name }) =>
+    covers(caller.jobs, name),
   );
   const holds = await (only === null
     ? activeHoldsIn(ledger.db, experiment)
     : holdsOf(ledger.db, experiment, only));
   const matching = visibleNewestFirst(context, holds).filter(
-    ({ cohort }) =>
-      (ofIncident?.has(cohort) ?? true) &&
-      cohort.toLowerCase().includes(search) &&
-      versions.some((version) => hasCohort(version, cohort)),
+    ({ cohort }) => (ofIncident?.has(cohort) ?? true) && cohort.toLowerCase().includes(search),
   );
-  return [...groupBy(matching, ({ cohort }) => cohort)].map(([name, holds]) => ({ name, holds }));
+  const byCohort = groupBy(matching, ({ cohort }) => cohort);
+  const current = await cohortsInJobs(ledger.db, covered, byCohort.keys());
+  return [...byCohort].flatMap(([name, holds]) => (current.has(name) ? { name, holds } : []));
 }
 
 export const pageOfHeldCohorts = (

@@ -1,6 +1,6 @@
 import { type Caller, requireRole } from '../../domain/access/access.ts';
 import { type Hold, isOnTrial } from '../../domain/holds/hold.ts';
-import { hasCohort, type Job } from '../../domain/jobs/job.ts';
+import type { Job } from '../../domain/jobs/job.ts';
 import {
   MAX_COHORTS,
   optional,
@@ -18,6 +18,7 @@ import { activeHoldsIn, holdsOf, resumeHolds } from '../holds/holds.ts';
 import { startTrial } from '../holds/trials.ts';
 import { visibleIncident } from '../incidents/read-incidents.ts';
 import type { CallerContext } from '../ledger.ts';
+import { cohortsInJobs } from '../shared/job-cohorts.ts';
 import { withNameSuggestions } from '../shared/suggest-names.ts';
 import { releaseCohorts } from '../withdrawals/review-holds.ts';
 import { jobsToCommand } from './cohort-commands.ts';
@@ -86,10 +87,10 @@ async function selectHolds(
   { experiment, cohorts, incident, trial }: Command,
   jobs: readonly Job[],
 ): Promise<Hold[]> {
-  const versions = await Promise.all(jobs.map(({ name, version }) => tx.jobVersion(name, version)));
-  const isCurrent = (cohort: string): boolean => versions.some((each) => hasCohort(each, cohort));
   const active = await activeHoldsIn(tx, experiment);
   const held = new Set(active.map(({ cohort }) => cohort));
+  const current = await cohortsInJobs(tx, jobs, cohorts ?? held);
+  const isCurrent = (cohort: string): boolean => current.has(cohort);
 
   for (const cohort of cohorts?.filter((name) => !isCurrent(name)) ?? []) {
     if (!held.has(cohort)) throw await unknownCohortError(tx, caller, { experiment, cohort, jobs });

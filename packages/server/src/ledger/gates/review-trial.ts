@@ -1,6 +1,6 @@
 import { unsettledTrouble } from '../../domain/gate.ts';
 import { type Hold, isOnTrial } from '../../domain/holds/hold.ts';
-import { currentRevisionOf, hasCohort, type Job } from '../../domain/jobs/job.ts';
+import { currentRevisionOf, type Job } from '../../domain/jobs/job.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { readStreaks } from '../../store/queries/gates/gate-inputs.ts';
 import { decisions, holds as holdRows } from '../../store/tables/index.ts';
@@ -9,6 +9,7 @@ import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { announceResume } from '../holds/announce-resume.ts';
 import { activeHoldsIn, holdsOf, resumeHolds } from '../holds/holds.ts';
 import { activeJobsOf } from '../shared/experiment-jobs.ts';
+import { jobHasCohort } from '../shared/job-cohorts.ts';
 import { releaseCohorts } from '../withdrawals/review-holds.ts';
 import { loadGateInputs } from './load-gate-inputs.ts';
 
@@ -26,7 +27,7 @@ export interface TrialProgress {
 async function jobsOnTrial(db: Reader, hold: Hold): Promise<Job[]> {
   const all: Job[] = [];
   for (const job of await activeJobsOf(db, hold.experiment)) {
-    if (hasCohort(await db.jobVersion(job.name, job.version), hold.cohort)) all.push(job);
+    if (await jobHasCohort(db, job, hold.cohort)) all.push(job);
   }
   if (hold.rule === null) return all;
   const grounds = await db.all(decisions, { withdrawnAt: null, holdId: hold.id });

@@ -1,13 +1,13 @@
 import type { AffectedCohort } from '../../domain/incidents/affected-cohort.ts';
 import { addWarning } from '../../domain/incidents/cohort-warnings.ts';
 import type { Warning } from '../../domain/incidents/warning.ts';
-import { hasCohort } from '../../domain/jobs/job.ts';
 import { pauseAt } from '../../domain/jobs/pause.ts';
 import type { Run } from '../../domain/runs/run.ts';
 import { affectedCohorts, incidents, jobs } from '../../store/tables/index.ts';
 import { type Group, groupBy } from '../../store/unit-of-work/reader.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { allPauses } from '../planning/excuses.ts';
+import { jobHasCohort } from '../shared/job-cohorts.ts';
 import { createIncident } from './add-to-incidents.ts';
 import { openIncidentOf } from './review-incidents.ts';
 
@@ -22,7 +22,7 @@ async function isSuppressed(tx: Transaction, run: Run): Promise<boolean> {
   const job = await tx.require(jobs, { name: run.job });
   return (
     job.removedAt !== null ||
-    !hasCohort(await tx.jobVersion(run.job, job.version), run.cohort) ||
+    !(await jobHasCohort(tx, job, run.cohort)) ||
     (await tx.jobVersion(run.job, run.policyVersion)).mode === 'SHADOW' ||
     pauseAt(await allPauses(tx), run.job, tx.now) !== undefined
   );

@@ -45,9 +45,11 @@ export async function updateIncidentOnRemoval(
 ): Promise<void> {
   let incident = await openIncidentOf(tx, job);
   if (!incident) return;
-  const removed = new Set(cohorts);
-  for (const affected of await tx.all(affectedCohorts, { incident: incident.id })) {
-    if (!removed.has(affected.cohort)) continue;
+  const { id } = incident;
+  const found = await Promise.all(
+    cohorts.map((cohort) => tx.get(affectedCohorts, { incident: id, cohort })),
+  );
+  for (const affected of found.filter((each) => each !== undefined)) {
     const change = releaseFromIncident(
       incident,
       affected,

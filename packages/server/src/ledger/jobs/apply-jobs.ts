@@ -1,19 +1,19 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Caller, parseJobInScope, requireRole } from '../../domain/access/access.ts';
 import {
-  type Definition,
-  describeLoosenings,
+  type Changes,
   LIMITS_BELOW_GRACE,
   parseChanges,
   requireBelowGrace,
-  sameDefinition,
 } from '../../domain/jobs/definition.ts';
 import {
   countCohortChanges,
   type JobChange,
   type JobRefusal,
   loosenedField,
+  type PendingDefinition,
 } from '../../domain/jobs/job-change.ts';
+import { requireCohortCount } from '../../domain/jobs/membership.ts';
 import {
   MAX_COHORTS,
   MAX_PAGE_SIZE,
@@ -25,14 +25,15 @@ import { badInput, Refusal } from '../../domain/shared/refusal.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import type { CallerContext } from '../ledger.ts';
 import { requireJob } from '../shared/find-job.ts';
-import { authorizeLoosening } from './authorize-loosening.ts';
+import { authorizeLoosening, authorizeNewVersion } from './authorize-loosening.ts';
 import { checkControl } from './check-control.ts';
 import { DependencyCheck, requireCoveredUpstream } from './check-dependencies.ts';
+import { type CohortEdit, replacingAll, replacingListed } from './cohort-edits.ts';
 import {
   applyDefinitions,
+  changesNothing,
   checkRate,
   type JobInput,
-  type PendingDefinition,
   prepareDefinition,
   authorizeJoiningExperiment,
 } from './define-job.ts';
@@ -42,6 +43,7 @@ export interface Batch {
   readonly define?: readonly JobInput[] | null;
   readonly remove?: readonly string[] | null;
   readonly reason?: string | null;
+  readonly keepAddedCohorts?: boolean | null;
   readonly dryRun?: boolean | null;
 }
 
@@ -57,7 +59,7 @@ interface JobRequest {
   readonly item: BatchPosition;
   readonly name: string;
   /** Null means that the job is to be removed. */
-  readonly changes: Partial<Definition> | null;
+  readonly changes: Changes | null;
   readonly reason: string | null;
 }
 
@@ -105,11 +107,12 @@ export async function applyJobs(
   const reason = optional(batch.reason, parseReason);
   const requests = await parseRequests(parseChecks, caller, batch, reason);
   if (parseChecks.refusedResult) return parseChecks.refusedResult;
+  const editCohorts = batch.keepAddedCohorts ? replacingListed : replacingAll;
 
   return ledger.write(async (tx) => {
     const checks = new RefusalCollector();
     const validated = await Promise.all(
-      requests.map((request) => validate(tx, checks, caller, request)),
+      requests.map((request) => validate(tx, checks, caller, request, editCohorts)),
     );
     const accepted = validated.filter((step) => step !== undefined);
     const newVersions = new Map(accepted.map(({ change }) => [change.name, change.after]));
@@ -136,7 +139,7 @@ export async function applyJobs(
     await applyDefinitions(
       tx,
       accepted.flatMap(({ pending }) => pending ?? []),
-      false,
+      { inline: false, listed: true },
     );
     await applyRemovals(
       tx,
@@ -172,7 +175,7 @@ async function parseRequests(
 
   for (const [index, { name, reason: given, ...fields }] of define.entries()) {
     const item = { list: 'DEFINE', index } as const;
-    const changes: Partial<Definition> = {};
+    const changes: Changes = {};
     for (const [field, value] of Object.entries(fields)) {
       Object.assign(changes, await checks.run(item, field, () => parseChanges({ [field]: value })));
     }
@@ -193,32 +196,38 @@ async function validate(
   checks: RefusalCollector,
   caller: Caller,
   { item, name, changes, reason }: JobRequest,
+  editCohorts: CohortEdit,
 ): Promise<ValidatedRequest | undefined> {
   if (!changes) return checks.run(item, null, () => validateRemoval(tx, caller, name, reason));
 
   // `prepareDefinition` refuses only a new job that has no grace, so the field is `grace`.
   const pending = await checks.run(item, 'grace', () =>
-    prepareDefinition(tx, caller, name, changes, reason),
+    prepareDefinition(tx, caller, { name, changes, editCohorts, reason }),
   );
   if (!pending) return undefined;
-  const { job, before, active, jobVersion } = pending;
+  const { job, before, active, jobVersion, membershipChange } = pending;
   const common = { name, before: active ?? null, wasInline: job?.inline ?? false };
-  if (active && sameDefinition(active, jobVersion)) {
+  if (active && changesNothing(pending)) {
     return { change: { ...common, kind: 'UNCHANGED', after: active } };
   }
 
+  await checks.run(item, 'cohorts', () => requireCohortCount(name, jobVersion.cohortCount));
   await checks.run(item, 'schedule', () => checkRate(pending));
   for (const field of LIMITS_BELOW_GRACE) {
     await checks.run(item, field, () => requireBelowGrace(jobVersion, field));
   }
   await checks.run(item, 'experiment', () => authorizeJoiningExperiment(tx, caller, pending));
   if (before) {
-    await checks.run(item, loosenedField(before, jobVersion) ?? null, () =>
-      authorizeLoosening(tx, caller, before, describeLoosenings(before, jobVersion), reason),
+    await checks.run(item, loosenedField(before, jobVersion) ?? 'cohorts', () =>
+      authorizeNewVersion(tx, caller, pending),
     );
   }
   return {
-    change: { ...common, kind: active ? 'CHANGED' : 'CREATED', after: jobVersion },
+    change: {
+      ...common,
+      kind: active ? 'CHANGED' : 'CREATED',
+      after: { ...jobVersion, membershipChange },
+    },
     pending,
   };
 }

@@ -1,12 +1,17 @@
 import type { Caller } from '../../domain/access/access.ts';
+import { type Hold, isActive } from '../../domain/holds/hold.ts';
+import type { AffectedCohort } from '../../domain/incidents/affected-cohort.ts';
 import { openWarningsOf } from '../../domain/incidents/cohort-warnings.ts';
 import type { Incident } from '../../domain/incidents/incident.ts';
-import { hasCohort, type JobVersion } from '../../domain/jobs/job.ts';
+import { describeLoosenings } from '../../domain/jobs/definition.ts';
+import type { JobVersion } from '../../domain/jobs/job.ts';
+import type { PendingDefinition } from '../../domain/jobs/job-change.ts';
 import { badInput, forbidden } from '../../domain/shared/refusal.ts';
 import { affectedCohorts } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
-import { activeHoldsIn } from '../holds/holds.ts';
+import { activeHoldsIn, holdsOf } from '../holds/holds.ts';
 import { openIncidentOf } from '../incidents/review-incidents.ts';
+import { cohortsAmong } from '../shared/job-cohorts.ts';
 
 /**
  * Requires an ADMIN key and a reason to loosen a job that has an open incident or a held cohort,
@@ -21,31 +26,79 @@ export async function authorizeLoosening(
 ): Promise<void> {
   if (loosenings.length === 0) return;
   const problem = await describeOpenProblem(db, jobVersion);
-  if (problem === undefined) return;
+  if (problem !== undefined) requireAdmin(caller, jobVersion, loosenings, problem, reason);
+}
 
-  const change = `Loosening "${jobVersion.job}" (${loosenings.join(', ')}) while ${problem}`;
+/** Removing a cohort could hide only its own problem, so the other cohorts are free to leave. */
+export async function authorizeNewVersion(
+  db: Reader,
+  caller: Caller,
+  { before, jobVersion, membershipChange }: PendingDefinition,
+): Promise<void> {
+  if (!before) return;
+  const { reason } = jobVersion;
+  await authorizeLoosening(db, caller, before, describeLoosenings(before, jobVersion), reason);
+  const problems = await Promise.all(
+    membershipChange.removed.map((cohort) => describeCohortProblem(db, before, cohort)),
+  );
+  const problem = problems.find((each) => each !== undefined);
+  if (problem !== undefined) requireAdmin(caller, before, ['fewer cohorts'], problem, reason);
+}
+
+function requireAdmin(
+  caller: Caller,
+  { job }: JobVersion,
+  loosenings: readonly string[],
+  problem: string,
+  reason: string | null,
+): void {
+  const change = `Loosening "${job}" (${loosenings.join(', ')}) while ${problem}`;
   if (caller.role !== 'ADMIN') throw forbidden(`${change} requires an ADMIN key and a reason.`);
   if (reason === null) throw badInput(`${change} requires a reason.`);
 }
+
+const describeHold = ({ cohort, signal }: Hold): string =>
+  `"${cohort}" is ${signal === 'ROLLBACK' ? 'rolled back' : 'frozen'}`;
 
 async function describeOpenProblem(
   db: Reader,
   jobVersion: JobVersion,
 ): Promise<string | undefined> {
   const holds = await activeHoldsIn(db, jobVersion.experiment);
-  const hold = holds.find(({ cohort }) => hasCohort(jobVersion, cohort));
-  if (hold) return `"${hold.cohort}" is ${hold.signal === 'ROLLBACK' ? 'rolled back' : 'frozen'}`;
+  const [held] = await cohortsAmong(
+    db,
+    jobVersion,
+    holds.map(({ cohort }) => cohort),
+  );
+  const hold = holds.find(({ cohort }) => cohort === held);
+  if (hold) return describeHold(hold);
   const incident = await openIncidentOf(db, jobVersion.job);
   return incident && !(await isOnlyOfUnknownNames(db, incident))
     ? 'it has an open incident'
     : undefined;
 }
 
-/** A worker must be able to correct the name that it misspelt in `after`. */
-async function isOnlyOfUnknownNames(db: Reader, { id, onlyWarnings }: Incident): Promise<boolean> {
-  if (!onlyWarnings) return false;
-  return (await db.all(affectedCohorts, { incident: id })).every(
-    (each) =>
-      each.work === null && openWarningsOf(each).every(({ kind }) => kind === 'UNKNOWN_UPSTREAM'),
-  );
+async function describeCohortProblem(
+  db: Reader,
+  { job, experiment }: JobVersion,
+  cohort: string,
+): Promise<string | undefined> {
+  const [holds, incident] = await Promise.all([
+    holdsOf(db, experiment, cohort),
+    openIncidentOf(db, job),
+  ]);
+  const hold = holds.find(isActive);
+  if (hold) return describeHold(hold);
+  const affected = incident && (await db.get(affectedCohorts, { incident: incident.id, cohort }));
+  return affected?.status === 'FAILING' && !hasOnlyUnknownNames(affected)
+    ? `"${cohort}" is failing`
+    : undefined;
 }
+
+/** A worker must be able to correct the name that it misspelt in `after`. */
+const hasOnlyUnknownNames = (affected: AffectedCohort): boolean =>
+  affected.work === null &&
+  openWarningsOf(affected).every(({ kind }) => kind === 'UNKNOWN_UPSTREAM');
+
+const isOnlyOfUnknownNames = async (db: Reader, { id, onlyWarnings }: Incident): Promise<boolean> =>
+  onlyWarnings && (await db.all(affectedCohorts, { incident: id })).every(hasOnlyUnknownNames);

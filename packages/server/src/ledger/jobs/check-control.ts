@@ -1,19 +1,31 @@
 import { type Caller, requireWholeExperiment } from '../../domain/access/access.ts';
 import { controlAmong, requireSameControl } from '../../domain/jobs/control.ts';
-import { hasCohort, type JobVersion } from '../../domain/jobs/job.ts';
+import type { JobVersion } from '../../domain/jobs/job.ts';
+import type { PendingDefinition } from '../../domain/jobs/job-change.ts';
+import { withChange } from '../../domain/jobs/membership.ts';
 import { didYouMean } from '../../domain/shared/did-you-mean.ts';
 import { badInput } from '../../domain/shared/refusal.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 import { activeJobsOf, currentVersionsOf } from '../shared/experiment-jobs.ts';
+import { cohortsOf, hasCohort } from '../shared/job-cohorts.ts';
 import { authorizeLoosening } from './authorize-loosening.ts';
 
 /** The new version of each job that one request changes. Null for a job that it removes. */
 export type NewVersions = ReadonlyMap<string, JobVersion | null>;
 
 /** A misspelt name would leave the real control open to a rollback, so the job must have it. */
-function requireOwnCohort(jobVersion: JobVersion): void {
-  const { control, cohorts } = jobVersion;
-  if (control === null || hasCohort(jobVersion, control)) return;
+async function requireOwnCohort(
+  db: Reader,
+  { before, jobVersion: { control }, membershipChange }: PendingDefinition,
+): Promise<void> {
+  if (control === null || membershipChange.added.includes(control)) return;
+  if (membershipChange.removed.includes(control)) {
+    throw badInput(
+      `control must be one of the job's cohorts, and "${control}" is not after this change. To remove it, change control first.`,
+    );
+  }
+  if (before && (await hasCohort(db, before, control))) return;
+  const cohorts = withChange(before ? await cohortsOf(db, before) : [], membershipChange);
   throw badInput(
     `control must be one of the job's cohorts, and "${control}" is not.${didYouMean(control, cohorts)}`,
   );
@@ -26,10 +38,11 @@ function requireOwnCohort(jobVersion: JobVersion): void {
 export async function checkControl(
   db: Reader,
   caller: Caller,
-  { active, jobVersion }: { active: JobVersion | undefined; jobVersion: JobVersion },
+  pending: PendingDefinition,
   newVersions: NewVersions,
 ): Promise<void> {
-  requireOwnCohort(jobVersion);
+  await requireOwnCohort(db, pending);
+  const { active, jobVersion } = pending;
   const isSame =
     active?.control === jobVersion.control && active.experiment === jobVersion.experiment;
   const naming = [active, jobVersion].filter((version) => version?.control);

@@ -5,10 +5,8 @@ import {
   requireWholeExperiment,
 } from '../../domain/access/access.ts';
 import {
-  cohortsOnlyIn,
-  type Definition,
+  type Changes,
   type DefinitionInput,
-  describeLoosenings,
   LIMITS_BELOW_GRACE,
   parseChanges,
   requireBelowGrace,
@@ -17,46 +15,61 @@ import {
   sameSchedule,
 } from '../../domain/jobs/definition.ts';
 import { requireDecidableRate } from '../../domain/jobs/frequency.ts';
+import type { PendingDefinition } from '../../domain/jobs/job-change.ts';
 import type { Job, JobVersion } from '../../domain/jobs/job.ts';
-import { memberFrom } from '../../domain/planning/due-times.ts';
-import { withJobVersion } from '../../domain/planning/expected-run.ts';
+import {
+  changedCohorts,
+  type MembershipChange,
+  NO_CHANGE,
+  requireCohortCount,
+  withChange,
+} from '../../domain/jobs/membership.ts';
 import { withNextWindow, planFor } from '../../domain/planning/plan.ts';
 import { optional, parseReason } from '../../domain/shared/limits.ts';
 import { conflict } from '../../domain/shared/refusal.ts';
-import { saveRun } from '../../store/queries/runs/save-run.ts';
-import { jobs, members, jobVersions, runs } from '../../store/tables/index.ts';
-import { groupBy } from '../../store/unit-of-work/reader.ts';
+import { jobs, jobVersions } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
-import { holdsOf } from '../holds/holds.ts';
 import { updateIncidentsOnRollbackEnd } from '../incidents/release-from-incidents.ts';
 import type { CallerContext } from '../ledger.ts';
-import { allPauses } from '../planning/excuses.ts';
 import { applyPlan } from '../planning/plan-windows.ts';
+import { cohortsOf } from '../shared/job-cohorts.ts';
 import { withdrawRescheduled } from '../withdrawals/withdraw-decisions.ts';
-import { authorizeLoosening } from './authorize-loosening.ts';
+import { authorizeNewVersion } from './authorize-loosening.ts';
 import { checkControl } from './check-control.ts';
 import {
   DependencyCheck,
   keepingHiddenUpstream,
   requireCoveredUpstream,
 } from './check-dependencies.ts';
-import { keepingCohorts } from './inline-definitions.ts';
+import {
+  adding,
+  type CohortEdit,
+  orDefault,
+  replacingAll,
+  replacingListed,
+} from './cohort-edits.ts';
 import { clearPendingFreezes, removeCohortsFromJobs } from './remove-cohorts.ts';
+import { saveMembers, saveMemberships } from './save-cohorts.ts';
+import { updateFutureRunsFor } from './update-future-runs.ts';
 
 export interface JobInput extends DefinitionInput {
   readonly name: string;
   readonly reason?: string | null;
 }
 
-/** A new definition, together with the job's stored state. Nothing has been written for it yet. */
-export interface PendingDefinition {
-  readonly job: Job | undefined;
-  /** The job's last version, even if the job was removed. */
-  readonly before: JobVersion | undefined;
-  /** The current version. Undefined if the job is new or was removed. */
-  readonly active: JobVersion | undefined;
-  /** The version that this definition would create. */
-  readonly jobVersion: JobVersion;
+export interface DefinitionRequest {
+  readonly name: string;
+  readonly changes: Changes;
+  /** What `changes.cohorts` does to a job that already has cohorts. */
+  readonly editCohorts: CohortEdit;
+  readonly reason: string | null;
+}
+
+/** Where new versions come from. */
+interface Source {
+  readonly inline: boolean;
+  /** Whether a definition lists the cohorts that they add. */
+  readonly listed: boolean;
 }
 
 export function defineJob(
@@ -69,20 +82,16 @@ export function defineJob(
   const changes = parseChanges(input);
   requireCoveredUpstream(caller, changes);
   const reason = optional(input.reason, parseReason);
-  const load = async (tx: Transaction): Promise<PendingDefinition> =>
-    prepareDefinition(
-      tx,
-      caller,
-      name,
-      inline ? await keepingCohorts(tx, name, changes) : changes,
-      reason,
-    );
+  const load = async (tx: Transaction): Promise<PendingDefinition> => {
+    const editCohorts = inline ? inlineEdit(await tx.get(jobs, { name })) : replacingAll;
+    return prepareDefinition(tx, caller, { name, changes, editCohorts, reason });
+  };
 
   return ledger.write(async (tx) => {
     const pending = await load(tx);
-    const { job, before, active, jobVersion } = pending;
+    const { job, active, jobVersion } = pending;
 
-    if (job && active && sameDefinition(active, jobVersion)) {
+    if (job && changesNothing(pending)) {
       if (inline || !job.inline) return job;
       tx.put(jobs, { ...job, inline });
       return { ...job, inline };
@@ -90,16 +99,8 @@ export function defineJob(
     if (inline && job && !job.inline) {
       throw conflict(`"${name}" was not last defined inline, so a report cannot redefine it.`);
     }
-    checkRate(pending);
-    for (const field of LIMITS_BELOW_GRACE) requireBelowGrace(jobVersion, field);
-    await authorizeJoiningExperiment(tx, caller, pending);
-    const newVersions = new Map([[name, jobVersion]]);
-    await checkControl(tx, caller, pending, newVersions);
-    await new DependencyCheck(tx, caller, newVersions).check(pending, inline);
-    if (before)
-      await authorizeLoosening(tx, caller, before, describeLoosenings(before, jobVersion), reason);
-
-    await applyDefinitions(tx, [pending], inline);
+    await checkDefinition(tx, caller, pending, inline);
+    await applyDefinitions(tx, [pending], { inline, listed: true });
     if (inline && active && !sameSchedule(active.schedule, jobVersion.schedule)) {
       await withdrawRescheduled(tx, jobVersion);
     }
@@ -107,20 +108,28 @@ export function defineJob(
   }, load);
 }
 
+/** An old replica may not know a new cohort, so an inline definition removes none from a current job. */
+const inlineEdit = (job: Job | undefined): CohortEdit =>
+  job?.removedAt === null ? adding : replacingListed;
+
 export async function prepareDefinition(
   tx: Transaction,
   caller: Caller,
-  name: string,
-  changes: Partial<Definition>,
-  reason: string | null,
+  { name, changes: { cohorts, ...changes }, editCohorts, reason }: DefinitionRequest,
 ): Promise<PendingDefinition> {
   const job = await tx.get(jobs, { name });
   const before = job && (await tx.jobVersion(name, job.version));
   const active = job?.removedAt === null ? before : undefined;
   const definition = applyChanges(before, keepingHiddenUpstream(caller, before, changes));
   const keepsSchedule = active && sameSchedule(active.schedule, definition.schedule);
+
+  let membershipChange = NO_CHANGE;
+  if (!before) membershipChange = { added: orDefault(cohorts ?? []), removed: [] };
+  else if (cohorts) membershipChange = await editCohorts(tx, before, cohorts);
+
   const jobVersion: JobVersion = {
     ...definition,
+    ...(await summariseCohorts(tx, before, membershipChange)),
     job: name,
     version: (job?.version ?? 0) + 1,
     createdAt: tx.now,
@@ -128,15 +137,53 @@ export async function prepareDefinition(
     reason,
     scheduleSince: keepsSchedule ? active.scheduleSince : tx.now,
   };
-  return { job, before, active, jobVersion };
+  return { job, before, active, jobVersion, membershipChange };
+}
+
+async function summariseCohorts(
+  tx: Transaction,
+  before: JobVersion | undefined,
+  change: MembershipChange,
+): Promise<Pick<JobVersion, 'cohortCount' | 'onlyCohort'>> {
+  const cohortCount = (before?.cohortCount ?? 0) + change.added.length - change.removed.length;
+  if (cohortCount !== 1) return { cohortCount, onlyCohort: null };
+  const [onlyCohort = null] = withChange(before ? await cohortsOf(tx, before) : [], change);
+  return { cohortCount, onlyCohort };
+}
+
+export const changesNothing = ({
+  active,
+  jobVersion,
+  membershipChange,
+}: PendingDefinition): boolean =>
+  active !== undefined &&
+  sameDefinition(active, jobVersion) &&
+  changedCohorts(membershipChange).length === 0;
+
+/** Makes every check of a definition that is the only one in its request. */
+export async function checkDefinition(
+  tx: Transaction,
+  caller: Caller,
+  pending: PendingDefinition,
+  inline: boolean,
+): Promise<void> {
+  const { jobVersion } = pending;
+  requireCohortCount(jobVersion.job, jobVersion.cohortCount);
+  checkRate(pending);
+  for (const field of LIMITS_BELOW_GRACE) requireBelowGrace(jobVersion, field);
+  await authorizeJoiningExperiment(tx, caller, pending);
+  const newVersions = new Map([[jobVersion.job, jobVersion]]);
+  await checkControl(tx, caller, pending, newVersions);
+  await new DependencyCheck(tx, caller, newVersions).check(pending, inline);
+  await authorizeNewVersion(tx, caller, pending);
 }
 
 /** A job that is already over the limit can still be edited in ways that add no runs. */
 export function checkRate({ active, jobVersion }: PendingDefinition): void {
-  const { schedule, cohorts, createdAt } = jobVersion;
+  const { schedule, cohortCount, createdAt } = jobVersion;
   const addsNoRuns =
-    active && sameSchedule(active.schedule, schedule) && cohorts.length <= active.cohorts.length;
-  if (schedule && !addsNoRuns) requireDecidableRate(schedule, cohorts.length, createdAt);
+    active && sameSchedule(active.schedule, schedule) && cohortCount <= active.cohortCount;
+  if (schedule && !addsNoRuns) requireDecidableRate(schedule, cohortCount, createdAt);
 }
 
 export async function authorizeJoiningExperiment(
@@ -155,29 +202,26 @@ export async function authorizeJoiningExperiment(
 export async function applyDefinitions(
   tx: Transaction,
   definitions: readonly PendingDefinition[],
-  inline: boolean,
+  { inline, listed }: Source,
 ): Promise<void> {
   await Promise.all(
-    definitions.map(async ({ job, active, jobVersion }) => {
+    definitions.map(async (pending) => {
+      const { job, active, jobVersion } = pending;
       // Windows that have opened belong to the old version, whether or not they are written yet.
       if (job && active) await writeOpenedWindows(tx, job, active);
       saveJobVersion(tx, jobVersion, job, inline);
-      await saveMembers(tx, active, jobVersion);
+      await saveMemberships(tx, pending, listed);
+      await saveMembers(tx, pending);
     }),
   );
   await removeCohortsFromJobs(
     tx,
-    definitions.flatMap(({ active, jobVersion }) =>
-      active
-        ? { jobVersion: active, cohorts: cohortsOnlyIn(active.cohorts, jobVersion.cohorts) }
-        : [],
+    definitions.flatMap(({ active, membershipChange: { removed } }) =>
+      active ? { jobVersion: active, cohorts: removed } : [],
     ),
   );
   await Promise.all(definitions.map((pending) => leaveExperiment(tx, pending)));
-  await updateFutureRuns(
-    tx,
-    definitions.flatMap(({ job, jobVersion }) => (job ? [jobVersion] : [])),
-  );
+  await updateFutureRunsFor(tx, definitions);
   for (const { job, experiment, actor, reason } of definitions.map(
     ({ jobVersion }) => jobVersion,
   )) {
@@ -223,49 +267,11 @@ function saveJobVersion(
   tx.put(jobVersions, jobVersion);
 }
 
-/** Adds the new cohorts. If the schedule is new, it applies to every cohort from now on. */
-async function saveMembers(
-  tx: Transaction,
-  before: JobVersion | undefined,
-  after: JobVersion,
-): Promise<void> {
-  const { job, version, schedule } = after;
-  const keepsSchedule = before && sameSchedule(before.schedule, schedule);
-  await Promise.all(
-    cohortsOnlyIn(after.cohorts, keepsSchedule ? before.cohorts : []).map(async (cohort) => {
-      const existing = version > 1 ? await tx.get(members, { job, cohort }) : undefined;
-      tx.put(members, memberFrom(after, cohort, existing));
-    }),
-  );
-}
-
 async function leaveExperiment(
   tx: Transaction,
   { active, jobVersion }: PendingDefinition,
 ): Promise<void> {
   if (!active || active.experiment === jobVersion.experiment) return;
-  await clearPendingFreezes(tx, active, active.cohorts);
+  await clearPendingFreezes(tx, active, await cohortsOf(tx, active));
   await updateIncidentsOnRollbackEnd(tx, [jobVersion.job]);
-}
-
-/**
- * Moves runs whose window has not opened to the new version. Such runs exist if they were
- * announced, or were reported by a worker whose clock is fast.
- */
-export async function updateFutureRuns(
-  tx: Transaction,
-  versions: readonly JobVersion[],
-): Promise<void> {
-  if (versions.length === 0) return;
-  const job = { $in: versions.map((jobVersion) => jobVersion.job) };
-  const futureRuns = await tx.find(runs, { job, window: { $gt: tx.now }, decided: false });
-  const byJob = groupBy(futureRuns, (run) => run.job);
-  await Promise.all(
-    versions.flatMap((jobVersion) =>
-      (byJob.get(jobVersion.job) ?? []).map(async (run) => {
-        const holds = await holdsOf(tx, jobVersion.experiment, run.cohort);
-        saveRun(tx, withJobVersion(jobVersion, run, holds, await allPauses(tx)));
-      }),
-    ),
-  );
 }

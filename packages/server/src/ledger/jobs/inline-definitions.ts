@@ -1,32 +1,24 @@
 // Several workers, of different releases, may each send a definition of one job with their reports.
-import {
-  cohortsOnlyIn,
-  type Definition,
-  parseChanges,
-  sameDefinition,
-} from '../../domain/jobs/definition.ts';
-import type { Job } from '../../domain/jobs/job.ts';
-import { jobs } from '../../store/tables/index.ts';
+import { sameDefinition } from '../../domain/jobs/definition.ts';
+import type { Job, JobVersion } from '../../domain/jobs/job.ts';
+import { cancelOut } from '../../domain/jobs/membership.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 import type { CallerContext } from '../ledger.ts';
+import { membershipChangeOf } from '../shared/job-cohorts.ts';
 
 const VERSIONS_TO_COMPARE = 6;
 const CONTESTED_FOR_MS = 60_000;
 
-/** An old replica may not know a new cohort, so an inline definition adds cohorts and removes none. */
-export async function keepingCohorts(
-  db: Reader,
-  name: string,
-  changes: Partial<Definition>,
-): Promise<Partial<Definition>> {
-  const job = await db.get(jobs, { name });
-  if (!changes.cohorts || job?.removedAt !== null) return changes;
-  const { cohorts } = await db.jobVersion(name, job.version);
-  const added = cohortsOnlyIn(changes.cohorts, cohorts);
-  return {
-    ...changes,
-    ...(added.length > 0 ? parseChanges({ cohorts: [...cohorts, ...added] }) : { cohorts }),
-  };
+/** Whether the first of these consecutive versions is the same as one before its predecessor. */
+async function restoresEarlier(db: Reader, newestFirst: readonly JobVersion[]): Promise<boolean> {
+  const [newest] = newestFirst as [JobVersion];
+  for (const [index, earlier] of newestFirst.entries()) {
+    if (index < 2 || earlier.cohortCount !== newest.cohortCount || !sameDefinition(earlier, newest))
+      continue;
+    const since = newestFirst.slice(0, index).map((version) => membershipChangeOf(db, version));
+    if (cancelOut(await Promise.all(since))) return true;
+  }
+  return false;
 }
 
 /**
@@ -43,8 +35,5 @@ export async function isContested({ ledger }: CallerContext, job: Job): Promise<
       db.jobVersion(job.name, job.version - back),
     ),
   );
-  const restoresEarlier = newestFirst.map((version, index) =>
-    newestFirst.slice(index + 2).some((earlier) => sameDefinition(earlier, version)),
-  );
-  return restoresEarlier[0] === true && restoresEarlier[1] === true;
+  return (await restoresEarlier(db, newestFirst)) && restoresEarlier(db, newestFirst.slice(1));
 }

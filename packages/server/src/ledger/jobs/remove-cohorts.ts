@@ -1,10 +1,11 @@
+import { isActive } from '../../domain/holds/hold.ts';
 import type { JobVersion } from '../../domain/jobs/job.ts';
 import { withExcuse } from '../../domain/runs/run.ts';
 import { pendingRuns } from '../../store/queries/runs/pending-runs.ts';
 import { saveRun } from '../../store/queries/runs/save-run.ts';
 import { members } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
-import { clearHold, activeHoldsIn } from '../holds/holds.ts';
+import { clearHold, holdsOf } from '../holds/holds.ts';
 import { updateIncidentOnRemoval } from '../incidents/release-from-incidents.ts';
 
 /** Limited because the database checks every combination of a statement's jobs and cohorts. */
@@ -58,9 +59,9 @@ export async function clearPendingFreezes(
   { job, experiment }: JobVersion,
   cohorts: readonly string[],
 ): Promise<void> {
-  const removed = new Set(cohorts);
-  for (const hold of await activeHoldsIn(tx, experiment)) {
-    if (hold.clearsFrom !== null && hold.job === job && removed.has(hold.cohort))
+  const holds = await Promise.all(cohorts.map((cohort) => holdsOf(tx, experiment, cohort)));
+  for (const hold of holds.flat()) {
+    if (isActive(hold) && hold.clearsFrom !== null && hold.job === job)
       await clearHold(tx, hold, 'The freeze has cleared, because its job or cohort has left.');
   }
 }

@@ -6,6 +6,7 @@ import { jobs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import type { CallerContext } from '../ledger.ts';
 import { requireJob } from '../shared/find-job.ts';
+import { cohortsOf } from '../shared/job-cohorts.ts';
 import { withNameSuggestions } from '../shared/suggest-names.ts';
 import { authorizeLoosening } from './authorize-loosening.ts';
 import { writeOpenedWindows } from './define-job.ts';
@@ -47,12 +48,10 @@ export async function applyRemovals(
     removals.map(async ({ job, jobVersion }) => ({
       job: await writeOpenedWindows(tx, job, jobVersion),
       jobVersion,
+      cohorts: await cohortsOf(tx, jobVersion),
     })),
   );
-  await removeCohortsFromJobs(
-    tx,
-    removals.map(({ jobVersion }) => ({ jobVersion, cohorts: jobVersion.cohorts })),
-  );
+  await removeCohortsFromJobs(tx, caughtUp);
   for (const { job, jobVersion } of caughtUp) {
     tx.put(jobs, withNextWindow({ ...job, removedAt: tx.now }, jobVersion));
     tx.emit({ type: 'JOB_REMOVED', job: job.name, experiment: job.experiment, ...by });

@@ -1,4 +1,3 @@
-import { hasCohort } from '../../domain/jobs/job.ts';
 import type { Pause } from '../../domain/jobs/pause.ts';
 import { isWithin } from '../../domain/planning/due-times.ts';
 import { expectedRun, windowTemplate } from '../../domain/planning/expected-run.ts';
@@ -9,6 +8,7 @@ import { jobs, pauses } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { holdsOf } from '../holds/holds.ts';
+import { jobHasCohort } from '../shared/job-cohorts.ts';
 
 export const allPauses = (db: Reader): Promise<readonly Pause[]> =>
   db.all(pauses, { cancelled: false });
@@ -24,8 +24,7 @@ export async function withCurrentExcuse(tx: Transaction, run: Run): Promise<Run>
   // On a `within` schedule the excuse stays, because the work that the rollback halted was due
   // before the window.
   if (run.excuse === 'ROLLED_BACK' && isWithin(jobVersion)) return run;
-  const isCohortActive =
-    job.removedAt === null && hasCohort(await tx.jobVersion(run.job, job.version), run.cohort);
+  const isCohortActive = job.removedAt === null && (await jobHasCohort(tx, job, run.cohort));
   const template = windowTemplate(jobVersion, run.window, await allPauses(tx));
   const holds = await holdsOf(tx, job.experiment, run.cohort);
   const { excuse } = expectedRun(template, run.cohort, holds);

@@ -39,7 +39,7 @@ export async function planWindows(ledger: Ledger): Promise<void> {
       for (const [job, jobVersion] of await withJobVersions(tx, due)) {
         const plan = planFor(job, jobVersion, tx.now);
         plans.push(plan);
-        runCount += Math.max(1, plan.open.length) * jobVersion.cohorts.length;
+        runCount += Math.max(1, plan.open.length) * jobVersion.cohortCount;
         runCount += plannerFor(jobVersion).cost;
         if (runCount >= MAX_RUNS_PER_PLAN) break;
       }

@@ -1,13 +1,17 @@
-import type { Job } from '../../domain/jobs/job.ts';
+import type { Job, JobVersion } from '../../domain/jobs/job.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { type Page, type PageRequest, readPage } from '../../domain/shared/page.ts';
 import { listWindows, type WindowCounts } from '../../store/queries/list-windows.ts';
+import { jobs } from '../../store/tables/index.ts';
+import type { Reader } from '../../store/unit-of-work/reader.ts';
 import type { CallerContext } from '../ledger.ts';
+import { cohortsOf } from '../shared/job-cohorts.ts';
+import { jobVersionAsOf } from './unwritten-runs.ts';
 
 export interface Window extends WindowCounts {
   readonly deadline: Instant;
-  /** The cohorts that are expected to run, whether or not their runs are written yet. */
-  readonly cohorts: readonly string[];
+  /** Set if they are not simply those of a job version. */
+  readonly cohorts?: readonly string[];
 }
 
 async function loadWindows(
@@ -19,8 +23,8 @@ async function loadWindows(
   const rows = await listWindows(ledger.db, { job, through, now: ledger.now() }, limit);
   return Promise.all(
     rows.map(async (counts) => {
-      const { cohorts, grace } = await ledger.db.jobVersion(job, counts.policyVersion);
-      return { ...counts, cohorts, deadline: counts.at + grace };
+      const { grace } = await ledger.db.jobVersion(job, counts.policyVersion);
+      return { ...counts, deadline: counts.at + grace };
     }),
   );
 }
@@ -41,8 +45,26 @@ export const readWindows = (
 export const windowOf = async (context: CallerContext, job: string, at: Instant): Promise<Window> =>
   (await loadWindows(context, job, at, 1))[0] as Window;
 
+/** A change of cohorts leaves the other cohorts' runs of future windows at their older version. */
+async function versionWithCohorts(db: Reader, window: Window): Promise<JobVersion> {
+  const { job, at, policyVersion } = window;
+  const { version } = await db.require(jobs, { name: job });
+  const next = policyVersion < version ? await db.jobVersion(job, policyVersion + 1) : undefined;
+  if (!next || next.createdAt >= at) return db.jobVersion(job, policyVersion);
+  return jobVersionAsOf(db, await db.jobVersion(job, version), at - 1);
+}
+
+/** The cohorts that are expected to run, whether or not their runs are written yet. */
+export const readWindowCohorts = async (
+  { ledger: { db } }: CallerContext,
+  window: Window,
+): Promise<readonly string[]> =>
+  window.cohorts ?? cohortsOf(db, await versionWithCohorts(db, window));
+
 /** Whether every cohort has succeeded. An excused cohort does not count as a success. */
-export function isComplete({ succeeded, health, cohorts }: Window): boolean {
-  const written = Object.values(health).reduce((sum, count) => sum + count);
-  return succeeded >= Math.max(written, cohorts.length);
+export async function isComplete({ ledger }: CallerContext, window: Window): Promise<boolean> {
+  const written = Object.values(window.health).reduce((sum, count) => sum + count);
+  const expected =
+    window.cohorts?.length ?? (await versionWithCohorts(ledger.db, window)).cohortCount;
+  return window.succeeded >= Math.max(written, expected);
 }

@@ -1,4 +1,4 @@
-import { hasCohort, type JobVersion } from '../../domain/jobs/job.ts';
+import type { JobVersion } from '../../domain/jobs/job.ts';
 import {
   expectedRun,
   type WindowTemplate,
@@ -10,8 +10,10 @@ import { fixedTimetable, type Timetable } from '../../domain/schedule/index.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { conflict } from '../../domain/shared/refusal.ts';
 import { jobs, members, jobVersions, runs } from '../../store/tables/index.ts';
+import type { Reader } from '../../store/unit-of-work/reader.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { holdsOf } from '../holds/holds.ts';
+import { hasCohort } from '../shared/job-cohorts.ts';
 import { allPauses } from './excuses.ts';
 import { lostWindowAt } from './lost-windows.ts';
 import { requireNotPruned } from './pruned-windows.ts';
@@ -53,7 +55,7 @@ export async function unwrittenRuns(
   return Promise.all(
     cohorts.map(async (cohort): Promise<Run> => {
       const { addedAt } = await tx.require(members, { job, cohort });
-      const wasExpected = lostWindowVersion && hasCohort(lostWindowVersion, cohort);
+      const wasExpected = lostWindowVersion && (await hasCohort(tx, lostWindowVersion, cohort));
       const definedAt = wasExpected
         ? lostWindowVersion.createdAt
         : Math.max(addedAt, current.scheduleSince);
@@ -86,13 +88,13 @@ export async function requireTimetable(
   return fixedTimetable(schedule);
 }
 
-async function jobVersionAsOf(
-  tx: Transaction,
+export async function jobVersionAsOf(
+  db: Reader,
   current: JobVersion,
   at: Instant,
 ): Promise<JobVersion> {
   if (current.createdAt <= at) return current;
-  const [jobVersion = current] = await tx.find(
+  const [jobVersion = current] = await db.find(
     jobVersions,
     { job: current.job, createdAt: { $lte: at } },
     { orderBy: { version: 'desc' }, limit: 1 },

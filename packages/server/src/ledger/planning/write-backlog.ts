@@ -34,7 +34,7 @@ export async function writeBacklog(ledger: Ledger): Promise<void> {
       if (gap) tx.put(gaps, gap);
       writes.push(writeWindows(tx, jobVersion, windows));
       processed.push({ job: backlog.job, firstWindow: backlog.firstWindow });
-      runCount += windows.length * jobVersion.cohorts.length;
+      runCount += windows.length * jobVersion.cohortCount;
       if (runCount >= MAX_RUNS_PER_BACKLOG) break;
     }
     await Promise.all(writes);

@@ -5,6 +5,7 @@ import { saveRun } from '../../store/queries/runs/save-run.ts';
 import { runs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { holdsOf } from '../holds/holds.ts';
+import { cohortsOf } from '../shared/job-cohorts.ts';
 import { allPauses } from './excuses.ts';
 import { prunedUntil } from './pruned-windows.ts';
 
@@ -13,10 +14,9 @@ export async function writeWindows(
   tx: Transaction,
   jobVersion: JobVersion,
   windows: readonly Instant[],
-  cohorts = jobVersion.cohorts,
 ): Promise<void> {
   if (windows.length === 0) return;
-  const pauses = await allPauses(tx);
+  const [pauses, cohorts] = await Promise.all([allPauses(tx), cohortsOf(tx, jobVersion)]);
   const templates = windows.map((window) => windowTemplate(jobVersion, window, pauses));
   const byCohort = await Promise.all(
     cohorts.map(async (cohort) => {

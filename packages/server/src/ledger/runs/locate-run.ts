@@ -1,5 +1,5 @@
 import { type Caller, parseJobInScope } from '../../domain/access/access.ts';
-import { hasCohort, type JobVersion } from '../../domain/jobs/job.ts';
+import type { JobVersion } from '../../domain/jobs/job.ts';
 import { type Run, runId, withExcuse } from '../../domain/runs/run.ts';
 import { type Instant } from '../../domain/shared/instant.ts';
 import { optionalName } from '../../domain/shared/limits.ts';
@@ -9,6 +9,7 @@ import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { plannerFor } from '../planning/choose-planner.ts';
 import { unwrittenRuns } from '../planning/unwritten-runs.ts';
 import { requireJob, requireNotRemoved } from '../shared/find-job.ts';
+import { cohortsOf, hasCohort } from '../shared/job-cohorts.ts';
 import { UnknownName } from '../shared/suggest-names.ts';
 
 export interface RunKeyInput {
@@ -66,14 +67,20 @@ export async function locateRun(
   if (!includeRemoved) requireNotRemoved(job);
   const current = await tx.jobVersion(job.name, job.version);
   const cohort = target.cohort ?? onlyCohortOf(current);
-  const isMember = hasCohort(current, cohort);
+  const locate = async (): Promise<LocatedRun[]> => {
+    const window =
+      target.window ?? (await plannerFor(current).windowFor(tx, cohort, startedAt, finishedAt));
+    return runsAt(tx, current, window, [cohort]);
+  };
+  // These share a round trip. If the cohort is unknown, that is the error to report.
+  const [membership, located] = [hasCohort(tx, current, cohort), locate()];
+  await Promise.allSettled([membership, located]);
+  const isMember = await membership;
   if (!isMember && !(includeRemoved && (await tx.get(members, { job: job.name, cohort })))) {
     throw new UnknownName({ cohortOf: current }, cohort);
   }
 
-  const window =
-    target.window ?? (await plannerFor(current).windowFor(tx, cohort, startedAt, finishedAt));
-  const [{ run, isNew }] = (await runsAt(tx, current, window, [cohort])) as [LocatedRun];
+  const [{ run, isNew }] = (await located) as [LocatedRun];
   const isRemoved = job.removedAt !== null || !isMember;
   return { run: isNew && isRemoved ? withExcuse(run, 'REMOVED') : run, isNew };
 }
@@ -88,13 +95,12 @@ export async function locateWindow(
   requireNotRemoved(job);
   const current = await tx.jobVersion(job.name, job.version);
   const window = target.window ?? (await plannerFor(current).windowFor(tx, null, now, null));
-  return { window, located: await runsAt(tx, current, window, current.cohorts) };
+  return { window, located: await runsAt(tx, current, window, await cohortsOf(tx, current)) };
 }
 
-function onlyCohortOf({ job, cohorts }: JobVersion): string {
-  const [only, another] = cohorts;
-  if (only !== undefined && another === undefined) return only;
-  throw badInput(`cohort is required, because the job "${job}" has ${cohorts.length} of them.`);
+function onlyCohortOf({ job, onlyCohort, cohortCount }: JobVersion): string {
+  if (onlyCohort !== null) return onlyCohort;
+  throw badInput(`cohort is required, because the job "${job}" has ${cohortCount} of them.`);
 }
 
 async function runsAt(

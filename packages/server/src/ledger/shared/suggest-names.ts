@@ -3,6 +3,7 @@ import { didYouMean } from '../../domain/shared/did-you-mean.ts';
 import { Refusal, notFound } from '../../domain/shared/refusal.ts';
 import { listNames } from '../../store/queries/jobs/list-jobs.ts';
 import type { CallerContext } from '../ledger.ts';
+import { cohortsOf } from './job-cohorts.ts';
 
 const MAX_CANDIDATES = 10_000;
 /** A search takes milliseconds, and one batch may hold a thousand unknown names. */
@@ -28,7 +29,7 @@ async function listCandidates(
   { ledger, caller }: CallerContext,
   { kind }: UnknownName,
 ): Promise<readonly string[]> {
-  if (typeof kind !== 'string') return kind.cohortOf.cohorts;
+  if (typeof kind !== 'string') return cohortsOf(ledger.db, kind.cohortOf);
   return listNames(ledger.db, kind === 'job' ? 'name' : 'experiment', caller.jobs, MAX_CANDIDATES);
 }
 

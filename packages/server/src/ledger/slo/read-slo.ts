@@ -1,6 +1,5 @@
 import { parseJobInScope } from '../../domain/access/access.ts';
 import { parseSloTarget } from '../../domain/jobs/definition.ts';
-import { hasCohort } from '../../domain/jobs/job.ts';
 import { countWindows } from '../../domain/planning/plan.ts';
 import { didYouMean } from '../../domain/shared/did-you-mean.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
@@ -25,6 +24,7 @@ import { readRunCounts } from '../../store/queries/slo/read-run-counts.ts';
 import { backlogs, gaps, members } from '../../store/tables/index.ts';
 import type { CallerContext } from '../ledger.ts';
 import { requireJob } from '../shared/find-job.ts';
+import { cohortsAmong, cohortsOf } from '../shared/job-cohorts.ts';
 import { withNameSuggestions } from '../shared/suggest-names.ts';
 
 const DEFAULT_RANGE_MS = 30 * 24 * 60 * 60_000;
@@ -65,7 +65,7 @@ export async function parseRange(
 
   const { version } = await withNameSuggestions(context, requireJob(db, job));
   if (cohort !== null && !(await db.get(members, { job, cohort }))) {
-    const hint = didYouMean(cohort, (await db.jobVersion(job, version)).cohorts);
+    const hint = didYouMean(cohort, await cohortsOf(db, await db.jobVersion(job, version)));
     throw notFound(`The job "${job}" has never had a cohort "${cohort}".${hint}`);
   }
   return {
@@ -119,8 +119,8 @@ async function countExpectedRuns(
 
     const cohorts =
       range.cohort === null
-        ? jobVersion.cohorts
-        : [range.cohort].filter((each) => hasCohort(jobVersion, each));
+        ? await cohortsOf(db, jobVersion)
+        : await cohortsAmong(db, jobVersion, [range.cohort]);
     for (const cohort of cohorts) {
       const inGaps = Math.max(0, windows - runCount(reported.get(cohort) ?? NO_RUNS));
       const name = { job, cohort, revision: jobVersion.revision }[by];

@@ -1,10 +1,11 @@
 // These counts read only what is unconfirmed, so a list can ask for them on every row.
 import type { Incident } from '../../domain/incidents/incident.ts';
-import { hasCohort, type Job } from '../../domain/jobs/job.ts';
+import type { Job } from '../../domain/jobs/job.ts';
 import { listAffectedNames } from '../../store/queries/incidents/affected-names.ts';
 import { unconfirmedCohorts } from '../../store/queries/targets/changes.ts';
 import { jobs } from '../../store/tables/index.ts';
 import type { CallerContext, Ledger } from '../ledger.ts';
+import { cohortsInJobs } from '../shared/job-cohorts.ts';
 import { targetsOf } from './target-access.ts';
 
 /** The rolled-back cohorts that at least one target may still serve. */
@@ -26,9 +27,7 @@ export const countUnconfirmedInExperiment = async (
 
 export async function countUnconfirmedInJob({ ledger }: CallerContext, job: Job): Promise<number> {
   const cohorts = await unconfirmedIn(ledger, job.experiment);
-  if (cohorts.size === 0) return 0;
-  const version = await ledger.db.jobVersion(job.name, job.version);
-  return [...cohorts].filter((cohort) => hasCohort(version, cohort)).length;
+  return cohorts.size === 0 ? 0 : (await cohortsInJobs(ledger.db, [job], cohorts)).size;
 }
 
 /** An incident stays open during its rollbacks, so a resolved one has none. */

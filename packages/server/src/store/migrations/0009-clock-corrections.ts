@@ -1,6 +1,6 @@
 import type { Ddl } from './ddl.ts';
 
-const NOT_CORRECTING = 'not exists (select 1 from clock_corrections where in_progress)';
+export const NOT_CORRECTING = 'not exists (select 1 from clock_corrections where in_progress)';
 
 export const clockCorrections = ({ json, allow, forbid }: Ddl): string[] => [
   `create table clock_jumps (

@@ -6,6 +6,8 @@ export interface Ddl {
    */
   readonly name: string;
   readonly json: string;
+  /** A table of the strings in a JSON array. Its columns are `value` and `key`, the position. */
+  readonly elementsOf: (array: string, alias: string) => string;
   /**
    * Creates a trigger that rejects any update for which the condition on `old` and `new` is true.
    */
@@ -18,6 +20,7 @@ export interface Ddl {
 export const SQLITE_DDL: Ddl = {
   name: 'text',
   json: 'text',
+  elementsOf: (array, alias) => `json_each(${array}) ${alias}`,
   forbid: (rule, table, condition) => [
     `create trigger ${rule} before update on ${table} when ${condition}
      begin select raise(abort, '${rule}'); end`,
@@ -29,6 +32,8 @@ export const SQLITE_DDL: Ddl = {
 export const POSTGRES_DDL: Ddl = {
   name: 'text collate "C"',
   json: 'json',
+  elementsOf: (array, alias) =>
+    `json_array_elements_text(${array}) with ordinality ${alias} (value, key)`,
   forbid: (rule, table, condition) => [
     `create function ${rule}() returns trigger language plpgsql as $$ begin
        if ${condition} then raise exception '${rule}'; end if;

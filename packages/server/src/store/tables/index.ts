@@ -18,6 +18,7 @@ import {
   holds,
   jobs,
   members,
+  memberships,
   pauses,
   jobVersions,
   runs,
@@ -35,7 +36,7 @@ export type { Table };
 /** In write order: each table comes after the tables that it refers to. */
 export const TABLES = [
   ...[clockCorrections, clockJumps],
-  ...[head, jobs, jobVersions, members, runs, attempts, decisions, holds],
+  ...[head, jobs, jobVersions, members, memberships, runs, attempts, decisions, holds],
   ...[outages, outageScopes, silences, backlogs, gaps, apiKeys, signIns, events, prunedWindows],
   ...[pauses, incidents, affectedCohorts, channels, notifications, deliveries],
   ...[targets, targetCohorts],

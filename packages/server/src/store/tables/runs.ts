@@ -1,6 +1,7 @@
 import type { Decision } from '../../domain/decisions/decision.ts';
 import type { Hold } from '../../domain/holds/hold.ts';
 import type { Job, Member, JobVersion } from '../../domain/jobs/job.ts';
+import type { Membership } from '../../domain/jobs/membership.ts';
 import type { Pause } from '../../domain/jobs/pause.ts';
 import type { Backlog, Gap } from '../../domain/planning/backlog.ts';
 import type { Attempt } from '../../domain/runs/attempt.ts';
@@ -32,7 +33,8 @@ export const jobVersions = table<JobVersion>('policies', ['job', 'version'], {
   scheduleSince: number,
   schedule: json,
   grace: number,
-  cohorts: json,
+  cohortCount: number,
+  onlyCohort: text,
   experiment: text,
   revision: text,
   lease: number,
@@ -59,6 +61,15 @@ export const members = table<Member>('members', ['job', 'cohort'], {
   nextWindow: number,
   openWindows: json,
   listedFrom: number,
+});
+
+export const memberships = table<Membership>('memberships', ['job', 'cohort', 'firstVersion'], {
+  job: text,
+  cohort: text,
+  firstVersion: number,
+  endVersion: number,
+  position: fixed(number),
+  listed: fixed(flag),
 });
 
 export const runs = table<Run>('runs', ['id'], {

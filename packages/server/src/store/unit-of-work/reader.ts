@@ -44,11 +44,10 @@ export function groupBy<Item, Key = string>(
   return groups;
 }
 
-/** Job versions are cached, because they never change and one may name 10,000 cohorts. */
+/** Job versions are cached, because they never change. */
 export type JobVersionCache = LRUCache<string, JobVersion>;
 
-export const newJobVersionCache = (): JobVersionCache =>
-  new LRUCache({ maxSize: 500_000, sizeCalculation: ({ cohorts }) => 10 + cohorts.length });
+export const newJobVersionCache = (): JobVersionCache => new LRUCache({ max: 50_000 });
 
 /** Reads committed data. Concurrent look-ups of the same shape are batched into one statement. */
 export class Reader {

@@ -1,0 +1,61 @@
+import type { Job } from '../../domain/jobs/job.ts';
+import { MAX_COHORTS } from '../../domain/shared/limits.ts';
+import { addCohorts, type ChangedJob, removeCohorts } from '../../ledger/jobs/change-cohorts.ts';
+import { readMembershipChange } from '../../ledger/jobs/read-cohorts.ts';
+import { builder } from './builder.ts';
+import { JobRef, JobVersionRef } from './refs.ts';
+
+builder.objectFields(JobVersionRef, (t) => ({
+  addedCohorts: t.stringList({
+    description: 'The cohorts that it has and the version before did not.',
+    extensions: { cost: 50 },
+    resolve: async (version, _, context) => (await readMembershipChange(context, version)).added,
+  }),
+  removedCohorts: t.stringList({
+    description: 'The cohorts that the version before had and it does not.',
+    extensions: { cost: 50 },
+    resolve: async (version, _, context) => (await readMembershipChange(context, version)).removed,
+  }),
+}));
+
+builder.objectField(JobRef, 'changedCohorts', (t) =>
+  t.stringList({
+    nullable: true,
+    description:
+      'In the result of `addCohorts` or `removeCohorts`, the cohorts that this call added or ' +
+      'removed. Null anywhere else.',
+    resolve: (job: Job | ChangedJob) => ('changedCohorts' in job ? job.changedCohorts : null),
+  }),
+);
+
+builder.mutationFields((t) => {
+  const args = {
+    job: t.arg.string({ required: true, description: "The job's name." }),
+    cohorts: t.arg.stringList({
+      required: true,
+      description: `The names of at most ${MAX_COHORTS} cohorts.`,
+    }),
+    reason: t.arg.string({ description: 'The reason. It is stored with the new version.' }),
+  };
+  return {
+    addCohorts: t.field({
+      type: JobRef,
+      description:
+        'Adds cohorts to a job, and ignores any that it has. They owe a run for each window that ' +
+        'opens from now on. Role: WORKER.',
+      args,
+      extensions: { cost: 1000 },
+      resolve: (_, input, context) => addCohorts(context, input),
+    }),
+    removeCohorts: t.field({
+      type: JobRef,
+      description:
+        'Removes cohorts from a job, and ignores any that it lacks. Their pending runs are ' +
+        'excused, and their history and rollbacks are kept. Removing a cohort that is failing, ' +
+        'frozen or rolled back requires an ADMIN key and a reason. Role: WORKER.',
+      args,
+      extensions: { cost: 1000 },
+      resolve: (_, input, context) => removeCohorts(context, input),
+    }),
+  };
+});
