@@ -71,7 +71,7 @@ export async function listen(
   });
   closeStalledConnections(server);
   monitorAcceptBacklog(server, ledger);
-  const sockets = serveWebSockets(server, ledger, api, options);
+  const sockets = serveWebSockets(server, api, options);
   const { address, family, port: boundPort } = server.address() as AddressInfo;
   const wildcard = address === '0.0.0.0' || address === '::';
   const urlHost = wildcard ? '127.0.0.1' : family === 'IPv6' ? `[${address}]` : address;

@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import DataLoader from 'dataloader';
 import type { DecisionContext } from '../domain/decisions/decision.ts';
 import type { Run } from '../domain/runs/run.ts';
+import type { Permit } from '../ledger/access/admission.ts';
 import type { Credential } from '../ledger/access/authenticator.ts';
 import type { CallerContext } from '../ledger/ledger.ts';
 import { readDecisionContexts } from '../ledger/runs/read-runs.ts';
@@ -9,6 +10,12 @@ import { ResponseSize } from './limits/response-size.ts';
 
 /** Finds a request's credential. If `authorization` is given, it replaces the request's header. */
 export type Identify = (request: IncomingMessage, authorization?: unknown) => Credential;
+
+/** What a request holds once it has passed authentication and admission control. */
+export interface Admitted {
+  readonly credential: Credential;
+  readonly permit: Permit;
+}
 
 export interface Context extends CallerContext {
   /** The caller's key. Undefined if the caller used a session cookie. */

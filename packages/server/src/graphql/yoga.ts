@@ -1,31 +1,40 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import type { DocumentNode, GraphQLError } from 'graphql';
-import { createYoga, isAsyncIterable, type Plugin, type YogaServerInstance } from 'graphql-yoga';
+import {
+  createYoga,
+  type GraphQLParams,
+  isAsyncIterable,
+  type Plugin,
+  type YogaServerInstance,
+} from 'graphql-yoga';
 import { LRUCache } from 'lru-cache';
-import type { Permit } from '../ledger/access/admission.ts';
-import type { Credential } from '../ledger/access/authenticator.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { type Context, contextFor, type Identify } from './context.ts';
+import { ApiRequest } from './api-request.ts';
+import { type Admitted, type Context, contextFor, type Identify } from './context.ts';
 import { createExecute, type Operation } from './execute.ts';
 import { parseBounded } from './limits/limit-queries.ts';
-import { malformedRequest, estimateMemory, withBoundedBody } from './limits/read-body.ts';
+import { malformedRequest, estimateMemory } from './limits/read-body.ts';
 import { measureResponses } from './limits/response-size.ts';
+import { RepeatedMutations } from './repeated-mutations.ts';
 import { schema } from './schema/index.ts';
 import { sendEventStream } from './subscriptions/event-stream.ts';
 import { type SubscribeResult, createSubscribe } from './subscriptions/subscribe.ts';
 
-/** What a request holds once it has passed authentication and admission control. */
-export interface Admitted {
-  credential: Credential;
-  permit: Permit;
-}
-
 interface Connection extends Partial<Admitted> {
   readonly req: IncomingMessage;
   readonly res: ServerResponse;
+  readonly apiRequest: ApiRequest;
+  readonly params?: GraphQLParams;
+  /** Set once the document has passed validation. */
+  document?: DocumentNode;
 }
 
-export type Api = YogaServerInstance<Connection, Context>;
+export interface Api {
+  readonly yoga: YogaServerInstance<Connection, Context>;
+  readonly requestListener: RequestListener;
+  /** If `authorization` is given, it replaces the request's header. */
+  readonly admit: (request: IncomingMessage, authorization?: unknown) => Promise<Admitted>;
+}
 
 export interface ApiOptions {
   readonly identify: Identify;
@@ -55,34 +64,63 @@ export function createApi(
   const execute = createExecute();
   const subscribe = createSubscribe(ledger, formatError);
 
-  const plugin: Plugin<Admitted, Connection> = {
-    // Runs before the body is read, so that an unauthenticated request costs almost nothing.
-    async onRequestParse({ request, serverContext, requestParser, setRequestParser }) {
-      const credential = identify(serverContext.req);
-      const permit = ledger.admission.admit(await credential.authenticate());
-      serverContext.credential = credential;
-      serverContext.permit = permit;
+  const admit: Api['admit'] = async (request, authorization) => {
+    const credential = identify(request, authorization);
+    return { credential, permit: ledger.admission.admit(await credential.authenticate()) };
+  };
+
+  /** The key is checked again, because it may have been revoked while a slow body was arriving. */
+  async function createContext(
+    { credential, permit }: Admitted,
+    request: IncomingMessage,
+  ): Promise<Operation['contextValue']> {
+    const caller = await credential.authenticate();
+    let disconnected: Promise<boolean> | undefined;
+    const context = {
+      ledger,
+      caller,
+      hasClientDisconnected: () => (disconnected ??= hasClientDisconnected(request)),
+    };
+    return Object.assign(contextFor(context, credential), { permit });
+  }
+
+  const repeatedMutations = new RepeatedMutations({ createContext, execute });
+
+  const plugin: Plugin<Admitted & Connection, Connection> = {
+    async onRequestParse({ request, serverContext, requestParser, setRequestParser, fetchAPI }) {
+      const { apiRequest } = serverContext;
+      const { permit } = Object.assign(serverContext, await apiRequest.admit());
       if (!requestParser) {
         if (request.method !== 'POST') return;
         throw malformedRequest('Send the body with "Content-Type: application/json".', 415);
       }
-      setRequestParser(async () => {
+      const parseWithYoga = async (): Promise<Awaited<ReturnType<typeof requestParser>>> => {
+        const { url, method } = request;
+        const body = method === 'POST' ? String(await apiRequest.readBody()) : undefined;
         try {
-          const params = await requestParser(await withBoundedBody(request, permit));
+          const params = await requestParser(new fetchAPI.Request(url, { method, body }));
           permit.grow(estimateMemory(params));
           return params;
         } catch (error) {
           if (!(error instanceof SyntaxError)) throw error;
           throw malformedRequest('variables and extensions must be JSON.', 400);
         }
-      });
+      };
+      setRequestParser(async () => (await apiRequest.readJsonParams()) ?? parseWithYoga());
+    },
+    onParams({ context, setResult }) {
+      const { result } = context.apiRequest;
+      if (result) setResult(result);
     },
     onParse: ({ context, setParseFn }) =>
       setParseFn((source: string) => {
         context.permit.grow(source.length * BYTES_PER_QUERY_CHARACTER);
         return parseBounded(source);
       }),
-    onExecute: ({ setExecuteFn }) => setExecuteFn((args) => execute(args as Operation)),
+    onExecute({ args, extendContext, setExecuteFn }) {
+      extendContext({ document: args.document as DocumentNode });
+      setExecuteFn((operation) => execute(operation as Operation));
+    },
     onSubscribe: ({ setSubscribeFn }) => setSubscribeFn((args) => subscribe(args as Operation)),
     // Validation errors are the only ones that yoga does not pass through `maskError`.
     onExecutionResult(event) {
@@ -103,25 +141,16 @@ export function createApi(
         return new Response(null, { status: 406, headers: { accept: 'text/event-stream' } });
       }, 'text/event-stream');
     },
-    onResponse: ({ serverContext }) => void serverContext.permit?.release(),
+    onResponse({ serverContext: { req, params, document, permit }, response }) {
+      permit?.release();
+      if (!params || !document) return;
+      repeatedMutations.remember(req, params, document, response.headers.get('content-type'));
+    },
   };
 
-  return createYoga<Connection, Context>({
+  const yoga = createYoga<Connection, Context>({
     schema,
-    // The key is checked again, because it may have been revoked while a slow body was arriving.
-    async context(connection) {
-      const { credential } = connection as Admitted;
-      const caller = await credential.authenticate();
-      let disconnected: Promise<boolean> | undefined;
-      return contextFor(
-        {
-          ledger,
-          caller,
-          hasClientDisconnected: () => (disconnected ??= hasClientDisconnected(connection.req)),
-        },
-        credential,
-      );
-    },
+    context: (connection) => createContext(connection as Admitted, connection.req),
     plugins: [plugin],
     // yoga's default caches limit only the number of queries, so they could hold 1,000 of 1 MB
     // each.
@@ -150,4 +179,12 @@ export function createApi(
     renderGraphiQL: async (options) =>
       (await import('@graphql-yoga/render-graphiql')).renderGraphiQL(options),
   });
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const apiRequest = new ApiRequest(request, admit);
+    if (await repeatedMutations.serve(apiRequest, response)) return;
+    await yoga.handle(request, response, { apiRequest });
+  }
+
+  return { yoga, admit, requestListener: (request, response) => void serve(request, response) };
 }

@@ -44,7 +44,7 @@ export function createRouter(ledger: Ledger, { graphql, pages, onError }: Routes
         .slice(prefix.length)
         .split('/')
         .map((name) => unescape(name));
-      return { ...exchange, names };
+      return { ledger, request, response, onError, names };
     };
     const ping = matchPrefix('/ping/');
     const gate = matchPrefix('/gate/');

@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import { GraphQLError } from 'graphql';
 import { MAX_BODY_BYTES } from '../../domain/shared/limits.ts';
 import type { Permit } from '../../ledger/access/admission.ts';
@@ -23,7 +24,7 @@ export function estimateMemory(json: unknown): number {
       for (const item of value) stack.push(item);
     } else if (typeof value === 'object' && value !== null) {
       bytes += 64;
-      for (const entry of Object.entries(value)) stack.push(...entry);
+      for (const key in value) stack.push(key, (value as Record<string, unknown>)[key]);
     }
   }
   return bytes;
@@ -35,38 +36,42 @@ export const malformedRequest = (message: string, status: number): GraphQLError 
 const tooLarge = (): GraphQLError =>
   malformedRequest(`The request body may have at most ${MAX_BODY_BYTES / 2 ** 20} MiB.`, 413);
 
+const incomplete = (): GraphQLError =>
+  malformedRequest('The connection closed before the request body was complete.', 400);
+
 /**
- * Returns the request with a body that is within the size limit. yoga's own limit pipes every body
- * through a stream, which takes a third of a small request's CPU time. Content-Length can be
- * trusted, because Node enforces it.
+ * Reads a body that is within the size limit, and reserves its memory. yoga's own limit pipes every
+ * body through a stream, which takes a third of a small request's CPU time.
  */
-export async function withBoundedBody(request: Request, permit: Permit): Promise<Request> {
-  let length = 0;
-  const reserve = (bytes: number): void => {
-    length += bytes;
+export function readBoundedBody(request: IncomingMessage, permit: Permit): Promise<Buffer> {
+  let reserved = 0;
+  function reserveUpTo(length: number): void {
+    if (length <= reserved) return;
     if (length > MAX_BODY_BYTES) throw tooLarge();
-    permit.grow(bytes * MEMORY_PER_BODY_BYTE);
-  };
-
-  const contentLength = request.headers.get('content-length');
-  if (contentLength !== null || !request.body) {
-    reserve(Number(contentLength));
-    return request;
+    permit.grow((length - reserved) * MEMORY_PER_BODY_BYTE);
+    reserved = length;
   }
 
-  const reader = (request.body as ReadableStream<Uint8Array>).getReader();
-  const next = (): ReturnType<typeof reader.read> =>
-    reader
-      .read()
-      .catch(() =>
-        Promise.reject(
-          malformedRequest('The connection closed before the request body was complete.', 400),
-        ),
-      );
-  const chunks: Uint8Array[] = [];
-  for (let read = await next(); !read.done; read = await next()) {
-    reserve(read.value.length);
-    chunks.push(read.value);
-  }
-  return new Request('http://ledger', { method: 'POST', body: Buffer.concat(chunks) });
+  return new Promise((resolve, reject: (error: unknown) => void) => {
+    if (request.destroyed) throw incomplete();
+    reserveUpTo(Number(request.headers['content-length'] ?? 0));
+
+    const chunks: Buffer[] = [];
+    let received = 0;
+    function onData(chunk: Buffer): void {
+      try {
+        reserveUpTo((received += chunk.length));
+        chunks.push(chunk);
+      } catch (error) {
+        request.off('data', onData);
+        chunks.length = 0;
+        reject(error);
+      }
+    }
+    request.on('data', onData);
+    request.on('end', () => resolve(Buffer.concat(chunks.splice(0))));
+    request.on('close', () => {
+      if (!request.readableEnded) reject(incomplete());
+    });
+  });
 }

@@ -1,4 +1,4 @@
-import type { Server } from 'node:http';
+import type { IncomingMessage, Server } from 'node:http';
 import {
   type ExecutionArgs,
   type ExecutionResult,
@@ -12,10 +12,10 @@ import { useServer } from 'graphql-ws/use/ws';
 import { WebSocketServer } from 'ws';
 import { MAX_BODY_BYTES } from '../../domain/shared/limits.ts';
 import { badInput } from '../../domain/shared/refusal.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
+import type { Admitted } from '../context.ts';
 import { estimateMemory } from '../limits/read-body.ts';
 import { schema } from '../schema/index.ts';
-import type { Admitted, Api, ApiOptions } from '../yoga.ts';
+import type { Api, ApiOptions } from '../yoga.ts';
 import { limitPartialMessages, batchWrites } from './socket-buffers.ts';
 import type { Stream, SubscribeResult } from './subscribe.ts';
 
@@ -34,17 +34,17 @@ const PLACEHOLDER_OPERATION = { schema, document: parse('{ __typename }') };
  */
 export function serveWebSockets(
   server: Server,
-  ledger: Ledger,
-  api: Api,
+  { yoga, admit }: Api,
   { identify, formatError }: ApiOptions,
 ): Disposable {
   async function runOperation(
+    req: IncomingMessage,
     admitted: Admitted,
     payload: SubscribePayload,
   ): Promise<SubscribeResult> {
     const { query, variables, operationName } = payload;
     admitted.permit.grow(estimateMemory(payload));
-    const enveloped = api.getEnveloped(admitted);
+    const enveloped = yoga.getEnveloped({ req, ...admitted });
     const document = enveloped.parse(query) as ExecutionArgs['document'];
     const errors = enveloped.validate(schema, document) as GraphQLError[];
     if (errors.length > 0) return { errors: errors.map(formatError) };
@@ -61,7 +61,7 @@ export function serveWebSockets(
 
   const options = {
     server,
-    path: api.graphqlEndpoint,
+    path: yoga.graphqlEndpoint,
     maxPayload: MAX_BODY_BYTES,
     closeTimeout: CLOSE_TIMEOUT_MS,
   };
@@ -81,10 +81,9 @@ export function serveWebSockets(
       },
       async onSubscribe({ extra }, _id, payload) {
         try {
-          const credential = identify(extra.request, extra.authorization);
-          const permit = ledger.admission.admit(await credential.authenticate());
-          const result = await runOperation({ credential, permit }, payload).finally(() =>
-            permit.release(),
+          const admitted = await admit(extra.request, extra.authorization);
+          const result = await runOperation(extra.request, admitted, payload).finally(() =>
+            admitted.permit.release(),
           );
           if (result.errors && !('data' in result)) return result.errors;
           // graphql-ws needs an operation to execute. It passes this placeholder to `execute`

@@ -64,12 +64,13 @@ export async function handlePing(
     if (!caller) throw notFound('not found');
     if (!requireMethod(exchange, 'POST', ...(caller.postOnly ? [] : ['GET', 'HEAD']))) return;
 
-    const { searchParams } = new URL(request.url ?? '', 'http://ledger');
-    const parsed = parsePing(names, searchParams);
+    const query = /\?([^#]*)/.exec(request.url ?? '')?.[1];
+    const parsed = parsePing(names, new URLSearchParams(query));
     const created = await ledger.admission.withPermit(caller, () =>
       ping({ ledger, caller }, parsed),
     );
-    response.writeHead(created ? 201 : 200).end(created ? 'Created' : 'OK');
+    response.statusCode = created ? 201 : 200;
+    response.end(created ? 'Created' : 'OK');
   } catch (error) {
     const errorResponse = error instanceof Refusal ? ERROR_RESPONSES[error.code] : undefined;
     if (errorResponse)
