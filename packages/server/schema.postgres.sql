@@ -296,7 +296,8 @@ CREATE TABLE public.jobs (
     next_deadline bigint,
     schedule_error text,
     reported_revision text,
-    reported_revision_since bigint DEFAULT 0 NOT NULL
+    reported_revision_since bigint DEFAULT 0 NOT NULL,
+    has_start_pings boolean DEFAULT false NOT NULL
 );
 
 CREATE TABLE public.members (

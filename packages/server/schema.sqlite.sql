@@ -256,7 +256,7 @@ CREATE TABLE jobs (
     next_deadline bigint,
     schedule_error text,
     reported_revision text
-  , reported_revision_since bigint not null default 0);
+  , reported_revision_since bigint not null default 0, has_start_pings boolean not null default false);
 
 CREATE INDEX jobs_by_experiment on jobs (experiment);
 

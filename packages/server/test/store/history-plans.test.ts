@@ -113,7 +113,7 @@ describeLedger('with a long history', (open) => {
       [
         'the gate',
         () => ledger.gate('loot', 'c00001'),
-        6,
+        7,
         5,
         'holds_by_cohort one_standing_rollback open_runs_by_cohort runs_by_key',
       ],

@@ -23,6 +23,8 @@ export interface Job {
   /** The revision of its newest attempt that stated one, and when the first such attempt began. */
   readonly reportedRevision: string | null;
   readonly reportedRevisionSince: Instant;
+  /** Whether a ping without a run id has ever started an attempt, which a later ping may finish. */
+  readonly hasStartPings: boolean;
 }
 
 /** One immutable version of a job. It applies to the windows that open after it was created. */

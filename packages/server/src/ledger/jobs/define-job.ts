@@ -259,6 +259,7 @@ function saveJobVersion(
       plannedThrough: tx.now,
       reportedRevision: existing?.reportedRevision ?? null,
       reportedRevisionSince: existing?.reportedRevisionSince ?? 0,
+      hasStartPings: existing?.hasStartPings ?? false,
       ...{ nextWindow: null, nextDeadline: null, scheduleError: null },
     },
     jobVersion,

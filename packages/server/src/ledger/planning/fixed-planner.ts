@@ -12,18 +12,14 @@ import { requireTimetable } from './unwritten-runs.ts';
 
 const MAX_RECENT_RUNS = 20;
 
-/** Returns the newest window that had opened at `at`, on the current schedule or an earlier one. */
-async function newestWindow(
+/** The newest open window that was announced, or is of an earlier schedule. -1 if there is none. */
+async function newestOtherWindow(
   tx: Transaction,
-  current: JobVersion,
+  { job, schedule, scheduleSince }: JobVersion,
   cohort: string | null,
+  scheduled: Instant | null,
   at: Instant,
 ): Promise<Instant> {
-  const { job, schedule, scheduleSince } = current;
-  const timetable = await requireTimetable(tx, current);
-  const scheduled = timetable && openWindowAt(timetable, at);
-  if (scheduled !== null && scheduled > scheduleSince) return scheduled;
-
   const [newest] = await tx.find(
     runs,
     {
@@ -35,7 +31,25 @@ async function newestWindow(
     { orderBy: { window: 'desc' }, limit: 1 },
   );
   const lost = await lostWindowAt(tx, job, at);
-  const window = Math.max(...[newest?.window, lost?.window, scheduled].map((each) => each ?? -1));
+  return Math.max(newest?.window ?? -1, lost?.window ?? -1);
+}
+
+/** Returns the newest window that had opened at `at`, on the current schedule or an earlier one. */
+async function newestWindow(
+  tx: Transaction,
+  current: JobVersion,
+  cohort: string | null,
+  at: Instant,
+): Promise<Instant> {
+  const { job, scheduleSince } = current;
+  const timetable = await requireTimetable(tx, current);
+  const scheduled = timetable && openWindowAt(timetable, at);
+  if (scheduled !== null && scheduled > scheduleSince) return scheduled;
+
+  const hasNoOtherWindows = scheduled !== null && current.version === 1;
+  const window = hasNoOtherWindows
+    ? scheduled
+    : Math.max(scheduled ?? -1, await newestOtherWindow(tx, current, cohort, scheduled, at));
   if (window < 0) {
     throw badInput(
       `window is required: the job "${job}" has no scheduled or announced window open.`,

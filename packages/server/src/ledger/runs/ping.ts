@@ -9,6 +9,7 @@ import {
 } from '../../domain/runs/ping.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { optionalReference } from '../../domain/shared/limits.ts';
+import { jobs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { hashOf } from '../access/authenticator.ts';
 import { defineJob } from '../jobs/define-job.ts';
@@ -41,8 +42,14 @@ async function findUnfinishedStartKey(
   const { job, cohort, window } = own.run;
   const ownStart = matchingStart([own], window, now);
   if (ownStart || target.window !== null) return ownStart?.key;
+  if (!(await tx.require(jobs, { name: job })).hasStartPings) return undefined;
   const planner = await plannerOf(tx, job);
   return matchingStart(await planner.recentRuns(tx, cohort), window, now)?.key;
+}
+
+async function noteStartPing(tx: Transaction, name: string): Promise<void> {
+  const job = await tx.require(jobs, { name });
+  if (!job.hasStartPings) tx.put(jobs, { ...job, hasStartPings: true });
 }
 
 function recordPing(
@@ -71,7 +78,9 @@ function recordPing(
     if (startKey) report = await prepare(tx, at, startKey);
 
     const evidence = applyPing(report.evidence, { signal, key: report.key, at, ...stated });
-    if (evidence !== report.evidence) await report.save(evidence);
+    if (evidence === report.evidence) return;
+    await report.save(evidence);
+    if (signal.kind === 'START' && rid === null) await noteStartPing(tx, target.job);
   };
   return ledger.write(apply, prepare, caller.jobs);
 }

@@ -21,6 +21,7 @@ export const jobs = table<Job>('jobs', ['name'], {
   scheduleError: text,
   reportedRevision: text,
   reportedRevisionSince: number,
+  hasStartPings: flag,
 });
 
 /** Job versions are stored in the table `policies`. A `policyVersion` column refers to one. */
