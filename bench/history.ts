@@ -13,7 +13,7 @@ import { type Database, type Server, startServer } from './harness/server.ts';
 import { historySql } from './history-sql.ts';
 
 const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
-const JOB = 'rent-reminder';
+export const JOB = 'rent-reminder';
 const COHORTS = numberedNames('cohort', 100);
 const [WARM_UP_SAMPLES, SAMPLES] = [20, 60];
 
@@ -62,7 +62,7 @@ async function addHistory(
  * Fills a ledger with that number of runs, spread over the last 30 days. Resolves to a function
  * that adds the windows that have opened since then, and returns the server.
  */
-async function prepareLedger(round: Round, runs: number): Promise<() => Promise<Server>> {
+export async function prepareLedger(round: Round, runs: number): Promise<() => Promise<Server>> {
   const empty = await startServer(round);
   await empty.admin.defineJob({ name: JOB, grace: '1m', experiment: JOB, cohorts: COHORTS });
   const every = Math.round((30 * DAY_MS * COHORTS.length) / runs);

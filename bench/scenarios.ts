@@ -2,6 +2,7 @@ import { batches } from './batches.ts';
 import { cohorts } from './cohorts.ts';
 import { singleReports } from './complete-run.ts';
 import { exec } from './exec.ts';
+import { features } from './features.ts';
 import { gate } from './gate.ts';
 import type { Scenario } from './harness/scenario.ts';
 import { history } from './history.ts';
@@ -38,6 +39,7 @@ export const SCENARIOS: readonly Scenario[] = [
   memory,
   refusals,
   storage,
+  features,
   history,
   soak,
 ];
