@@ -25,6 +25,7 @@ const common = {
     '^@runledger/(sdk|watchdog)$': '<rootDir>/packages/$1/src/index.ts',
     '^@runledger/sdk/([a-z-]+)$': '<rootDir>/packages/sdk/src/$1.ts',
   },
+  testRunner: `${SUPPORT}/runner.js`,
   testEnvironment: `${SUPPORT}/environment.js`,
   setupFilesAfterEnv: [`${SUPPORT}/temporary-state-folder.ts`],
 };
