@@ -1,4 +1,5 @@
 import { batches } from './batches.ts';
+import { cohortChanges } from './cohort-changes.ts';
 import { cohorts } from './cohorts.ts';
 import { singleReports } from './complete-run.ts';
 import { exec } from './exec.ts';
@@ -28,6 +29,7 @@ export const SCENARIOS: readonly Scenario[] = [
   twoServers,
   twoServersWithDelay,
   cohorts,
+  cohortChanges,
   gate,
   overhead,
   exec,

@@ -11,7 +11,7 @@ const WINDOWS = 10;
  * Returns the size of the tables and indexes in bytes, including dead rows left by updates but not
  * the write-ahead log.
  */
-async function readDatabaseSize(database: Database): Promise<number> {
+export async function readDatabaseSize(database: Database): Promise<number> {
   if ('url' in database) {
     const size = 'select pg_database_size(current_database()) as bytes';
     const [row] = await queryPostgres<{ bytes: string }>(database.url, size);

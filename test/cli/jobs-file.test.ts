@@ -39,6 +39,25 @@ test('an export of what was applied changes nothing when it is applied', async (
   expect(await job('007')).toMatchObject({ inline: true });
 });
 
+test('cohorts that were added outlast an apply, until they are removed', async () => {
+  await server.admin.define({ name: 'tenants', grace: '1m' });
+  const added = await cli(['cohorts', 'add', 'tenants', 'a,b', '--file', writeYaml('c\r\n\n')]);
+  expect(added.stdout).toBe('Added a, b, c. tenants has 4 cohorts.\n');
+  expect(added.stderr).toContain('still expects the cohort "default"');
+
+  const applied = await cli(['apply', jobsFile('name: tenants, grace: 1m, cohorts: [a, base]')]);
+  expect(applied.stdout).toContain('cohorts: adds base; removes default');
+  expect(applied.stderr).toContain('keeps cohorts that the file does not list: b, c.');
+
+  const removed = await cli('cohorts remove tenants b typo --reason Left.');
+  expect(removed.stdout).toBe('Removed b. tenants has 3 cohorts.\n');
+  expect(removed.stderr).toBe('tenants did not have typo.\n');
+  expect((await cli('cohorts list tenants')).stdout).toBe('a\nc\nbase\n');
+  expect((await cli('audit --job tenants')).stdout).toMatch(
+    /Left\.\n.*removed a cohort +tenants\/b/,
+  );
+});
+
 test('a field left out goes back to its default, but the revision stays', async () => {
   await server.admin.define({ name: 'plain', grace: '1m', tolerance: 2, revision: 'v7' });
   const file = jobsFile('name: plain, grace: 1m, schedule: { cron: "0 2 * * *" }');

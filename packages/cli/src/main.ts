@@ -9,6 +9,7 @@ import { backupCommand } from './commands/backup.ts';
 import { channelsListCommand } from './commands/channels-list.ts';
 import { channelsRemoveCommand } from './commands/channels-remove.ts';
 import { channelsCommand } from './commands/channels.ts';
+import { cohortsCommand } from './commands/cohorts.ts';
 import { defineCommand } from './commands/define.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { execCommand } from './commands/exec.ts';
@@ -63,7 +64,15 @@ const GROUPS = {
     exportCommand,
   ],
   'Rollouts:': [gateCommand, freezeCommand, rollbackCommand, resumeCommand, shadowCommand],
-  'Jobs:': [execCommand, flushCommand, defineCommand, pauseCommand, unpauseCommand, pausesCommand],
+  'Jobs:': [
+    execCommand,
+    flushCommand,
+    defineCommand,
+    cohortsCommand,
+    pauseCommand,
+    unpauseCommand,
+    pausesCommand,
+  ],
   'Jobs as code:': [applyCommand, jobsCommand, importCommand, previewCommand],
   'Incidents:': [incidentsCommand, ackCommand, resolveCommand],
   'Administration:': [

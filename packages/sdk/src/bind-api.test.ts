@@ -23,6 +23,16 @@ test.each([
   expect(await (ledger as any)[name](input)).toMatchObject(answer);
 });
 
+test.each(['addCohorts', 'removeCohorts'] as const)(
+  '%s is retried, with its reason',
+  async (name) => {
+    const { ledger, time, sent } = stubLedger({ [name]: [networkError, undefined] });
+    const change = await time.runUntil(ledger[name]('backup', ['b'], { reason: 'Asked.' }));
+    expect(change).toMatchObject({ changed: ['b'] });
+    expect(sent(name)).toEqual(Array(2).fill({ job: 'backup', cohorts: ['b'], reason: 'Asked.' }));
+  },
+);
+
 test('runs are paginated', async () => {
   const page = { edges: [{ node: aRun() }], pageInfo: { hasNextPage: true, endCursor: 'c' } };
   const { ledger, sent } = stubLedger({ runs: [page, undefined] });

@@ -14,6 +14,26 @@ export interface RunPage {
   next: string | undefined;
 }
 
+export interface CohortsChangeOptions extends RequestOptions {
+  /** Required to remove a cohort that is failing, frozen or rolled back. */
+  reason?: string | undefined;
+}
+
+export interface CohortsChange {
+  /** The job's version after the call. */
+  version: number;
+  /** How many cohorts the job has after the call. */
+  cohortCount: number;
+  /** The cohorts that were added or removed. It omits any that a try with a lost answer changed. */
+  changed: string[];
+}
+
+type ChangeCohorts = (
+  job: string,
+  cohorts: readonly string[],
+  options?: CohortsChangeOptions,
+) => Promise<CohortsChange>;
+
 /** Says which cohorts to resume with exactly one of `cohorts`, `incident` and `all`. */
 export type ResumeCohortsInput = {
   experiment: string;
@@ -57,8 +77,15 @@ export interface Api {
     query: api.ScheduleInput & { after?: Date | string | undefined; count?: number | undefined },
     options?: RequestOptions,
   ) => Promise<string[]>;
-  /** Creates or updates a job. A field that is left out keeps its value. */
+  /**
+   * Creates or updates a job. A field that is left out keeps its value, and so do the cohorts that
+   * `addCohorts` added.
+   */
   defineJob: (input: api.JobInput, options?: RequestOptions) => Promise<Job>;
+  /** Adds cohorts to a job, and ignores any that it has. They owe a run from its next window on. */
+  addCohorts: ChangeCohorts;
+  /** Removes cohorts from a job, and ignores any that it lacks. Their pending runs are excused. */
+  removeCohorts: ChangeCohorts;
   /** Announces a run, and pins its revision and snapshot. */
   expectRun: (input: api.ExpectRunInput, options?: RequestOptions) => Promise<Run>;
   /** Announces one window for all of a job's cohorts. */
@@ -121,6 +148,22 @@ export function bindApi(connection: Connection): Api {
     async defineJob(job, options) {
       const input = { ...job, schedule: job.schedule && addTimezone(job.schedule, runtime) };
       return (await requestWithRetry(api.DefineJobDocument, { input }, options)).defineJob;
+    },
+
+    async addCohorts(job, cohorts, { reason, ...options } = {}) {
+      const variables = { job, cohorts: cohorts as string[], reason };
+      const { addCohorts } = await requestWithRetry(api.AddCohortsDocument, variables, options);
+      return addCohorts as CohortsChange;
+    },
+
+    async removeCohorts(job, cohorts, { reason, ...options } = {}) {
+      const variables = { job, cohorts: cohorts as string[], reason };
+      const { removeCohorts } = await requestWithRetry(
+        api.RemoveCohortsDocument,
+        variables,
+        options,
+      );
+      return removeCohorts as CohortsChange;
     },
 
     expectRun: async (input, options) =>

@@ -9,7 +9,14 @@ export {
   RunUncertainError,
 } from './errors.ts';
 
-export type { Job, ResumeCohortsInput, Run, RunPage } from './bind-api.ts';
+export type {
+  CohortsChange,
+  CohortsChangeOptions,
+  Job,
+  ResumeCohortsInput,
+  Run,
+  RunPage,
+} from './bind-api.ts';
 export type { EventsOptions, LedgerEvent } from './feed/events.ts';
 export type { FeedOptions, OverdueRun } from './feed/overdue-runs.ts';
 export type { Gate } from './gate.ts';

@@ -57,6 +57,8 @@ const DEFAULT_RESPONSES: Record<string, (input: any) => object | string> = {
   resumeCohort: () => ({ signal: 'WAIT', reason: 'Resumed.' }),
   resumeCohorts: () => ({ count: 2, cohorts: ['a', 'b'] }),
   defineJob: () => aJob(),
+  addCohorts: () => ({ version: 2, cohortCount: 2, changedCohorts: ['b'] }),
+  removeCohorts: () => ({ version: 3, cohortCount: 1, changedCohorts: ['b'] }),
   expectRun: (input) => runOf(input, 'SCHEDULED'),
   expectWindow: () => ({ at: WINDOW, cohorts: ['a', 'b', 'c'] }),
   startRun: (input) => ({

@@ -16,6 +16,8 @@ interface Options extends PrintOptions {
 const ACTIONS: Partial<Record<EventType, string>> = {
   JOB_DEFINED: 'defined',
   JOB_REMOVED: 'removed',
+  COHORT_ADDED: 'added a cohort',
+  COHORT_REMOVED: 'removed a cohort',
   JOBS_PAUSED: 'paused',
   PAUSE_ENDED: 'unpaused',
   COHORT_FROZEN: 'froze',
@@ -40,9 +42,14 @@ const isUnusedAttempt = ({ type, reason, run }: AuditEntryFragment): boolean =>
       (elsewhere && reason === 'ELSEWHERE') || (cancelled && reason === 'CANCELLED'),
   );
 
+const isChangeOfCohorts = (type: EventType): boolean =>
+  type === 'COHORT_ADDED' || type === 'COHORT_REMOVED';
+
 /** Workers and watchdogs also cause run and cohort events, but they give no reason. */
 const isAudited = (entry: AuditEntryFragment): boolean =>
-  entry.reason === null ? !/^(RUN|COHORT)_/.test(entry.type) : !isUnusedAttempt(entry);
+  entry.reason === null
+    ? isChangeOfCohorts(entry.type) || !/^(RUN|COHORT)_/.test(entry.type)
+    : !isUnusedAttempt(entry);
 
 /** The ledger itself resumes a cohort that passes its trial, so that event has no actor. */
 const actionOf = ({ type, actor }: AuditEntryFragment): string | undefined =>
@@ -57,6 +64,7 @@ function subjectOf({
   cohort,
 }: AuditEntryFragment): string | null {
   if (type === 'INCIDENT_ACKNOWLEDGED' && incident) return `incident ${incident.id}`;
+  if (isChangeOfCohorts(type)) return [job, cohort].join('/');
   return run?.id ?? job ?? (experiment && cohort && `${experiment}/${cohort}`);
 }
 

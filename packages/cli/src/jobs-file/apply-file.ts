@@ -3,6 +3,7 @@ import { mutate, request } from '../api.ts';
 import type { PrintOptions } from '../client-command.ts';
 import { ApplyJobsDocument, type JobChangeFragment, type JobInput } from '../generated/graphql.ts';
 import { readSource } from '../input/source.ts';
+import { formatNames } from '../output/names.ts';
 import { print, printNote } from '../output/print.ts';
 import { changeLines } from './change-lines.ts';
 import { jobsToPrune, type PruneOptions } from './prune.ts';
@@ -50,6 +51,18 @@ function inlineNote({ name, kind }: JobChangeFragment): string {
     : `With this change, the inline definition that workers send for ${name} no longer changes it.`;
 }
 
+/** A file that lists no cohorts leaves them to `cohorts add`, so it needs no note. */
+function keptCohortsNote({ name, cohorts }: FileJob, change?: JobChangeFragment): string[] {
+  if (!cohorts) return [];
+  const listed = new Set(cohorts.map((cohort) => cohort.normalize()));
+  const kept = change?.after?.cohorts.filter((cohort) => !listed.has(cohort)) ?? [];
+  if (kept.length === 0) return [];
+  return [
+    `${name} keeps cohorts that the file does not list: ${formatNames(kept)}. ` +
+      'They came from "runledger cohorts add", so remove them with "runledger cohorts remove".',
+  ];
+}
+
 export async function applyFile(path: string, options: ApplyOptions): Promise<void> {
   const { dryRun, prune, reason } = options;
   const source = await readSource(path);
@@ -57,7 +70,7 @@ export async function applyFile(path: string, options: ApplyOptions): Promise<vo
   const define = entries.map(({ job }) => ({ ...CLEARED_FIELDS, ...job }));
   const remove = prune ? await jobsToPrune(new Set(define.map(({ name }) => name)), options) : [];
 
-  const input = { define, remove, reason, dryRun };
+  const input = { define, remove, reason, dryRun, keepAddedCohorts: true };
   const { result } = await (dryRun ? request : mutate)(ApplyJobsDocument, { input });
 
   const errors = result.refusals.map(({ list, index, field, message }) =>
@@ -77,5 +90,6 @@ export async function applyFile(path: string, options: ApplyOptions): Promise<vo
       `${source.file}, line ${lineOf('schedule')}: ${job.name} names no timezone, so its cron is read in UTC.`,
     );
   }
+  entries.flatMap(({ job }, index) => keptCohortsNote(job, changes[index])).forEach(printNote);
   for (const each of changes.filter(({ wasInline }) => wasInline)) printNote(inlineNote(each));
 }

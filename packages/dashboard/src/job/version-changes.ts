@@ -24,13 +24,7 @@ const FIELD_FORMATTERS: Record<string, (version: VersionFragment) => string | nu
 
 const MAX_NAMED_COHORTS = 3;
 
-function describeCohortDifference(
-  verb: string,
-  cohorts: readonly string[],
-  excluded: readonly string[],
-): string[] {
-  const excludedSet = new Set(excluded);
-  const names = cohorts.filter((name) => !excludedSet.has(name));
+function describeCohorts(verb: string, names: readonly string[]): string[] {
   if (names.length === 0) return [];
   return [
     `${verb} ${names.length > MAX_NAMED_COHORTS ? pluralise(names.length, 'cohort') : names.join(', ')}`,
@@ -44,7 +38,7 @@ export function describeChanges(
 ): string[] {
   if (!previous)
     return [
-      `Defined with ${pluralise(version.cohorts.length, 'cohort')} and ${version.grace} of grace`,
+      `Defined with ${pluralise(version.cohortCount, 'cohort')} and ${version.grace} of grace`,
     ];
   return [
     ...Object.entries(FIELD_FORMATTERS)
@@ -52,7 +46,7 @@ export function describeChanges(
       .map(
         ([name, format]) => `${name}: ${format(previous) ?? 'none'} → ${format(version) ?? 'none'}`,
       ),
-    ...describeCohortDifference('Added', version.cohorts, previous.cohorts),
-    ...describeCohortDifference('Removed', previous.cohorts, version.cohorts),
+    ...describeCohorts('Added', version.addedCohorts),
+    ...describeCohorts('Removed', version.removedCohorts),
   ];
 }

@@ -28,7 +28,10 @@ export class MockJob {
   /** A field that is left out keeps its value, and cohorts are only ever added. */
   define(input: JobInput): void {
     const cohorts = [...new Set([this.definition?.cohorts ?? [], input.cohorts ?? []].flat())];
-    const next = { ...this.definition, ...input, ...(cohorts.length > 0 && { cohorts }) };
+    this.replace({ ...this.definition, ...input, ...(cohorts.length > 0 && { cohorts }) });
+  }
+
+  replace(next: JobInput): void {
     if (isDeepStrictEqual(next, this.definition)) return;
     this.#newestFirst.unshift(next);
     this.changedAt = new Date();

@@ -30,6 +30,14 @@ test('each report in a batch gets its own scenario', async () => {
   ]);
 });
 
+test('`reportCohorts` runs the cohorts that were added, and not those that were removed', async () => {
+  network.use(...mockLedger({ url: ORIGIN }).handlers);
+  expect(await sdk.addCohorts('sync', ['a', 'default'])).toMatchObject({ changed: ['a'] });
+  await sdk.removeCohorts('sync', ['default']);
+  expect(await sdk.reportCohorts('sync', jest.fn())).toMatchObject([{ cohort: 'a' }]);
+  await expect(sdk.removeCohorts('sync', ['a'])).rejects.toThrow('no cohort left');
+});
+
 test('an outcome that an unreachable mock never received does not reach the next test', async () => {
   const mock = mockLedger({ url: ORIGIN });
   network.use(...mock.handlers);

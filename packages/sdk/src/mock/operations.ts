@@ -87,7 +87,7 @@ const gateOf = ({ holds }: MockState, cohort: string | undefined): api.GateQuery
 
 /**
  * Creates a handler, keyed by name, for each operation that `report`, `reportCohorts`, `gate`,
- * `resumeCohort` and `resumeCohorts` send.
+ * `addCohorts`, `removeCohorts`, `resumeCohort` and `resumeCohorts` send.
  */
 export function createOperationHandlers(
   mockState: MockState,
@@ -99,6 +99,22 @@ export function createOperationHandlers(
     (kind: keyof api.ReportInput) =>
     ({ input }: Input<unknown>): api.CompleteRunMutation =>
       applyReport(mockState, { [kind]: input } as unknown as api.ReportInput);
+
+  /** Adds the cohorts or removes them. */
+  function changeCohorts(
+    { job: name, cohorts: given }: api.AddCohortsMutationVariables,
+    isAdding: boolean,
+  ): api.AddCohortsMutation['addCohorts'] {
+    const cohorts = new Set(cohortsOf(name));
+    const changed = [...new Set([given].flat())].filter((each) => cohorts.has(each) !== isAdding);
+    for (const cohort of changed) cohorts[isAdding ? 'add' : 'delete'](cohort);
+    if (cohorts.size === 0) {
+      throw new LedgerRefusedError('BAD_USER_INPUT', `"${name}" would have no cohort left.`);
+    }
+    const job = mockState.define({ name });
+    if (changed.length > 0) job.replace({ ...job.definition, name, cohorts: [...cohorts] });
+    return { version: job.version, cohortCount: cohorts.size, changed };
+  }
 
   return {
     StartRun({ input }: Input<api.StartRunInput>) {
@@ -126,6 +142,14 @@ export function createOperationHandlers(
       const { version, contested } = mockState.define(input);
       return { defineJob: { version, contested, cohorts: cohortsOf(input.name) } };
     },
+
+    AddCohorts: (variables: api.AddCohortsMutationVariables): api.AddCohortsMutation => ({
+      addCohorts: changeCohorts(variables, true),
+    }),
+
+    RemoveCohorts: (variables: api.RemoveCohortsMutationVariables): api.RemoveCohortsMutation => ({
+      removeCohorts: changeCohorts(variables, false),
+    }),
 
     LastDefined({ name }: { name: string }): api.LastDefinedQuery {
       const createdAt = mockState.jobs.get(name)?.changedAt.toISOString();

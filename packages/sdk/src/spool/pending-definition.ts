@@ -76,6 +76,6 @@ export function warnOfUnlistedCohorts(
     connection.warn,
     `${job}: The ledger still expects cohorts that \`cohorts\` does not list: ` +
       `${unlisted.slice(0, 5).join(', ')}${more}. An inline definition never removes a cohort. ` +
-      'To remove one, use `defineJob` or `runledger apply`.',
+      'To remove one, use `removeCohorts` or `runledger cohorts remove`.',
   );
 }

@@ -211,7 +211,7 @@ function checkRandomRequest(ledgers: Ledgers, { below, pick }: SeededRandom, run
     other((context) => resumeCohort(context, command)),
     other((context) => checkIn(context, { unreachableFor: hours * HOUR })),
     other((context) =>
-      defineJob(context, { name: job, revision, grace: hours * HOUR, reason: 'Tuning.' }, false),
+      defineJob(context, { name: job, revision, grace: hours * HOUR, reason: 'Tuning.' }, {}),
     ),
   ])();
 }
@@ -326,7 +326,7 @@ describeLedger('a ledger that rolls up and prunes', (open) => {
       const checkAccepted = (send: Send) => check(ledgers, { send });
       for (const [name, fields] of Object.entries(JOBS)) {
         const job = { name, cohorts: COHORTS, experiment: name, ...fields };
-        await checkAccepted((context) => defineJob(context, job, false));
+        await checkAccepted((context) => defineJob(context, job, {}));
       }
 
       for (let step = 0; step < STEPS; step++) {

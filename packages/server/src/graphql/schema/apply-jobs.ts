@@ -8,7 +8,7 @@ import { MAX_COHORTS, MAX_PAGE_SIZE } from '../../domain/shared/limits.ts';
 import { applyJobs, type BatchResult } from '../../ledger/jobs/apply-jobs.ts';
 import { previewWindows } from '../../ledger/jobs/preview-windows.ts';
 import { builder, describedEnum } from './builder.ts';
-import { JobInput } from './definition.ts';
+import { JobInput, KEEP_ADDED_COHORTS } from './definition.ts';
 import { JobVersionRef } from './refs.ts';
 
 const ChangeKindEnum = describedEnum<ChangeKind>('JobChangeKind', 'What a batch does to a job.', {
@@ -95,9 +95,7 @@ const ApplyJobsInput = builder.inputType('ApplyJobsInput', {
       description: 'Names of jobs to remove, as with `removeJob`. Role: ADMIN.',
     }),
     reason: t.string({ description: 'The reason for every item that has none of its own.' }),
-    keepAddedCohorts: t.boolean({
-      description: 'Keep the cohorts that `addCohorts` added, even if a definition omits them.',
-    }),
+    keepAddedCohorts: t.boolean({ description: KEEP_ADDED_COHORTS }),
     dryRun: t.boolean({ description: 'Run every check, but write nothing.' }),
   }),
 });

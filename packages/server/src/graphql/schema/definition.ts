@@ -39,6 +39,9 @@ const DESCRIPTIONS = {
   minDuration: 'An incident opens if a run succeeds in less time than this. Below `grace`.',
 };
 
+export const KEEP_ADDED_COHORTS =
+  'Keep the cohorts that `addCohorts` added, even if `cohorts` leaves them out.';
+
 export const JobInput = builder.inputType('JobInput', {
   description:
     'Creates or changes a job. A field that is left out keeps its value, and null clears it.',

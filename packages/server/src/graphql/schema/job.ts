@@ -12,7 +12,7 @@ import {
 } from '../../ledger/jobs/read-jobs.ts';
 import { removeJob } from '../../ledger/jobs/remove-job.ts';
 import { builder } from './builder.ts';
-import { definitionFields, JobInput } from './definition.ts';
+import { definitionFields, JobInput, KEEP_ADDED_COHORTS } from './definition.ts';
 import { connectionOf, pageArgs } from './pages.ts';
 import { JobConnection, JobRef, JobVersionRef } from './refs.ts';
 
@@ -141,8 +141,13 @@ builder.mutationFields((t) => ({
           'Marks the definition as sent with a report. It then changes an existing job only if ' +
           'that job was last defined inline, and it adds cohorts but removes none.',
       }),
+      keepAddedCohorts: t.arg.boolean({ description: KEEP_ADDED_COHORTS }),
     },
-    resolve: (_, { input, inline }, context) => defineJob(context, input, inline ?? false),
+    resolve: (_, { input, inline, keepAddedCohorts }, context) =>
+      defineJob(context, input, {
+        inline: inline ?? false,
+        keepAddedCohorts: keepAddedCohorts ?? false,
+      }),
   }),
   removeJob: t.field({
     type: JobRef,

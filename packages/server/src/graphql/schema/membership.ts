@@ -1,7 +1,7 @@
 import type { Job } from '../../domain/jobs/job.ts';
 import { MAX_COHORTS } from '../../domain/shared/limits.ts';
 import { addCohorts, type ChangedJob, removeCohorts } from '../../ledger/jobs/change-cohorts.ts';
-import { readMembershipChange } from '../../ledger/jobs/read-cohorts.ts';
+import { readHasCohort, readMembershipChange } from '../../ledger/jobs/read-cohorts.ts';
 import { builder } from './builder.ts';
 import { JobRef, JobVersionRef } from './refs.ts';
 
@@ -18,15 +18,21 @@ builder.objectFields(JobVersionRef, (t) => ({
   }),
 }));
 
-builder.objectField(JobRef, 'changedCohorts', (t) =>
-  t.stringList({
+builder.objectFields(JobRef, (t) => ({
+  hasCohort: t.boolean({
+    description: 'Whether `cohorts` contains a name.',
+    args: { name: t.arg.string({ required: true, description: "The cohort's name." }) },
+    extensions: { cost: 10 },
+    resolve: (job, { name }, context) => readHasCohort(context, job, name),
+  }),
+  changedCohorts: t.stringList({
     nullable: true,
     description:
       'In the result of `addCohorts` or `removeCohorts`, the cohorts that this call added or ' +
       'removed. Null anywhere else.',
     resolve: (job: Job | ChangedJob) => ('changedCohorts' in job ? job.changedCohorts : null),
   }),
-);
+}));
 
 builder.mutationFields((t) => {
   const args = {

@@ -28,7 +28,7 @@ import { requireJob } from '../shared/find-job.ts';
 import { authorizeLoosening, authorizeNewVersion } from './authorize-loosening.ts';
 import { checkControl } from './check-control.ts';
 import { DependencyCheck, requireCoveredUpstream } from './check-dependencies.ts';
-import { type CohortEdit, replacingAll, replacingListed } from './cohort-edits.ts';
+import { type CohortEdit, replacing } from './cohort-edits.ts';
 import {
   applyDefinitions,
   changesNothing,
@@ -107,7 +107,7 @@ export async function applyJobs(
   const reason = optional(batch.reason, parseReason);
   const requests = await parseRequests(parseChecks, caller, batch, reason);
   if (parseChecks.refusedResult) return parseChecks.refusedResult;
-  const editCohorts = batch.keepAddedCohorts ? replacingListed : replacingAll;
+  const editCohorts = replacing(batch);
 
   return ledger.write(async (tx) => {
     const checks = new RefusalCollector();

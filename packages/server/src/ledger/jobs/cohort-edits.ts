@@ -29,14 +29,14 @@ export const removing: CohortEdit = async (db, newest, cohorts) => ({
   removed: await cohortsAmong(db, newest, cohorts),
 });
 
-export const replacingAll: CohortEdit = async (db, newest, cohorts) =>
+const replacingAll: CohortEdit = async (db, newest, cohorts) =>
   changeBetween(await cohortsOf(db, newest), orDefault(cohorts));
 
 /**
  * Keeps the cohorts that came from `addCohorts`. If there are any, an empty list does not bring the
  * default cohort back, because no worker would run it.
  */
-export const replacingListed: CohortEdit = async (db, newest, cohorts) => {
+const replacingListed: CohortEdit = async (db, newest, cohorts) => {
   const open = await openMemberships(db, newest.job);
   const unlisted = open.flatMap(({ cohort, listed }) => (listed ? [] : cohort));
   const wanted =
@@ -45,3 +45,6 @@ export const replacingListed: CohortEdit = async (db, newest, cohorts) => {
       : orDefault(cohorts);
   return changeBetween(await cohortsOf(db, newest), [...wanted, ...unlisted]);
 };
+
+export const replacing = (options: { readonly keepAddedCohorts?: boolean | null }): CohortEdit =>
+  options.keepAddedCohorts ? replacingListed : replacingAll;

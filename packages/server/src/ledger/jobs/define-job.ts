@@ -41,13 +41,7 @@ import {
   keepingHiddenUpstream,
   requireCoveredUpstream,
 } from './check-dependencies.ts';
-import {
-  adding,
-  type CohortEdit,
-  orDefault,
-  replacingAll,
-  replacingListed,
-} from './cohort-edits.ts';
+import { adding, type CohortEdit, orDefault, replacing } from './cohort-edits.ts';
 import { clearPendingFreezes, removeCohortsFromJobs } from './remove-cohorts.ts';
 import { saveMembers, saveMemberships } from './save-cohorts.ts';
 import { updateFutureRunsFor } from './update-future-runs.ts';
@@ -55,6 +49,11 @@ import { updateFutureRunsFor } from './update-future-runs.ts';
 export interface JobInput extends DefinitionInput {
   readonly name: string;
   readonly reason?: string | null;
+}
+
+interface DefineOptions {
+  readonly inline?: boolean;
+  readonly keepAddedCohorts?: boolean;
 }
 
 export interface DefinitionRequest {
@@ -75,7 +74,7 @@ interface Source {
 export function defineJob(
   { ledger, caller }: CallerContext,
   input: JobInput,
-  inline: boolean,
+  { inline = false, keepAddedCohorts = false }: DefineOptions,
 ): Promise<Job> {
   requireRole(caller, 'WORKER');
   const name = parseJobInScope(caller, input.name, 'name');
@@ -83,7 +82,9 @@ export function defineJob(
   requireCoveredUpstream(caller, changes);
   const reason = optional(input.reason, parseReason);
   const load = async (tx: Transaction): Promise<PendingDefinition> => {
-    const editCohorts = inline ? inlineEdit(await tx.get(jobs, { name })) : replacingAll;
+    const editCohorts = inline
+      ? inlineEdit(await tx.get(jobs, { name }))
+      : replacing({ keepAddedCohorts });
     return prepareDefinition(tx, caller, { name, changes, editCohorts, reason });
   };
 
@@ -110,7 +111,7 @@ export function defineJob(
 
 /** An old replica may not know a new cohort, so an inline definition removes none from a current job. */
 const inlineEdit = (job: Job | undefined): CohortEdit =>
-  job?.removedAt === null ? adding : replacingListed;
+  job?.removedAt === null ? adding : replacing({ keepAddedCohorts: true });
 
 export async function prepareDefinition(
   tx: Transaction,

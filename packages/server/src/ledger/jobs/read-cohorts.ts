@@ -1,10 +1,17 @@
-// These also read a version that a batch proposes, which after a dry run is not stored.
-import type { JobVersion } from '../../domain/jobs/job.ts';
+import type { Job, JobVersion } from '../../domain/jobs/job.ts';
 import type { ProposedVersion } from '../../domain/jobs/job-change.ts';
 import { type MembershipChange, withChange } from '../../domain/jobs/membership.ts';
+import { parseName } from '../../domain/shared/limits.ts';
 import type { CallerContext } from '../ledger.ts';
-import { cohortsOf, membershipChangeOf } from '../shared/job-cohorts.ts';
+import { cohortsOf, jobHasCohort, membershipChangeOf } from '../shared/job-cohorts.ts';
 
+export const readHasCohort = (
+  { ledger }: CallerContext,
+  job: Job,
+  name: string,
+): Promise<boolean> => jobHasCohort(ledger.db, job, parseName('name', name));
+
+/** A version that a batch proposes is not stored after a dry run, so its predecessor is read. */
 export async function readCohorts(
   { ledger: { db } }: CallerContext,
   jobVersion: JobVersion | ProposedVersion,

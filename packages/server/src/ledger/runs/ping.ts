@@ -105,7 +105,7 @@ export async function ping(context: CallerContext, sent: Ping): Promise<boolean>
   const created = await defineJob(
     { ...context, caller: { ...context.caller, role: 'WORKER' } },
     definition,
-    true,
+    { inline: true },
   );
   await recordPing(context, target, sent);
   return created.version === 1;
