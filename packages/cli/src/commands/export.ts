@@ -4,9 +4,10 @@ import { request } from '../api.ts';
 import { formatExamples } from '../client-command.ts';
 import { messageOf } from '../failure.ts';
 import {
-  ExportDocument,
-  type ExportQuery,
-  type RunDetailsFragment,
+  type CsvRunFragment,
+  ExportCsvDocument,
+  type ExportCsvQuery,
+  ExportJsonDocument,
   type RunFilter,
 } from '../generated/graphql.ts';
 import {
@@ -40,22 +41,24 @@ interface Options extends Selection {
  */
 async function* readRuns(
   filter: RunFilter,
-  { after: start, timeout }: Options,
+  { format, after: start, timeout }: Options,
   stop: AbortSignal,
-): AsyncGenerator<RunDetailsFragment & { cursor: string }> {
+): AsyncGenerator<CsvRunFragment & { cursor: string }> {
+  const document: typeof ExportCsvDocument =
+    format === 'csv' ? ExportCsvDocument : ExportJsonDocument;
   const done = new AbortController();
   const signal = AbortSignal.any([stop, done.signal]);
   let after: string | null | undefined = start;
-  let prefetched: Promise<ExportQuery | undefined> | undefined;
+  let prefetched: Promise<ExportCsvQuery | undefined> | undefined;
   try {
     for (;;) {
-      const { page }: ExportQuery =
+      const { page }: ExportCsvQuery =
         (await prefetched) ??
-        (await request(ExportDocument, { filter, after }, { retry: true, timeout, signal }));
+        (await request(document, { filter, after }, { retry: true, timeout, signal }));
       after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;
       // If this fails, it is repeated with retries when the page is needed.
       prefetched = after
-        ? request(ExportDocument, { filter, after }, { timeout, signal }).catch(() => undefined)
+        ? request(document, { filter, after }, { timeout, signal }).catch(() => undefined)
         : undefined;
       // Writes to a file or a pipe may never yield to the event loop, which has to send the request.
       await setImmediate();

@@ -2,8 +2,12 @@
 import type { RunRowFragment as Run } from '../generated/graphql.ts';
 import { formatCounts, pluralise } from './numbers.ts';
 
-export const countAttempts = ({ attempts }: Run, kind: 'elsewhere' | 'cancelled'): number =>
-  attempts.filter((attempt) => attempt[kind]).length;
+type Unused = 'elsewhere' | 'cancelled';
+
+export const countAttempts = (
+  { attempts }: { attempts: Record<Unused, boolean>[] },
+  kind: Unused,
+): number => attempts.filter((attempt) => attempt[kind]).length;
 
 /** Whether work committed with counts below the minimum, which makes the ledger refuse a repeat. */
 export const isIncomplete = ({ state, attempts }: Pick<Run, 'state' | 'attempts'>): boolean =>

@@ -1,10 +1,10 @@
 import { type Options, stringify } from 'csv-stringify/sync';
-import type { RunDetailsFragment } from '../generated/graphql.ts';
+import type { CsvRunFragment } from '../generated/graphql.ts';
 import type { Received } from '../review/received.ts';
 import { countAttempts } from './attempts.ts';
 import { msBetween } from './numbers.ts';
 
-type Row = RunDetailsFragment & Partial<Received> & { cursor: string };
+type Row = CsvRunFragment & Partial<Received> & { cursor: string };
 type Columns = Record<string, (run: Row) => Cell>;
 type Cell = string | number | boolean | Date | null | undefined;
 

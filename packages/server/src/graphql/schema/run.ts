@@ -130,8 +130,8 @@ RunRef.implement({
       type: AttemptRef,
       nullable: true,
       description: 'The newest attempt that followed its last success, and failed or is uncertain.',
-      resolve: async (run, _, context) =>
-        run.attemptCount > 1 ? failureAfterSuccess(await readAttempts(context, run)) : null,
+      resolve: (run, _, context) =>
+        run.attemptCount > 1 ? readAttempts(context, run).then(failureAfterSuccess) : null,
     }),
     decision: t.field({
       type: DecisionRef,

@@ -40,10 +40,11 @@ export async function runOf({ ledger }: CallerContext, id: string): Promise<Run>
 export const readAttempts = ({ ledger }: CallerContext, run: Run): Promise<readonly Attempt[]> =>
   attemptsOf(ledger.db, run);
 
-export const readDecision = async (
+/** Most runs have none, and a long list is faster without a promise for each of those. */
+export const readDecision = (
   { ledger }: CallerContext,
   run: Run,
-): Promise<Decision | undefined> =>
+): Promise<Decision | undefined> | undefined =>
   run.decided ? ledger.db.get(decisions, { runId: run.id }) : undefined;
 
 export const readDecisionContexts = async (
