@@ -34,7 +34,7 @@ function compile(path) {
     jsc: {
       parser: { syntax: 'typescript' },
       target: 'es2022',
-      experimental: { keepImportAttributes: true },
+      experimental: { keepImportAssertions: true },
     },
   });
   return code;

@@ -10,9 +10,6 @@ const inherited = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !name.startsWith('RUNLEDGER_')),
 );
 
-/** Optimising Node's own WebAssembly takes a fifth of the CPU of a command that ends at once. */
-const QUICK_START = '--liftoff-only';
-
 /** Settings that load a file of `programs/` into a process before its own code. */
 export const preloading = (name: string) => ({
   NODE_OPTIONS: `--import=${new URL(`../programs/${name}`, import.meta.url).href}`,
@@ -37,7 +34,7 @@ export function launch(
   registerCleanUp = afterTest,
 ) {
   const program = fileURLToPath(new URL(`../../../${path}`, import.meta.url));
-  const child = spawn(process.execPath, [QUICK_START, program, ...args], {
+  const child = spawn(process.execPath, [program, ...args], {
     env: { ...inherited, ...settings },
     stdio: ['ignore', 'pipe', 'pipe'],
     detached: true,
