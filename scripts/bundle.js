@@ -27,7 +27,17 @@ export async function bundle(entryPoint, options) {
     ...options,
     metafile: true,
   });
+  for (const file of Object.keys(metafile.outputs)) escapeNonAscii(file);
   writeLicences(Object.keys(metafile.inputs));
+}
+
+/**
+ * V8 keeps a module's source in memory, at twice the size if any character needs two bytes. esbuild
+ * leaves such characters in comments and regular expressions.
+ */
+function escapeNonAscii(file) {
+  const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escape));
 }
 
 /** Lists the version and the licence of each package that was inlined. */
