@@ -1,5 +1,5 @@
 import type { JobVersion } from '../jobs/job.ts';
-import { type Attempt, statusOf } from './attempt.ts';
+import type { Attempt } from './attempt.ts';
 import { deriveRun } from './derive-run.ts';
 import type { Run } from './run.ts';
 
@@ -22,11 +22,30 @@ export const nextAttempt = (
   { run, attempts }: Evidence,
   given: Pick<Attempt, 'key' | 'guarded' | 'startedAt' | 'recordedAt'> & Partial<Attempt>,
 ): Attempt => ({
-  ...{ runId: run.id, number: attempts.length + 1, job: run.job },
-  ...statusOf('RUNNING'),
-  ...{ idempotent: false, revision: null, snapshot: null, finishedAt: null, counts: null },
-  ...{ lease: 0, leaseExpiresAt: null, renewals: 0, resolution: null, changes: null },
-  ...{ renewedAt: null, halted: false, hasTimes: false, windowPickedAt: null, fallback: false },
+  runId: run.id,
+  number: attempts.length + 1,
+  job: run.job,
+  state: 'RUNNING',
+  errorCode: null,
+  skipCode: null,
+  willRetry: false,
+  incomplete: false,
+  unused: null,
+  idempotent: false,
+  revision: null,
+  snapshot: null,
+  finishedAt: null,
+  counts: null,
+  lease: 0,
+  leaseExpiresAt: null,
+  renewals: 0,
+  resolution: null,
+  changes: null,
+  renewedAt: null,
+  halted: false,
+  hasTimes: false,
+  windowPickedAt: null,
+  fallback: false,
   ...given,
 });
 

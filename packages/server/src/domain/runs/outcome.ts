@@ -88,26 +88,27 @@ export function applyOutcome(evidence: Evidence, sent: OutcomeReport): Evidence 
   if (workerHasReported(attempt, status)) return evidence;
 
   const at = Math.max(sent.finishedAt, attempt.startedAt ?? 0);
-  const stated = {
-    recordedAt,
-    hasTimes: sent.hasTimes,
-    revision: attempt.revision ?? sent.revision,
-    snapshot: attempt.snapshot ?? sent.snapshot,
-  };
   // The counts of the worker's commit replace those of a resolution, or of its own earlier timeout.
   const isFirstCommit = hasCommitted(status) && !workerHasCommitted(attempt);
   const result =
     rankOf(status) > currentRankOf(attempt)
-      ? { ...status, finishedAt: at, leaseExpiresAt: null, counts: counts ?? attempt.counts }
+      ? { finishedAt: at, leaseExpiresAt: null, counts: counts ?? attempt.counts, ...status }
       : {
           counts: isFirstCommit ? (counts ?? attempt.counts) : (attempt.counts ?? counts),
           // A resolution may only have assumed the time of the success that the worker now reports.
           ...(status.state === 'SUCCEEDED' && { finishedAt: Math.min(at, endedAt(attempt)) }),
         };
+  const fields = {
+    recordedAt,
+    hasTimes: sent.hasTimes,
+    revision: attempt.revision ?? sent.revision,
+    snapshot: attempt.snapshot ?? sent.snapshot,
+    ...result,
+  };
   const { state, errorCode } = status;
   return withAttempt(
     evidence,
-    recordChange(attempt, { state, errorCode, at, source: 'WORKER' }, { ...stated, ...result }),
+    recordChange(attempt, { state, errorCode, at, source: 'WORKER' }, fields),
   );
 }
 

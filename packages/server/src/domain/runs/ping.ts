@@ -1,6 +1,6 @@
 import type { Instant } from '../shared/instant.ts';
 import { workerHasReported } from './attempt-history.ts';
-import { type Attempt, statusOf } from './attempt.ts';
+import { type Attempt, type AttemptStatus, statusOf } from './attempt.ts';
 import { attemptWithKey, type Evidence, nextAttempt, withAttempt } from './evidence.ts';
 import { applyOutcome, type OutcomeReport } from './outcome.ts';
 import { hasRoomToStart } from './start.ts';
@@ -52,7 +52,7 @@ function applyStart(evidence: Evidence, { key, at, revision, snapshot }: PingRep
   return withAttempt(
     evidence,
     nextAttempt(evidence, {
-      ...{ key, revision, snapshot, guarded: false, startedAt: at, recordedAt: at },
+      key, revision, snapshot, guarded: false, startedAt: at, recordedAt: at,
       ...(run.state === 'SUCCEEDED' && { lease: grace, leaseExpiresAt: at + grace }),
     }),
   );
@@ -60,24 +60,32 @@ function applyStart(evidence: Evidence, { key, at, revision, snapshot }: PingRep
 
 /** Applies a ping to a run. A ping cannot stop its job, so it is never guarded. */
 export function applyPing(evidence: Evidence, ping: PingReport): Evidence {
-  const { signal, at, ...stated } = ping;
-  const report = {
-    ...stated,
-    ...{ guarded: false, hasTimes: false, startedAt: null, finishedAt: at, recordedAt: at },
-  };
+  const { signal, at, revision, snapshot, counts } = ping;
+  const finish = (key: string, status: AttemptStatus): Evidence =>
+    applyOutcome(evidence, {
+      key,
+      status,
+      revision,
+      snapshot,
+      counts,
+      guarded: false,
+      hasTimes: false,
+      startedAt: null,
+      finishedAt: at,
+      recordedAt: at,
+    });
 
   switch (signal.kind) {
     case 'START':
       return applyStart(evidence, ping);
     case 'SUCCESS':
-      return applyOutcome(evidence, { ...report, status: statusOf('SUCCEEDED') });
+      return finish(ping.key, statusOf('SUCCEEDED'));
     case 'FAILURE': {
       const status = statusOf('FAILED', { errorCode: signal.errorCode });
       const attempt = attemptWithKey(evidence, ping.key);
       // A script that fails after its success ping reports new trouble, even under the same run id.
       const isNew = attempt?.state === 'SUCCEEDED' && !workerHasReported(attempt, status);
-      const key = isNew ? `${ping.key}-after-success` : ping.key;
-      return applyOutcome(evidence, { ...report, key, status });
+      return finish(isNew ? `${ping.key}-after-success` : ping.key, status);
     }
     case 'LOG':
       return evidence;

@@ -25,11 +25,12 @@ export function endAttempt(
     counts: input.counts ?? null,
     fallback: input.fallback ?? false,
   };
-  return handleReport(context, { ...input, isSuccess: status.state === 'SUCCEEDED' }, (report) => {
+  const isSuccess = status.state === 'SUCCEEDED';
+  return handleReport(context, { isSuccess, ...input }, (report) => {
     const { key, startedAt, receivedAt } = report;
     return report.save(
       applyOutcome(report.evidence, {
-        ...{ key, status, startedAt, ...stated },
+        key, status, startedAt, ...stated,
         finishedAt: report.finishedAt ?? receivedAt,
         recordedAt: receivedAt,
         guarded: report.inExperiment,

@@ -83,7 +83,7 @@ export function startRun(context: CallerContext, input: StartRunInput): Promise<
     const { key, halted } = report;
     const job = await tx.require(jobs, { name: report.evidence.run.job });
     const request = {
-      ...{ key, halted, revision, snapshot },
+      key, halted, revision, snapshot,
       guarded: report.inExperiment || !input.plain,
       idempotent: input.idempotent ?? false,
       hasFallback: input.hasFallback ?? false,
@@ -106,6 +106,6 @@ export function startRun(context: CallerContext, input: StartRunInput): Promise<
       if (timeStoppedMessage) throw new Refusal('UNAVAILABLE', timeStoppedMessage);
     }
     const run = await report.save(evidence);
-    return result.attempt ? { ...result, run } : recordRefusal(tx, { ...result, run }, actor);
+    return result.attempt ? { run, ...result } : recordRefusal(tx, { run, ...result }, actor);
   });
 }
