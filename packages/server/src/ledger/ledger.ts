@@ -22,7 +22,7 @@ export interface CallerContext {
 }
 
 /** `receivedAt` is when the request joined the write queue. Deadlines are checked against it. */
-type WriteStep<Result> = (tx: Transaction, receivedAt: Instant) => Promise<Result>;
+export type WriteStep<Result> = (tx: Transaction, receivedAt: Instant) => Promise<Result>;
 
 export class Ledger {
   readonly db: Reader;

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { badInput } from './refusal.ts';
 
@@ -22,7 +23,13 @@ export function parseInstant(text: string): Instant {
   return instant;
 }
 
-export const iso = (instant: Instant): string => new Date(instant).toISOString();
+const isoTexts = new LRUCache<Instant, string>({
+  max: 2000,
+  memoMethod: (instant) => new Date(instant).toISOString(),
+});
+
+/** Cached, because every run id contains one. */
+export const iso = (instant: Instant): string => isoTexts.memo(instant);
 
 /** The earliest of the instants, ignoring null and undefined. Null if there are none. */
 export function earliest(...instants: (Instant | null | undefined)[]): Instant | null {

@@ -61,7 +61,7 @@ async function loadCohort(
   const { found, listedFrom } = await readUnlisted(tx, jobVersion, member, at);
   const known = [...found, ...(saved ? [saved.run] : [])].map(({ window }) => window);
 
-  const load = async (window: Instant): Promise<Evidence[]> => {
+  const load = async (window: Instant): Promise<Evidence | undefined> => {
     const own = window === saved?.run.window ? saved : undefined;
     let run = own?.run ?? (await tx.get(runs, { id: runId({ job, cohort, window }) }));
     if (due.includes(window)) {
@@ -69,13 +69,13 @@ async function loadCohort(
       run = withExcuse({ ...run, early: false }, run.excuse);
     }
     // A listed run may have been pruned.
-    return run ? [{ ...(own ?? (await evidenceOf(tx, run))), run }] : [];
+    return run && (own ? { ...own, run } : evidenceOf(tx, run));
   };
   const windows = [...new Set([...member.openWindows, ...due, ...known])].sort((a, b) => b - a);
   return {
     jobVersion,
     member: { ...member, nextWindow, listedFrom },
-    runs: (await Promise.all(windows.map(load))).flat(),
+    runs: (await Promise.all(windows.map(load))).filter((each) => each !== undefined),
     rolledBackAt: haltsOf(holds).map(({ startedAt }) => startedAt),
   };
 }

@@ -18,6 +18,7 @@ import { plannerOf } from '../planning/choose-planner.ts';
 import { UnknownName } from '../shared/suggest-names.ts';
 import { prepareReport } from './handle-report.ts';
 import { parseTarget, type RunKeyInput, type RunTarget } from './locate-run.ts';
+import { prefetchFor } from './prefetch-report.ts';
 
 const HOUR_MS = 60 * 60_000;
 
@@ -68,21 +69,20 @@ function recordPing(
       ? UNNAMED_PING_PREFIX + randomUUID()
       : `ping-${hashOf(`${rid} ${target.cohort ?? ''}`)}`;
   const isFinish = signal.kind === 'SUCCESS' || signal.kind === 'FAILURE';
-  const prepare = (tx: Transaction, at: Instant, key = ownKey): ReturnType<typeof prepareReport> =>
-    prepareReport(tx, caller, { target, key, isSuccess: signal.kind === 'SUCCESS' }, at);
+  const own = { target, key: ownKey, isSuccess: signal.kind === 'SUCCESS' };
 
   const apply = async (tx: Transaction, at: Instant): Promise<void> => {
-    let report = await prepare(tx, at);
+    let report = await prepareReport(tx, caller, own, at);
     const startKey =
       isFinish && rid === null && (await findUnfinishedStartKey(tx, target, report.evidence, at));
-    if (startKey) report = await prepare(tx, at, startKey);
+    if (startKey) report = await prepareReport(tx, caller, { ...own, key: startKey }, at);
 
     const evidence = applyPing(report.evidence, { signal, key: report.key, at, ...stated });
     if (evidence === report.evidence) return;
     await report.save(evidence);
     if (signal.kind === 'START' && rid === null) await noteStartPing(tx, target.job);
   };
-  return ledger.write(apply, prepare, caller.jobs);
+  return ledger.write(apply, prefetchFor(ledger, own), caller.jobs);
 }
 
 /** Resolves to whether the ping created its job. A ping never restores a removed job. */

@@ -44,6 +44,15 @@ export function groupBy<Item, Key = string>(
   return groups;
 }
 
+export function requireRow<Row extends object>(
+  table: Table<Row>,
+  match: Partial<Row>,
+  row: Row | undefined,
+): Row {
+  if (!row) throw new Error(`${table.name} has no row for ${JSON.stringify(match)}.`);
+  return row;
+}
+
 /** Job versions are cached, because they never change. */
 export type JobVersionCache = LRUCache<string, JobVersion>;
 
@@ -80,9 +89,7 @@ export class Reader {
 
   /** Like `get`, for a row that a foreign key guarantees to exist. */
   async require<Row extends object>(table: Table<Row>, match: Partial<Row>): Promise<Row> {
-    const row = await this.get(table, match);
-    if (!row) throw new Error(`${table.name} has no row for ${JSON.stringify(match)}.`);
-    return row;
+    return requireRow(table, match, await this.get(table, match));
   }
 
   async jobVersion(job: string, version: number): Promise<JobVersion> {

@@ -13,9 +13,13 @@ interface Entry<Row> {
   loaded: boolean | Promise<void>;
 }
 
+/** One level for each column, which is faster than building a key from their values. */
+type Level<Row> = Map<unknown, Level<Row> | Entry<Row>>;
+
 interface Index<Row> {
   readonly columns: readonly (keyof Row)[];
-  readonly entries: Map<RowKey, Entry<Row>>;
+  readonly root: Level<Row>;
+  size: number;
 }
 
 export type Load<Row> = (match: Partial<Row>) => Promise<readonly Row[]>;
@@ -30,7 +34,7 @@ export class TableCache<Row extends object> {
 
   /** The number of rows and look-ups that it holds. */
   get size(): number {
-    return this.indexes.reduce((sum, { entries }) => sum + entries.size, this.slots.size);
+    return this.indexes.reduce((sum, { size }) => sum + size, this.slots.size);
   }
 
   /** In the order in which they were first put, which is the order that constraints expect. */
@@ -93,7 +97,7 @@ export class TableCache<Row extends object> {
       if (index.columns.length === columns.length && index.columns.every((each) => each in match))
         return index;
     }
-    const index: Index<Row> = { columns, entries: new Map() };
+    const index: Index<Row> = { columns, root: new Map(), size: 0 };
     for (const slot of this.unsent) entryOf(index, slot.row).slots.push(slot);
     this.indexes.push(index);
     return index;
@@ -105,11 +109,20 @@ const rowsOf = <Row>({ slots }: Entry<Row>): Row[] => slots.map(({ row }) => row
 const isEqualIn = <Row>(columns: readonly (keyof Row)[], a: Row, b: Partial<Row>): boolean =>
   columns.every((column) => (a[column] ?? null) === (b[column] ?? null));
 
-function entryOf<Row>({ columns, entries }: Index<Row>, values: Partial<Row>): Entry<Row> {
-  const key = keyOf(columns, values);
-  let entry = entries.get(key);
-  if (!entry) entries.set(key, (entry = { slots: [], loaded: false }));
-  return entry;
+function entryOf<Row>(index: Index<Row>, values: Partial<Row>): Entry<Row> {
+  const { columns } = index;
+  let level = index.root;
+  for (let depth = 0; ; depth++) {
+    const value = values[columns[depth] as keyof Row] ?? null;
+    const isLast = depth >= columns.length - 1;
+    let next = level.get(value);
+    if (!next) {
+      level.set(value, (next = isLast ? { slots: [], loaded: false } : new Map()));
+      if (isLast) index.size++;
+    }
+    if (isLast) return next as Entry<Row>;
+    level = next as Level<Row>;
+  }
 }
 
 function removeFrom<Item>(items: Item[], item: Item): void {

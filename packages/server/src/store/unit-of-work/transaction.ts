@@ -6,7 +6,7 @@ import type { Instant } from '../../domain/shared/instant.ts';
 import type { Statement } from '../dialects/bulk-sql.ts';
 import { events, type Head, head, jobVersions, type Table, TABLES } from '../tables/index.ts';
 import { changesContext, Footprint } from './footprint.ts';
-import { type JobVersionCache, Reader, ROWS_PER_STATEMENT } from './reader.ts';
+import { type JobVersionCache, Reader, requireRow, ROWS_PER_STATEMENT } from './reader.ts';
 import type { RowCache } from './row-cache.ts';
 import type { Statements } from './statements.ts';
 
@@ -59,6 +59,7 @@ export class Transaction extends Reader {
   private isPrefetching = false;
   private time: Instant;
   private hasGoneBack = false;
+  private lastVersion: { job: string; version: number; found: Promise<JobVersion> } | undefined;
 
   constructor(
     statements: Statements,
@@ -94,11 +95,13 @@ export class Transaction extends Reader {
     this.updateHead({ heartbeatAt: to });
   }
 
-  /** A clock correction changes when versions were created, so it does not use the shared cache. */
+  /** A report asks for the same version a dozen times in a row, so the last answer is kept. */
   override jobVersion(job: string, version: number): Promise<JobVersion> {
-    return this.hasGoneBack
-      ? this.require(jobVersions, { job, version })
-      : super.jobVersion(job, version);
+    // A clock correction changes when versions were created, so it does not use the caches.
+    if (this.hasGoneBack) return this.require(jobVersions, { job, version });
+    if (this.lastVersion?.job !== job || this.lastVersion.version !== version)
+      this.lastVersion = { job, version, found: super.jobVersion(job, version) };
+    return this.lastVersion.found;
   }
 
   get head(): Head {
@@ -168,12 +171,19 @@ export class Transaction extends Reader {
     return Promise.resolve(this.lookUpCached(table, match));
   }
 
-  override async get<Row extends object>(
+  override get<Row extends object>(
     table: Table<Row>,
     match: Partial<Row>,
   ): Promise<Row | undefined> {
     const rows = this.lookUpCached(table, match);
-    return (Array.isArray(rows) ? rows : await rows)[0];
+    return Array.isArray(rows) ? Promise.resolve(rows[0]) : rows.then(([first]) => first);
+  }
+
+  override require<Row extends object>(table: Table<Row>, match: Partial<Row>): Promise<Row> {
+    const rows = this.lookUpCached(table, match);
+    return Array.isArray(rows)
+      ? Promise.resolve(requireRow(table, match, rows[0]))
+      : rows.then(([first]) => requireRow(table, match, first));
   }
 
   /**
