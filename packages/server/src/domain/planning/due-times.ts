@@ -19,7 +19,12 @@ export function memberFrom(jobVersion: JobVersion, cohort: string, existing?: Me
   const { job, createdAt } = jobVersion;
   const { addedAt = createdAt, succeededAt = null } = existing?.removedAt === null ? existing : {};
   return {
-    job, cohort, addedAt, succeededAt, removedAt: null, openWindows: [],
+    job,
+    cohort,
+    addedAt,
+    succeededAt,
+    removedAt: null,
+    openWindows: [],
     nextWindow: isWithin(jobVersion) ? createdAt + jobVersion.schedule.within : null,
     listedFrom: existing ? null : 0,
   };

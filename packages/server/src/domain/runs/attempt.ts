@@ -77,8 +77,12 @@ export interface Resolution {
 }
 
 export const statusOf = (state: AttemptState, details?: Partial<AttemptStatus>): AttemptStatus => ({
-  state, errorCode: null, skipCode: null,
-  willRetry: false, incomplete: false, unused: null,
+  state,
+  errorCode: null,
+  skipCode: null,
+  willRetry: false,
+  incomplete: false,
+  unused: null,
   ...details,
 });
 

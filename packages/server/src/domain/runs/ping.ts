@@ -52,7 +52,12 @@ function applyStart(evidence: Evidence, { key, at, revision, snapshot }: PingRep
   return withAttempt(
     evidence,
     nextAttempt(evidence, {
-      key, revision, snapshot, guarded: false, startedAt: at, recordedAt: at,
+      key,
+      revision,
+      snapshot,
+      guarded: false,
+      startedAt: at,
+      recordedAt: at,
       ...(run.state === 'SUCCEEDED' && { lease: grace, leaseExpiresAt: at + grace }),
     }),
   );

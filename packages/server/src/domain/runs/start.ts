@@ -83,8 +83,17 @@ export function start(evidence: Evidence, request: StartRequest, now: Instant): 
 
   const { lease } = evidence.jobVersion;
   const attempt = nextAttempt(evidence, {
-    key, guarded, idempotent, revision, snapshot, startedAt, hasTimes, fallback,
-    lease, leaseExpiresAt: now + lease, recordedAt: now,
+    key,
+    guarded,
+    idempotent,
+    revision,
+    snapshot,
+    startedAt,
+    hasTimes,
+    fallback,
+    lease,
+    leaseExpiresAt: now + lease,
+    recordedAt: now,
   });
   return started(withAttempt({ ...evidence, run }, attempt), attempt);
 }

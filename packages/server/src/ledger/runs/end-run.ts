@@ -30,7 +30,10 @@ export function endAttempt(
     const { key, startedAt, receivedAt } = report;
     return report.save(
       applyOutcome(report.evidence, {
-        key, status, startedAt, ...stated,
+        key,
+        status,
+        startedAt,
+        ...stated,
         finishedAt: report.finishedAt ?? receivedAt,
         recordedAt: receivedAt,
         guarded: report.inExperiment,

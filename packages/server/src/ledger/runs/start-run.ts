@@ -83,7 +83,10 @@ export function startRun(context: CallerContext, input: StartRunInput): Promise<
     const { key, halted } = report;
     const job = await tx.require(jobs, { name: report.evidence.run.job });
     const request = {
-      key, halted, revision, snapshot,
+      key,
+      halted,
+      revision,
+      snapshot,
       guarded: report.inExperiment || !input.plain,
       idempotent: input.idempotent ?? false,
       hasFallback: input.hasFallback ?? false,
