@@ -16,8 +16,11 @@ export const singleReports: Scenario = {
 
     const load = buildSingleLoad(runs);
     const { rate, measurements } = await measureThroughput(round, 'completeRun', [server], load);
-    const emptyQueries = Array<Request>(runs.length).fill({ query: '{__typename}' });
-    const emptyRate = await measureRate(round, server, emptyQueries);
+    const rateOf = (query: string): Promise<number> =>
+      measureRate(round, server, Array<Request>(runs.length).fill({ query }));
+    const emptyRate = await rateOf('{__typename}');
+    // A query goes through all of yoga. This takes the same, shorter path as a report.
+    const emptyMutationRate = await rateOf('mutation {__typename}');
     await verifyOnTime(server, 'burst', runs.length);
 
     const atLeast = { sqlite: 0.7, postgres: 0.6 }[round.database];
@@ -25,6 +28,8 @@ export const singleReports: Scenario = {
       ...measurements,
       { name: '{__typename}', value: emptyRate, unit: '/s' },
       { name: 'against {__typename}', value: rate / emptyRate, unit: '×', target: { atLeast } },
+      { name: 'mutation {__typename}', value: emptyMutationRate, unit: '/s' },
+      { name: 'against mutation {__typename}', value: rate / emptyMutationRate, unit: '×' },
     ];
   },
 };

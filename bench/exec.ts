@@ -7,6 +7,7 @@ import { startServer } from './harness/server.ts';
 /** Times `runledger exec` around a command that does nothing, in turns with an empty Node program. */
 export const exec: Scenario = {
   name: 'exec',
+  rounds: 1,
   async measure(round) {
     const server = await startServer(round);
     const runs = await expectRuns(server, 'backup', round.scaled(20));

@@ -35,7 +35,9 @@ async function runScenario(
   try {
     for (let round = 1; round <= rounds; round++) {
       console.error(`${scenario.name} on ${roundOptions.database}, round ${round} of ${rounds}`);
+      const startedAt = performance.now();
       measurements.push(...(await runRound(scenario, roundOptions)));
+      console.error(`  took ${Math.round((performance.now() - startedAt) / 1000)} s`);
     }
     return summarise(measurements);
   } catch (error) {

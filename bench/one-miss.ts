@@ -13,6 +13,7 @@ const DEADLINE_SPACING_MS = 230;
 /** Measures the time from a deadline until a subscriber receives the decision. */
 export const oneMiss: Scenario = {
   name: 'one-miss',
+  rounds: 1,
   async measure(round) {
     const server = await startServer(round);
     await startWatchdog(round, server);

@@ -9,6 +9,7 @@ import { startServer } from './harness/server.ts';
  */
 export const overhead: Scenario = {
   name: 'overhead',
+  rounds: 1,
   async measure(round) {
     const server = await startServer(round);
     const runs = await expectRuns(server, 'export', round.scaled(150));

@@ -68,6 +68,7 @@ const withOneSecondTarget = (name: string, value: number): Measurement => ({
  */
 export const refusals: Scenario = {
   name: 'refusals',
+  rounds: 1,
   async measure(round) {
     // This is the heap size that Node chooses in a container with that memory cap.
     const server = await startServer(round, {

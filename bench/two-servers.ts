@@ -3,7 +3,7 @@ import type { Round } from './harness/round.ts';
 import { buildBatchLoad, buildSingleLoad, expectRuns, verifyOnTime } from './harness/runs.ts';
 import type { Measurement, Scenario } from './harness/scenario.ts';
 import { createEmptyDatabase, type Database, type Server, startServer } from './harness/server.ts';
-import { measureThroughput } from './harness/throughput.ts';
+import { measureThroughput, type Throughput } from './harness/throughput.ts';
 
 const WORKLOADS = [
   { name: 'completeRun', thousands: 6, buildLoad: buildSingleLoad },
@@ -28,23 +28,23 @@ const compareServers = (
     const measurements: Measurement[] = [];
 
     for (const { name, thousands, buildLoad } of WORKLOADS) {
-      async function measureOn(label: string, servers: readonly Server[]): Promise<number> {
-        const job = `${name}-${servers.length}`;
+      async function measureOn(label: string, servers: readonly Server[]): Promise<Throughput> {
+        const job = `${name}-${label.replace(' ', '-')}`;
         const runs = await expectRuns(first, job, 1000 * round.scaled(thousands) * servers.length);
-        const result = await measureThroughput(
-          round,
-          `${name}, ${label}`,
-          servers,
-          buildLoad(runs),
-        );
+        const load = buildLoad(runs);
+        const result = await measureThroughput(round, `${name}, ${label}`, servers, load);
         await verifyOnTime(first, job, runs.length);
-        measurements.push(...result.measurements);
-        return result.rate;
+        return result;
       }
-      // Measuring two first means that the single server is never the colder one.
+      // Without this, whichever is measured first would also pay for V8's compiling.
+      await measureOn('warm-up', [first, second]);
       const two = await measureOn('two servers', [first, second]);
       const one = await measureOn('one server', [first]);
-      measurements.push({ name: `${name}, two against one`, value: two / one, unit: '×' });
+      measurements.push(...two.measurements, ...one.measurements, {
+        name: `${name}, two against one`,
+        value: two.rate / one.rate,
+        unit: '×',
+      });
     }
     return measurements;
   },
