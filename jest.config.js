@@ -1,7 +1,10 @@
+import { randomBytes } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 
 // No test may keep reports in the real state folder, or send those that are there.
 process.env.RUNLEDGER_STATE_DIR = 'off';
+// Several runs may share a PostgreSQL server, and each drops only its own template databases.
+process.env.TEST_TEMPLATE_PREFIX = `test_template_${randomBytes(8).toString('hex')}_`;
 
 /** A test's kind follows from where it is. Select one with `--selectProjects <kind>`. */
 const FOLDERS_BY_KIND = {
@@ -36,7 +39,10 @@ export default {
     displayName: kind,
     testMatch: folders.map((folder) => `<rootDir>/${folder}/**/*.test.ts`),
     // Unit tests need no outside program, so they never skip.
-    ...(kind !== 'unit' && { globalSetup: `${SUPPORT}/announce-skips.js` }),
+    ...(kind !== 'unit' && {
+      globalSetup: `${SUPPORT}/announce-skips.js`,
+      globalTeardown: `${SUPPORT}/drop-templates.js`,
+    }),
   })),
   testSequencer: `${SUPPORT}/sequencer.js`,
   // Many tests wait for other processes, so two more workers than cores still have work to do.

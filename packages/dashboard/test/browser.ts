@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { afterTest, emptySqlite } from '@runledger/test-support/databases';
+import { afterTest } from '@runledger/test-support/databases';
+import { migratedSqlite } from '@runledger/test-support/migrated-databases';
 import { at, openTestLedger, type TestLedger } from '@runledger/test-support/test-ledger';
 import {
   type Browser,
@@ -41,7 +42,7 @@ export function describeInChromium(title: string, suite: () => void) {
 }
 
 export const openLedger = async (time = '11:59') =>
-  openTestLedger(await emptySqlite(), { now: Date.parse(at(time)) });
+  openTestLedger(await migratedSqlite(), { now: Date.parse(at(time)) });
 
 /**
  * Opens a page in a new browser context, signed in unless `key` is null. The test fails if the page

@@ -2,11 +2,12 @@ import { setImmediate } from 'node:timers/promises';
 import { createClient as createSseClient } from 'graphql-sse';
 import { createClient as createWsClient } from 'graphql-ws';
 import WebSocket from 'ws';
-import { afterTest, emptySqlite } from './databases.ts';
+import { afterTest } from './databases.ts';
+import { migratedSqlite } from './migrated-databases.ts';
 import { openTestLedger, type TestLedger } from './test-ledger.ts';
 
 /** Opens a ledger on SQLite only, for behaviour that does not depend on the database. */
-export const openOnSqlite = async () => openTestLedger(await emptySqlite());
+export const openOnSqlite = async () => openTestLedger(await migratedSqlite());
 
 /** Resolves to the refusal's code, or to `'OK'`. */
 export const codeOf = (request: Promise<unknown>) =>

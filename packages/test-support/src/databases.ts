@@ -34,16 +34,17 @@ export async function queryPostgres(url: string, sql: string, bindings?: unknown
 export const emptySqlite = () =>
   Promise.resolve({ file: join(temporaryFolder(), 'ledger.sqlite') });
 
-export async function createPostgres(template: string, registerCleanUp: typeof afterTest) {
-  const name = `test_${randomUUID().replaceAll('-', '')}`;
+export async function createPostgres(
+  template: string,
+  registerCleanUp: typeof afterTest,
+  name = `test_${randomUUID().replaceAll('-', '')}`,
+) {
   await queryPostgres(POSTGRES_URL!, `create database ${name} template ${template}`);
   registerCleanUp(() => queryPostgres(POSTGRES_URL!, `drop database ${name} with (force)`));
-  return { name, url: Object.assign(new URL(POSTGRES_URL!), { pathname: name }).href };
+  return { url: Object.assign(new URL(POSTGRES_URL!), { pathname: name }).href };
 }
 
-export async function emptyPostgres() {
-  return { url: (await createPostgres('template1', afterTest)).url };
-}
+export const emptyPostgres = () => createPostgres('template1', afterTest);
 
 export type EmptyDatabase = () => Promise<{ file: string } | { url: string }>;
 
