@@ -112,7 +112,7 @@ describeLedger('settings that soften the response to a breach', (open) => {
         { mode: 'SHADOW' },
         { experiment: 'other' },
         { experiment: null },
-        { cohorts: ['a'] },
+        { cohorts: ['b'] },
       ]) {
         const input = { name: 'rewards', ...change };
         await expect(worker.define({ ...input, reason: 'Please.' })).rejects.toMatchObject({
