@@ -14,8 +14,9 @@ import { breakJob, lease, register } from '../helpers/alerts.ts';
 
 type Request = (server: TestLedger) => Promise<any>;
 
-const WAITING = `select from pg_locks where not granted
-  and database = (select oid from pg_database where datname = current_database())`;
+/** A wait for a row names no database, so the waiting session's other locks must. */
+const WAITING = `select distinct pid from pg_locks where not granted and pid in (
+  select pid from pg_locks join pg_database on oid = database where datname = current_database())`;
 
 async function openTwoServers(cohorts: string[]) {
   const database = await emptyPostgres();

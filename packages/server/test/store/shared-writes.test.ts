@@ -8,6 +8,7 @@ import { enqueue, stallWrites, statementsDuring } from '@runledger/test-support/
 import { at, openTestLedger, type TestLedger } from '@runledger/test-support/test-ledger';
 import { until } from '@runledger/test-support/until';
 import pg from 'pg';
+import { deleteCohortWrites } from '../../src/store/queries/retention/cohort-writes.ts';
 
 async function twoServers(changes: object = {}) {
   const database = await migratedPostgres();
@@ -167,6 +168,16 @@ describeOnPostgres('a report that has not committed yet', () => {
 
     expect((await commit()).wasRetried).toBe(true);
     expect(await two.run(idOf('12:00'))).toMatchObject({ health: 'EXCUSED', window: at('12:00') });
+  });
+
+  test('still notices another start after pruning', async () => {
+    const { one, two, url } = await twoServers();
+    const commit = await pauseBeforeCommit(one, () => one.start(keyOf('12:00')));
+    await two.start(keyOf('12:00'));
+    await two.internals().write(deleteCohortWrites);
+
+    expect(await queryPostgres(url, 'select 1 from cohort_writes')).toEqual([]);
+    expect((await commit()).answer).toMatchObject({ status: 'HELD' });
   });
 
   test('takes the exclusive lock if it opens an incident', async () => {

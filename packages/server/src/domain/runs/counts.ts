@@ -27,10 +27,9 @@ export function parseCounts(value: unknown): Counts {
 
 /** Whether any count is below its minimum. A count that was not reported is treated as zero. */
 export function isBelowMinimum(counts: Counts | null, minimums: Counts | null): boolean {
+  if (minimums === null) return false;
   const reported = new Map(Object.entries(counts ?? {}));
-  return Object.entries(minimums ?? {}).some(
-    ([name, minimum]) => (reported.get(name) ?? 0) < minimum,
-  );
+  return Object.entries(minimums).some(([name, minimum]) => (reported.get(name) ?? 0) < minimum);
 }
 
 export const sameCounts = (a: Counts, b: Counts): boolean =>

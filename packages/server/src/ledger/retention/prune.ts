@@ -1,3 +1,4 @@
+import { deleteCohortWrites } from '../../store/queries/retention/cohort-writes.ts';
 import {
   oldKeyBatches,
   deleteUnneeded,
@@ -14,6 +15,7 @@ import { advanceHorizon } from './horizon.ts';
 export async function* prune(ledger: Ledger, retention: number): AsyncGenerator<void> {
   const { db } = ledger;
   await ledger.write((tx) => advanceHorizon(tx, retention));
+  if (ledger.isShared) await ledger.write(deleteCohortWrites);
   yield;
   if ((await ledger.head()).prunedBefore === 0) return;
 

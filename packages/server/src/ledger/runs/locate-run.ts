@@ -67,22 +67,19 @@ export async function locateRun(
   if (!includeRemoved) requireNotRemoved(job);
   const current = await tx.jobVersion(job.name, job.version);
   const cohort = target.cohort ?? onlyCohortOf(current);
-  const locate = async (): Promise<LocatedRun[]> => {
-    const window =
-      target.window ?? (await plannerFor(current).windowFor(tx, cohort, startedAt, finishedAt));
-    return runsAt(tx, current, window, [cohort]);
-  };
-  // These share a round trip. If the cohort is unknown, that is the error to report.
-  const [membership, located] = [hasCohort(tx, current, cohort), locate()];
-  await Promise.allSettled([membership, located]);
-  const isMember = await membership;
+  const isMember = await hasCohort(tx, current, cohort);
   if (!isMember && !(includeRemoved && (await tx.get(members, { job: job.name, cohort })))) {
     throw new UnknownName({ cohortOf: current }, cohort);
   }
 
-  const [{ run, isNew }] = (await located) as [LocatedRun];
+  const window =
+    target.window ?? (await plannerFor(current).windowFor(tx, cohort, startedAt, finishedAt));
+  const stored = await tx.get(runs, { id: runId({ job: job.name, cohort, window }) });
+  if (stored) return { run: stored, isNew: false };
+
+  const [run] = (await unwrittenRuns(tx, current, window, [cohort])) as [Run];
   const isRemoved = job.removedAt !== null || !isMember;
-  return { run: isNew && isRemoved ? withExcuse(run, 'REMOVED') : run, isNew };
+  return { run: isRemoved ? withExcuse(run, 'REMOVED') : run, isNew: true };
 }
 
 /** Locates one window's run for each of the job's current cohorts. */

@@ -21,13 +21,14 @@ async function prefetchNeeded(
   sent: SentReport,
   receivedAt: Instant,
 ): Promise<void> {
-  const { run } = await locateReport(tx, sent, receivedAt);
+  const { run, isNew } = await locateReport(tx, sent, receivedAt);
   const { experiment } = await tx.require(jobs, { name: run.job });
   await Promise.all([
     attemptsOf(tx, run),
     holdsOf(tx, experiment, run.cohort),
     openIncidentOf(tx, run.job),
-    prefetchPlanning(tx, run),
+    // Picking the window of a new run has read the same rows.
+    (!isNew || sent.target.window !== null) && prefetchPlanning(tx, run),
     run.decided && tx.get(decisions, { runId: run.id }),
   ]);
 }

@@ -23,7 +23,7 @@ export interface Dialect {
   /** Begins a transaction that is the only writer until it ends. */
   begin(send: Send): Promise<unknown>;
   /** Makes a transaction that MikroORM has begun the only writer. */
-  lock(em: SqlEntityManager): Promise<void>;
+  lock(em: SqlEntityManager): Promise<unknown>;
   /** The ledger's clock. It is accurate only after a transaction has begun. */
   now(): Instant;
   /**

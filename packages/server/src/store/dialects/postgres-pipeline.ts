@@ -44,7 +44,9 @@ class PipelinedQuery implements Query {
   }
 
   submit(connection: pg.Connection): void {
-    const withoutSync = Object.create(connection, { sync: { value: () => undefined } }) as never;
+    const withoutSync = Object.create(connection, {
+      sync: { value: () => undefined },
+    }) as pg.Connection;
     connection.stream.cork();
     // A query fails here if one of its values cannot be encoded.
     for (const query of this.queries) if (!this.failure) query.submit(withoutSync);

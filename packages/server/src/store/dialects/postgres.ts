@@ -62,7 +62,7 @@ export function postgres(url: string): Dialect {
         throw error;
       }),
     begin: (send) => Promise.all([send(BEGIN), send(EXCLUSIVE_LOCK), readClock(send)]),
-    lock: async (em) => void (await em.execute(EXCLUSIVE_LOCK.sql)),
+    lock: (em) => em.execute(EXCLUSIVE_LOCK.sql),
     now: () => Math.floor(performance.now() + clockOffset),
 
     async markAsLive(send) {

@@ -44,15 +44,6 @@ export function groupBy<Item, Key = string>(
   return groups;
 }
 
-export function requireRow<Row extends object>(
-  table: Table<Row>,
-  match: Partial<Row>,
-  row: Row | undefined,
-): Row {
-  if (!row) throw new Error(`${table.name} has no row for ${JSON.stringify(match)}.`);
-  return row;
-}
-
 /** Job versions are cached, because they never change. */
 export type JobVersionCache = LRUCache<string, JobVersion>;
 
@@ -88,8 +79,11 @@ export class Reader {
   }
 
   /** Like `get`, for a row that a foreign key guarantees to exist. */
-  async require<Row extends object>(table: Table<Row>, match: Partial<Row>): Promise<Row> {
-    return requireRow(table, match, await this.get(table, match));
+  require<Row extends object>(table: Table<Row>, match: Partial<Row>): Promise<Row> {
+    return this.get(table, match).then((row) => {
+      if (!row) throw new Error(`${table.name} has no row for ${JSON.stringify(match)}.`);
+      return row;
+    });
   }
 
   async jobVersion(job: string, version: number): Promise<JobVersion> {

@@ -41,6 +41,22 @@ export class SharedTransaction extends Transaction {
     return cohorts;
   }
 
+  override all<Row extends object>(
+    table: Table<Row>,
+    match: Partial<Row>,
+  ): Promise<readonly Row[]> {
+    this.footprint.addLookUp(table, match);
+    return super.all(table, match);
+  }
+
+  override get<Row extends object>(
+    table: Table<Row>,
+    match: Partial<Row>,
+  ): Promise<Row | undefined> {
+    this.footprint.addLookUp(table, match);
+    return super.get(table, match);
+  }
+
   override put<Row extends object>(table: Table<Row>, row: Row): void {
     super.put(table, row);
     if (!this.footprint.isLimited) throw NEEDS_LOCK;
@@ -54,14 +70,6 @@ export class SharedTransaction extends Transaction {
 
   protected override append(event: LedgerEvent): void {
     this.events.push(event);
-  }
-
-  protected override lookUpCached<Row extends object>(
-    table: Table<Row>,
-    match: Partial<Row>,
-  ): Row[] | Promise<Row[]> {
-    this.footprint.addLookUp(table, match);
-    return super.lookUpCached(table, match);
   }
 
   /** A query could neither see the pending writes nor be validated. */

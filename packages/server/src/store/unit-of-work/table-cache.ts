@@ -8,9 +8,9 @@ interface Slot<Row> {
 
 /** The rows that have the same values in an index's columns. */
 interface Entry<Row> {
-  readonly slots: Slot<Row>[];
+  slots: Slot<Row>[];
   /** True once the stored rows have been added to those that were written. */
-  loaded: boolean | Promise<void>;
+  loaded: boolean | Promise<Entry<Row>>;
 }
 
 /** One level for each column, which is faster than building a key from their values. */
@@ -22,7 +22,10 @@ interface Index<Row> {
   size: number;
 }
 
-export type Load<Row> = (match: Partial<Row>) => Promise<readonly Row[]>;
+export type Load = <Row extends object>(
+  table: Table<Row>,
+  match: Partial<Row>,
+) => Promise<readonly Row[]>;
 
 /** The rows of one table that the writer has looked up or written. A write updates every look-up. */
 export class TableCache<Row extends object> {
@@ -54,57 +57,84 @@ export class TableCache<Row extends object> {
     for (const index of this.indexes) {
       if (known && isEqualIn(index.columns, known.row, row)) continue;
       if (known) removeFrom(entryOf(index, known.row).slots, slot);
-      entryOf(index, row).slots.push(slot);
+      addTo(entryOf(index, row), slot);
     }
     slot.row = row;
     if (!known) this.slots.set(id, slot);
     this.unsent.add(slot);
   }
 
-  /** Calls `load` only once for each match. The result is a promise only while that is going on. */
-  all(match: Partial<Row>, load: Load<Row>): Row[] | Promise<Row[]> {
+  all(match: Partial<Row>, load: Load): Promise<Row[]> {
+    return this.read(match, load, rowsOf);
+  }
+
+  first(match: Partial<Row>, load: Load): Promise<Row | undefined> {
+    return this.read(match, load, firstRowOf);
+  }
+
+  /** Calls `load` only once for each match. */
+  private read<Result>(
+    match: Partial<Row>,
+    load: Load,
+    pick: (entry: Entry<Row>) => Result,
+  ): Promise<Result> {
     const index = this.indexFor(match);
     const entry = entryOf(index, match);
     entry.loaded ||= this.fill(entry, index, match, load);
-    return entry.loaded === true ? rowsOf(entry) : entry.loaded.then(() => rowsOf(entry));
+    return entry.loaded === true ? Promise.resolve(pick(entry)) : entry.loaded.then(pick);
   }
 
-  private async fill(
+  private fill(
     entry: Entry<Row>,
     { columns }: Index<Row>,
     match: Partial<Row>,
-    load: Load<Row>,
-  ): Promise<void> {
-    try {
-      const stored = await load(match);
+    load: Load,
+  ): Promise<Entry<Row>> {
+    const addStored = (stored: readonly Row[]): Entry<Row> => {
       const written = entry.slots.length > 0 ? new Set(entry.slots) : undefined;
       for (const row of stored) {
         const id = keyOf<Row>(this.table.primaryKey, row);
         let slot = this.slots.get(id);
         if (!slot) this.slots.set(id, (slot = { row }));
-        if (!written?.has(slot) && isEqualIn(columns, slot.row, match)) entry.slots.push(slot);
+        if (!written?.has(slot) && isEqualIn(columns, slot.row, match)) addTo(entry, slot);
       }
       entry.loaded = true;
-    } catch (error) {
+      return entry;
+    };
+    return load(this.table, match).then(addStored, (error: unknown) => {
       entry.loaded = false;
       throw error;
-    }
+    });
   }
 
   private indexFor(match: Partial<Row>): Index<Row> {
+    for (const index of this.indexes) if (hasColumns(match, index.columns)) return index;
     const columns = columnsOf(match);
-    for (const index of this.indexes) {
-      if (index.columns.length === columns.length && index.columns.every((each) => each in match))
-        return index;
-    }
     const index: Index<Row> = { columns, root: new Map(), size: 0 };
-    for (const slot of this.unsent) entryOf(index, slot.row).slots.push(slot);
+    for (const slot of this.unsent) addTo(entryOf(index, slot.row), slot);
     this.indexes.push(index);
     return index;
   }
 }
 
 const rowsOf = <Row>({ slots }: Entry<Row>): Row[] => slots.map(({ row }) => row);
+
+const firstRowOf = <Row>({ slots }: Entry<Row>): Row | undefined => slots[0]?.row;
+
+/** Most entries have one row, and a first `push` would reserve room for seventeen. */
+function addTo<Row>(entry: Entry<Row>, slot: Slot<Row>): void {
+  if (entry.slots.length === 0) entry.slots = [slot];
+  else entry.slots.push(slot);
+}
+
+function hasColumns<Row>(match: Partial<Row>, columns: readonly (keyof Row)[]): boolean {
+  let count = 0;
+  for (const column in match) {
+    if (!columns.includes(column)) return false;
+    count++;
+  }
+  return count === columns.length;
+}
 
 const isEqualIn = <Row>(columns: readonly (keyof Row)[], a: Row, b: Partial<Row>): boolean =>
   columns.every((column) => (a[column] ?? null) === (b[column] ?? null));

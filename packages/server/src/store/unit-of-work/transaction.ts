@@ -6,9 +6,10 @@ import type { Instant } from '../../domain/shared/instant.ts';
 import type { Statement } from '../dialects/bulk-sql.ts';
 import { events, type Head, head, jobVersions, type Table, TABLES } from '../tables/index.ts';
 import { changesContext, Footprint } from './footprint.ts';
-import { type JobVersionCache, Reader, requireRow, ROWS_PER_STATEMENT } from './reader.ts';
+import { type JobVersionCache, Reader, ROWS_PER_STATEMENT } from './reader.ts';
 import type { RowCache } from './row-cache.ts';
 import type { Statements } from './statements.ts';
+import type { Load } from './table-cache.ts';
 
 const NOT_PREFETCHABLE = new Error('Only look-ups can be prefetched.');
 
@@ -54,6 +55,7 @@ export class Transaction extends Reader {
   private rowCache: RowCache | undefined;
   private readonly deferred = new Map<BatchStatement, Set<string>>();
   private readonly finalSteps = new Map<FinalStep, Set<string>>();
+  private readonly load: Load = (table, match) => super.all(table, match);
   private currentHead: Head;
   private hasChangedRows = false;
   private isPrefetching = false;
@@ -168,22 +170,14 @@ export class Transaction extends Reader {
     table: Table<Row>,
     match: Partial<Row>,
   ): Promise<readonly Row[]> {
-    return Promise.resolve(this.lookUpCached(table, match));
+    return this.cache.of(table).all(match, this.load);
   }
 
   override get<Row extends object>(
     table: Table<Row>,
     match: Partial<Row>,
   ): Promise<Row | undefined> {
-    const rows = this.lookUpCached(table, match);
-    return Array.isArray(rows) ? Promise.resolve(rows[0]) : rows.then(([first]) => first);
-  }
-
-  override require<Row extends object>(table: Table<Row>, match: Partial<Row>): Promise<Row> {
-    const rows = this.lookUpCached(table, match);
-    return Array.isArray(rows)
-      ? Promise.resolve(requireRow(table, match, rows[0]))
-      : rows.then(([first]) => requireRow(table, match, first));
+    return this.cache.of(table).first(match, this.load);
   }
 
   /**
@@ -238,13 +232,6 @@ export class Transaction extends Reader {
   protected get cache(): RowCache {
     if (!this.rowCache) throw new Error('The transaction has ended.');
     return this.rowCache;
-  }
-
-  protected lookUpCached<Row extends object>(
-    table: Table<Row>,
-    match: Partial<Row>,
-  ): Row[] | Promise<Row[]> {
-    return this.cache.of(table).all(match, (wanted) => super.all(table, wanted));
   }
 
   /** The pending writes go first, in the same round trip. */
