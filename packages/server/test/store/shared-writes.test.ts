@@ -38,7 +38,7 @@ async function pauseBeforeCommit(ledger: TestLedger, report: () => Promise<any>)
   return async () => {
     const statements = await statementsDuring(ledger, () => (resume(), codeOf(answer)));
     const wasRetried = statements.some(({ sql }) => sql.includes('pg_advisory_xact_lock('));
-    return { answer: await answer.catch(({ code }) => code), wasRetried };
+    return { answer: await answer.catch((error: unknown) => (error as any).code), wasRetried };
   };
 }
 

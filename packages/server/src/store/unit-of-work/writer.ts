@@ -95,7 +95,7 @@ export class Writer {
       await statements.sendAll([...writes, ...(claim ? [claim] : []), COMMIT]);
       this.caches.rows.keepFor(tx.head);
       this.hasCommitted = true;
-      return { result, head: tx.head, beganAt: tx.now, rewound };
+      return { result, head: tx.head, beganAt: tx.head.heartbeatAt ?? 0, rewound };
     } catch (error) {
       tx?.end();
       await pipeline.close();
@@ -145,7 +145,7 @@ export class Writer {
       ]);
       // Other servers may have written to other cohorts meanwhile, so only the context is kept.
       this.caches.rows.keepFor({ contextVersion: stored.contextVersion });
-      return { result, head: committed, beganAt: tx.now, rewound: false };
+      return { result, head: committed, beganAt: tx.head.heartbeatAt ?? 0, rewound: false };
     } catch (error) {
       // Its reads were not of one moment, so any error in the work may be due to another server.
       tx.end();
