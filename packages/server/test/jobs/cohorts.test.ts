@@ -248,6 +248,26 @@ describeLedger('cohorts that come and go', (open) => {
 });
 
 describeOnPostgres('cohorts that come and go', () => {
+  test('checking that a job has a cohort costs a report no round trip', async () => {
+    const ledger = await openTestLedger(await migratedPostgres());
+    await defineSync(ledger, { cohorts: ['a', 'b'] });
+    await defineSync(ledger, { name: 'single', cohorts: ['a'] });
+    await ledger.advanceTo('12:00');
+
+    async function roundTripsFor(job: string) {
+      await ledger.restartAt('12:00');
+      let count = 0;
+      ledger.statements.on('roundTrip', () => count++);
+      await ledger.gql(
+        `mutation { completeRun(input: { run: { job: "${job}", cohort: "a" }, attemptKey: "an-attempt" }) { id } }`,
+      );
+      return count;
+    }
+    const forSingle = await roundTripsFor('single');
+    expect(forSingle).toBeGreaterThan(0);
+    expect(await roundTripsFor('sync')).toBe(forSingle);
+  });
+
   test('changes through two servers at once all count, and the last cohort stays', async () => {
     const one = await openTestLedger(await migratedPostgres());
     const other = await openTestLedger(one.database, one.clock);

@@ -1,7 +1,7 @@
 import { type Caller, requireWholeExperiment } from '../../domain/access/access.ts';
 import { controlAmong, requireSameControl } from '../../domain/jobs/control.ts';
-import type { JobVersion } from '../../domain/jobs/job.ts';
 import type { PendingDefinition } from '../../domain/jobs/job-change.ts';
+import type { JobVersion } from '../../domain/jobs/job.ts';
 import { withChange } from '../../domain/jobs/membership.ts';
 import { didYouMean } from '../../domain/shared/did-you-mean.ts';
 import { badInput } from '../../domain/shared/refusal.ts';

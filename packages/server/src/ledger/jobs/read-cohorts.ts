@@ -1,5 +1,5 @@
-import type { Job, JobVersion } from '../../domain/jobs/job.ts';
 import type { ProposedVersion } from '../../domain/jobs/job-change.ts';
+import type { Job, JobVersion } from '../../domain/jobs/job.ts';
 import { type MembershipChange, withChange } from '../../domain/jobs/membership.ts';
 import { parseName } from '../../domain/shared/limits.ts';
 import type { CallerContext } from '../ledger.ts';

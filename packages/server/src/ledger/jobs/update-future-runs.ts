@@ -1,8 +1,8 @@
 // Moves runs whose window has not opened to their job's new version. Such runs exist if they were
 // announced, or were reported by a worker whose clock is fast.
 import { sameDefinition } from '../../domain/jobs/definition.ts';
-import type { JobVersion } from '../../domain/jobs/job.ts';
 import type { PendingDefinition } from '../../domain/jobs/job-change.ts';
+import type { JobVersion } from '../../domain/jobs/job.ts';
 import { changedCohorts } from '../../domain/jobs/membership.ts';
 import { withJobVersion } from '../../domain/planning/expected-run.ts';
 import { saveRun } from '../../store/queries/runs/save-run.ts';
