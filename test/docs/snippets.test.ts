@@ -117,7 +117,7 @@ describe('the command lines and files in the docs', () => {
     for (const { code } of snippetsIn('sh')) {
       const lines = code.replaceAll('\\\n', '');
       const calls =
-        /(?:^|[|($…] ?)\s*runledger ((?:keys |channels |jobs |targets (?=[a-z]))?[a-z]+)(.*)/gm;
+        /(?:^|[|($…] ?)\s*runledger ((?:keys |channels |cohorts |jobs |targets (?=[a-z]))?[a-z]+)(.*)/gm;
       for (const [, command, rest] of lines.matchAll(calls)) {
         used.set(command!, [...(used.get(command!) ?? []), ...(rest!.match(/--[a-z-]+/g) ?? [])]);
       }
