@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
 import { numbered } from '@runledger/test-support/api-helpers';
 import { freePort } from '@runledger/test-support/free-port';
 import { watchInProcess } from '@runledger/test-support/in-process-watchdog';
@@ -295,9 +296,8 @@ describeWithUnleash('the Unleash target', (server) => {
     const frozenClock = {
       monotonic: () => 0,
       sleep: (milliseconds: number, signal: AbortSignal) =>
-        once(
-          AbortSignal.any([signal, AbortSignal.timeout(milliseconds > 5000 ? 1e8 : 50)]),
-          'abort',
+        setTimeout(milliseconds > 5000 ? 1e8 : 50, undefined, { signal, ref: false }).catch(
+          () => undefined,
         ),
     };
     const stalled = watch({ fetch: slow.fetch, clock: frozenClock });
