@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { print } from 'graphql';
 import Sqlite from 'libsql';
 import { JobListDocument, OverviewDocument } from '../packages/dashboard/src/generated/graphql.ts';
+import { EVENT, STATE } from '../packages/server/src/store/tables/codes.ts';
 import { numberedNames } from './harness/jobs.ts';
 import { median, measureMs } from './harness/measurements.ts';
 import { queryPostgres } from './harness/postgres.ts';
@@ -87,7 +88,7 @@ async function verifySlo({ admin, database }: Server): Promise<void> {
     );
   assert.deepEqual(
     { ...slo.total },
-    { onTime: await countRuns(`state = 'SUCCEEDED'`), missed: await countRuns('decided') },
+    { onTime: await countRuns(`state = ${STATE.SUCCEEDED}`), missed: await countRuns('decided') },
   );
 }
 
@@ -132,7 +133,7 @@ async function measurePruning(round: Round, previousServer: Server): Promise<Mea
   // time.
   await runSql(
     database,
-    `update events set at = 0 where seq < (select min(seq) from events where type = 'RUN_SUCCEEDED')`,
+    `update events set at = 0 where seq < (select min(seq) from events where type = ${EVENT.RUN_SUCCEEDED})`,
   );
 
   const horizon = Math.floor(Date.now() / DAY_MS - 28) * DAY_MS;

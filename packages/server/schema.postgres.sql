@@ -3,7 +3,7 @@
 CREATE FUNCTION public.a_decision_is_never_rewritten() RETURNS trigger
     LANGUAGE plpgsql
     AS $$ begin
-       if old.withdrawn_at is not null or new.run_id is distinct from old.run_id or new.seq is distinct from old.seq or new.job is distinct from old.job or new.cohort is distinct from old.cohort or new.window_at is distinct from old.window_at or new.deadline is distinct from old.deadline or new.finding is distinct from old.finding or new.action is distinct from old.action or new.enforced is distinct from old.enforced or new.during_outage is distinct from old.during_outage or new.tolerated is distinct from old.tolerated or new.observed_state is distinct from old.observed_state or new.observed_at is distinct from old.observed_at or new.policy_version is distinct from old.policy_version or new.experiment is distinct from old.experiment or new.actor is distinct from old.actor or new.rule is distinct from old.rule or new.explanation is distinct from old.explanation or new.hold_id is distinct from old.hold_id then raise exception 'a_decision_is_never_rewritten'; end if;
+       if true then raise exception 'a_decision_is_never_rewritten'; end if;
        return new;
      end $$;
 
@@ -17,16 +17,21 @@ CREATE FUNCTION public.a_definition_is_immutable() RETURNS trigger
 CREATE FUNCTION public.a_success_is_final() RETURNS trigger
     LANGUAGE plpgsql
     AS $$ begin
-       if old.state = 'SUCCEEDED' and (new.state <> old.state or new.finished_at > old.finished_at)
-      and not exists (select 1 from clock_corrections where in_progress) then raise exception 'a_success_is_final'; end if;
+       if not exists (select 1 from clock_corrections where in_progress) then raise exception 'a_success_is_final'; end if;
        return new;
      end $$;
 
 CREATE FUNCTION public.an_open_window_keeps_its_deadline() RETURNS trigger
     LANGUAGE plpgsql
     AS $$ begin
-       if new.deadline <> old.deadline and old.window_at <= (select heartbeat_at from head) then raise exception 'an_open_window_keeps_its_deadline'; end if;
+       if old.window_at <= (select heartbeat_at from head) then raise exception 'an_open_window_keeps_its_deadline'; end if;
        return new;
+     end $$;
+
+CREATE FUNCTION public.name_id(wanted text) RETURNS integer
+    LANGUAGE plpgsql IMMUTABLE
+    AS $$ begin
+       return (select id from names where name = wanted);
      end $$;
 
 CREATE FUNCTION public.require_unchanged(is_unchanged boolean) RETURNS void
@@ -39,28 +44,29 @@ CREATE FUNCTION public.require_unchanged(is_unchanged boolean) RETURNS void
 
 CREATE TABLE public.affected_cohorts (
     incident bigint NOT NULL,
+    window_at bigint NOT NULL,
+    job_id integer NOT NULL,
+    cohort_id integer NOT NULL,
+    deadline bigint NOT NULL,
+    noted_at bigint NOT NULL,
+    relapse_notice_at bigint,
+    released_at bigint,
+    after_success boolean DEFAULT false NOT NULL,
     cohort text NOT NULL COLLATE pg_catalog."C",
     status text NOT NULL,
-    run_id text NOT NULL COLLATE pg_catalog."C",
-    window_at bigint NOT NULL,
-    deadline bigint NOT NULL,
+    work text,
     state text NOT NULL,
+    action text NOT NULL,
     finding text,
     revision text,
     error_code text,
-    action text NOT NULL,
-    noted_at bigint NOT NULL,
-    after_success boolean DEFAULT false NOT NULL,
-    relapse_notice_at bigint,
     rule text,
     explanation text,
     withdrawal text,
-    work text,
-    released_at bigint,
     warnings json DEFAULT '[]'::json NOT NULL,
     upstream json DEFAULT '[]'::json NOT NULL,
-    CONSTRAINT affected_cohorts_status_check CHECK ((status = ANY (ARRAY['FAILING'::text, 'RECOVERED'::text, 'REMOVED'::text]))),
-    CONSTRAINT affected_cohorts_work_check CHECK ((work = ANY (ARRAY['FAILING'::text, 'RECOVERED'::text])))
+    CONSTRAINT affected_work_has_a_status CHECK ((work = ANY (ARRAY['FAILING'::text, 'RECOVERED'::text]))),
+    CONSTRAINT an_affected_cohort_has_a_status CHECK ((status = ANY (ARRAY['FAILING'::text, 'RECOVERED'::text, 'REMOVED'::text])))
 );
 
 CREATE TABLE public.api_keys (
@@ -76,39 +82,40 @@ CREATE TABLE public.api_keys (
 );
 
 CREATE TABLE public.attempts (
-    run_id text NOT NULL COLLATE pg_catalog."C",
+    window_at bigint NOT NULL,
+    job_id integer NOT NULL,
+    cohort_id integer NOT NULL,
     number integer NOT NULL,
-    job text NOT NULL COLLATE pg_catalog."C",
-    attempt_key text NOT NULL COLLATE pg_catalog."C",
-    guarded boolean NOT NULL,
-    state text NOT NULL,
-    revision text,
-    snapshot text,
+    renewals integer NOT NULL,
     started_at bigint,
     finished_at bigint,
     recorded_at bigint NOT NULL,
-    counts json,
-    error_code text,
+    window_picked_at bigint,
     lease bigint NOT NULL,
     lease_expires_at bigint,
-    renewals integer NOT NULL,
-    resolution json,
+    renewed_at bigint,
+    state smallint NOT NULL,
+    guarded boolean NOT NULL,
+    fallback boolean DEFAULT false NOT NULL,
     idempotent boolean DEFAULT false NOT NULL,
-    skip_code text,
     will_retry boolean DEFAULT false NOT NULL,
     incomplete boolean DEFAULT false NOT NULL,
-    unused text,
-    changes json,
-    has_times boolean DEFAULT false NOT NULL,
-    renewed_at bigint,
     halted boolean DEFAULT false NOT NULL,
-    window_picked_at bigint,
-    fallback boolean DEFAULT false NOT NULL,
-    CONSTRAINT a_running_attempt_has_a_lease CHECK (((state <> 'RUNNING'::text) OR (NOT guarded) OR (lease_expires_at IS NOT NULL))),
+    has_times boolean DEFAULT false NOT NULL,
+    attempt_key bytea NOT NULL,
+    unused text,
+    skip_code text,
+    error_code text,
+    revision text,
+    snapshot text,
+    counts json,
+    resolution json,
+    changes json,
+    CONSTRAINT a_running_attempt_has_a_lease CHECK (((state <> 2) OR (NOT guarded) OR (lease_expires_at IS NOT NULL))),
     CONSTRAINT an_attempt_ends_after_it_starts CHECK ((finished_at >= started_at)),
-    CONSTRAINT attempts_number_check CHECK ((number > 0)),
-    CONSTRAINT attempts_state_check CHECK ((state = ANY (ARRAY['RUNNING'::text, 'SUCCEEDED'::text, 'FAILED'::text, 'UNCERTAIN'::text, 'SKIPPED'::text]))),
-    CONSTRAINT attempts_unused_check CHECK ((unused = ANY (ARRAY['ELSEWHERE'::text, 'CANCELLED'::text])))
+    CONSTRAINT an_attempt_has_a_state CHECK (((state >= 1) AND (state <= 5))),
+    CONSTRAINT an_unused_attempt_has_a_cause CHECK ((unused = ANY (ARRAY['ELSEWHERE'::text, 'CANCELLED'::text]))),
+    CONSTRAINT attempts_count_from_one CHECK ((number > 0))
 );
 
 CREATE TABLE public.backlogs (
@@ -149,31 +156,32 @@ CREATE TABLE public.cohort_writes (
 WITH (fillfactor='50');
 
 CREATE TABLE public.decisions (
-    run_id text NOT NULL COLLATE pg_catalog."C",
-    seq bigint NOT NULL,
-    job text NOT NULL COLLATE pg_catalog."C",
-    cohort text NOT NULL COLLATE pg_catalog."C",
     window_at bigint NOT NULL,
+    job_id integer NOT NULL,
+    cohort_id integer NOT NULL,
+    seq bigint NOT NULL,
     deadline bigint NOT NULL,
-    finding text NOT NULL,
-    action text NOT NULL,
+    observed_at bigint NOT NULL,
+    hold_id bigint,
+    withdrawn_at bigint,
+    policy_version integer NOT NULL,
     enforced boolean NOT NULL,
     during_outage boolean NOT NULL,
     tolerated boolean NOT NULL,
-    observed_state text NOT NULL,
-    observed_at bigint NOT NULL,
-    policy_version integer NOT NULL,
+    job text NOT NULL COLLATE pg_catalog."C",
+    cohort text NOT NULL COLLATE pg_catalog."C",
     experiment text COLLATE pg_catalog."C",
+    finding text NOT NULL,
+    action text NOT NULL,
+    observed_state text NOT NULL,
     actor text NOT NULL,
     rule text,
     explanation text,
-    hold_id bigint,
-    withdrawn_at bigint,
     withdrawal text,
     CONSTRAINT a_control_is_never_rolled_back CHECK (((rule <> 'CONTROL'::text) OR (action <> 'ROLLBACK'::text))),
+    CONSTRAINT a_decision_has_a_finding CHECK ((finding = ANY (ARRAY['NOT_STARTED'::text, 'UNFINISHED'::text, 'FAILED'::text, 'FINISHED_LATE'::text]))),
+    CONSTRAINT a_decision_has_an_action CHECK ((action = ANY (ARRAY['ALERT'::text, 'FREEZE'::text, 'ROLLBACK'::text]))),
     CONSTRAINT an_outage_causes_no_rollback CHECK (((action <> 'ROLLBACK'::text) OR (NOT during_outage) OR (finding = 'FAILED'::text))),
-    CONSTRAINT decisions_action_check CHECK ((action = ANY (ARRAY['ALERT'::text, 'FREEZE'::text, 'ROLLBACK'::text]))),
-    CONSTRAINT decisions_finding_check CHECK ((finding = ANY (ARRAY['NOT_STARTED'::text, 'UNFINISHED'::text, 'FAILED'::text, 'FINISHED_LATE'::text]))),
     CONSTRAINT nothing_is_decided_early CHECK ((observed_at >= deadline))
 );
 
@@ -197,14 +205,14 @@ CREATE TABLE public.deliveries (
 CREATE TABLE public.events (
     seq bigint NOT NULL,
     at bigint NOT NULL,
-    type text NOT NULL,
-    job text COLLATE pg_catalog."C",
-    experiment text COLLATE pg_catalog."C",
-    cohort text COLLATE pg_catalog."C",
-    run_id text COLLATE pg_catalog."C",
-    actor text,
-    reason text,
-    incident_id bigint
+    window_at bigint,
+    incident_id bigint,
+    job_id integer,
+    cohort_id integer,
+    experiment_id integer,
+    actor_id integer,
+    type smallint NOT NULL,
+    reason text
 );
 
 CREATE TABLE public.gaps (
@@ -237,23 +245,25 @@ CREATE TABLE public.head (
 
 CREATE TABLE public.holds (
     id bigint NOT NULL,
-    experiment text NOT NULL COLLATE pg_catalog."C",
-    cohort text NOT NULL COLLATE pg_catalog."C",
-    signal text NOT NULL,
-    job text COLLATE pg_catalog."C",
-    run_id text COLLATE pg_catalog."C",
+    window_at bigint,
+    job_id integer,
+    cohort_id integer,
     clears_from bigint,
-    reason text NOT NULL,
-    actor text NOT NULL,
     started_at bigint NOT NULL,
     ended_at bigint,
-    cleared boolean NOT NULL,
-    rule text,
-    withdrawal text,
     trial_started_at bigint,
     trial_ended_at bigint,
+    cleared boolean NOT NULL,
+    experiment text NOT NULL COLLATE pg_catalog."C",
+    cohort text NOT NULL COLLATE pg_catalog."C",
+    job text COLLATE pg_catalog."C",
+    signal text NOT NULL,
+    reason text NOT NULL,
+    actor text NOT NULL,
+    rule text,
+    withdrawal text,
+    CONSTRAINT a_hold_has_a_signal CHECK ((signal = ANY (ARRAY['FREEZE'::text, 'ROLLBACK'::text]))),
     CONSTRAINT an_operators_hold_is_never_withdrawn CHECK (((withdrawal IS NULL) OR (job IS NOT NULL))),
-    CONSTRAINT holds_signal_check CHECK ((signal = ANY (ARRAY['FREEZE'::text, 'ROLLBACK'::text]))),
     CONSTRAINT only_a_resume_ends_a_rollback CHECK (((signal <> 'ROLLBACK'::text) OR (NOT cleared)))
 );
 
@@ -336,6 +346,20 @@ CREATE SEQUENCE public.mikro_orm_migrations_id_seq
     CACHE 1;
 ALTER SEQUENCE public.mikro_orm_migrations_id_seq OWNED BY public.mikro_orm_migrations.id;
 
+CREATE TABLE public.names (
+    id integer NOT NULL,
+    name text NOT NULL COLLATE pg_catalog."C"
+);
+
+ALTER TABLE public.names ALTER COLUMN id ADD GENERATED BY DEFAULT AS IDENTITY (
+    SEQUENCE NAME public.names_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+
 CREATE TABLE public.notifications (
     seq bigint NOT NULL,
     id text NOT NULL,
@@ -417,46 +441,47 @@ CREATE TABLE public.pruned_windows (
 );
 
 CREATE TABLE public.run_checks (
-    run_id text NOT NULL COLLATE pg_catalog."C",
-    kind text NOT NULL,
+    window_at bigint NOT NULL,
+    job_id integer NOT NULL,
+    cohort_id integer NOT NULL,
     due_at bigint,
-    CONSTRAINT run_checks_kind_check CHECK ((kind = ANY (ARRAY['START'::text, 'FALLBACK_RETRY'::text])))
+    kind text NOT NULL,
+    CONSTRAINT a_check_has_a_kind CHECK ((kind = ANY (ARRAY['START'::text, 'FALLBACK_RETRY'::text])))
 );
 
 CREATE TABLE public.runs (
-    id text NOT NULL COLLATE pg_catalog."C",
-    job text NOT NULL COLLATE pg_catalog."C",
-    cohort text NOT NULL COLLATE pg_catalog."C",
     window_at bigint NOT NULL,
+    job_id integer NOT NULL,
+    cohort_id integer NOT NULL,
     opens_at bigint NOT NULL,
     deadline bigint NOT NULL,
-    policy_version integer NOT NULL,
-    version integer NOT NULL,
-    state text NOT NULL,
-    excuse text,
-    skip_code text,
-    revision text,
-    snapshot text,
-    at_least json,
     started_at bigint,
     finished_at bigint,
-    counts json,
-    error_code text,
+    policy_version integer NOT NULL,
+    version integer NOT NULL,
     attempt_count integer NOT NULL,
+    unused_attempts integer DEFAULT 0 NOT NULL,
     refused_starts integer NOT NULL,
+    report_wait integer DEFAULT 0 NOT NULL,
+    state smallint NOT NULL,
+    early boolean DEFAULT false NOT NULL,
+    waived boolean DEFAULT false NOT NULL,
     applied_twice boolean NOT NULL,
     decided boolean NOT NULL,
     set_aside boolean DEFAULT false NOT NULL,
-    waived boolean DEFAULT false NOT NULL,
-    unused_attempts integer DEFAULT 0 NOT NULL,
+    excuse text,
+    skip_code text,
+    fallback_state text,
+    error_code text,
+    revision text,
+    snapshot text,
     pinned_revision text,
     pinned_snapshot text,
-    early boolean DEFAULT false NOT NULL,
-    report_wait integer DEFAULT 0 NOT NULL,
-    fallback_state text,
+    at_least json,
+    counts json,
     CONSTRAINT a_deadline_follows_its_window CHECK (((opens_at <= window_at) AND (window_at < deadline))),
-    CONSTRAINT a_success_has_a_time CHECK (((state <> 'SUCCEEDED'::text) OR (finished_at IS NOT NULL))),
-    CONSTRAINT runs_state_check CHECK ((state = ANY (ARRAY['SCHEDULED'::text, 'RUNNING'::text, 'SUCCEEDED'::text, 'FAILED'::text, 'UNCERTAIN'::text, 'SKIPPED'::text])))
+    CONSTRAINT a_run_has_a_state CHECK (((state >= 0) AND (state <= 5))),
+    CONSTRAINT a_success_has_a_time CHECK (((state <> 1) OR (finished_at IS NOT NULL)))
 );
 
 CREATE TABLE public.sign_ins (
@@ -524,7 +549,7 @@ CREATE TABLE public.targets (
 ALTER TABLE ONLY public.mikro_orm_migrations ALTER COLUMN id SET DEFAULT nextval('public.mikro_orm_migrations_id_seq'::regclass);
 
 ALTER TABLE ONLY public.affected_cohorts
-    ADD CONSTRAINT affected_cohorts_pkey PRIMARY KEY (incident, cohort);
+    ADD CONSTRAINT affected_cohorts_by_incident PRIMARY KEY (incident, cohort);
 
 ALTER TABLE ONLY public.api_keys
     ADD CONSTRAINT api_keys_hash_key UNIQUE (hash);
@@ -533,7 +558,7 @@ ALTER TABLE ONLY public.api_keys
     ADD CONSTRAINT api_keys_pkey PRIMARY KEY (id);
 
 ALTER TABLE ONLY public.attempts
-    ADD CONSTRAINT attempts_pkey PRIMARY KEY (run_id, number);
+    ADD CONSTRAINT attempts_by_run PRIMARY KEY (window_at, job_id, cohort_id, number);
 
 ALTER TABLE ONLY public.backlogs
     ADD CONSTRAINT backlogs_pkey PRIMARY KEY (job, first_window);
@@ -551,16 +576,13 @@ ALTER TABLE ONLY public.cohort_writes
     ADD CONSTRAINT cohort_writes_pkey PRIMARY KEY (cohort);
 
 ALTER TABLE ONLY public.decisions
-    ADD CONSTRAINT decisions_pkey PRIMARY KEY (run_id);
-
-ALTER TABLE ONLY public.decisions
-    ADD CONSTRAINT decisions_seq_key UNIQUE (seq);
+    ADD CONSTRAINT decisions_by_seq UNIQUE (seq);
 
 ALTER TABLE ONLY public.deliveries
     ADD CONSTRAINT deliveries_pkey PRIMARY KEY (seq, channel);
 
 ALTER TABLE ONLY public.events
-    ADD CONSTRAINT events_pkey PRIMARY KEY (seq);
+    ADD CONSTRAINT events_by_seq PRIMARY KEY (seq);
 
 ALTER TABLE ONLY public.gaps
     ADD CONSTRAINT gaps_pkey PRIMARY KEY (job, first_window);
@@ -569,7 +591,7 @@ ALTER TABLE ONLY public.head
     ADD CONSTRAINT head_pkey PRIMARY KEY (id);
 
 ALTER TABLE ONLY public.holds
-    ADD CONSTRAINT holds_pkey PRIMARY KEY (id);
+    ADD CONSTRAINT holds_by_id PRIMARY KEY (id);
 
 ALTER TABLE ONLY public.incidents
     ADD CONSTRAINT incidents_pkey PRIMARY KEY (id);
@@ -586,14 +608,23 @@ ALTER TABLE ONLY public.memberships
 ALTER TABLE ONLY public.mikro_orm_migrations
     ADD CONSTRAINT mikro_orm_migrations_pkey PRIMARY KEY (id);
 
+ALTER TABLE ONLY public.names
+    ADD CONSTRAINT names_name_key UNIQUE (name);
+
+ALTER TABLE ONLY public.names
+    ADD CONSTRAINT names_pkey PRIMARY KEY (id);
+
 ALTER TABLE ONLY public.notifications
     ADD CONSTRAINT notifications_pkey PRIMARY KEY (seq);
 
-ALTER TABLE ONLY public.attempts
-    ADD CONSTRAINT one_attempt_for_each_key UNIQUE (job, attempt_key);
+ALTER TABLE ONLY public.run_checks
+    ADD CONSTRAINT one_check_of_each_kind PRIMARY KEY (window_at, job_id, cohort_id, kind);
+
+ALTER TABLE ONLY public.decisions
+    ADD CONSTRAINT one_decision_for_each_run PRIMARY KEY (window_at, job_id, cohort_id);
 
 ALTER TABLE ONLY public.runs
-    ADD CONSTRAINT one_run_for_each_window UNIQUE (job, cohort, window_at);
+    ADD CONSTRAINT one_run_for_each_cohort_window PRIMARY KEY (window_at, job_id, cohort_id);
 
 ALTER TABLE ONLY public.outage_scopes
     ADD CONSTRAINT outage_scopes_pkey PRIMARY KEY (scope, pattern);
@@ -610,12 +641,6 @@ ALTER TABLE ONLY public.policies
 ALTER TABLE ONLY public.pruned_windows
     ADD CONSTRAINT pruned_windows_pkey PRIMARY KEY (job, cohort);
 
-ALTER TABLE ONLY public.run_checks
-    ADD CONSTRAINT run_checks_pkey PRIMARY KEY (run_id, kind);
-
-ALTER TABLE ONLY public.runs
-    ADD CONSTRAINT runs_pkey PRIMARY KEY (id);
-
 ALTER TABLE ONLY public.sign_ins
     ADD CONSTRAINT sign_ins_pkey PRIMARY KEY (hash);
 
@@ -631,9 +656,9 @@ ALTER TABLE ONLY public.target_cohorts
 ALTER TABLE ONLY public.targets
     ADD CONSTRAINT targets_pkey PRIMARY KEY (name);
 
-CREATE INDEX affected_cohorts_by_run ON public.affected_cohorts USING btree (run_id);
+CREATE INDEX affected_cohorts_by_run ON public.affected_cohorts USING btree (window_at, job_id, cohort_id);
 
-CREATE INDEX decided_breaches ON public.runs USING btree (state, window_at DESC, id) WHERE (decided AND (excuse IS NULL) AND ((state <> 'SUCCEEDED'::text) OR (finished_at > deadline)));
+CREATE INDEX decided_breaches ON public.runs USING btree (state, window_at) WHERE (decided AND (excuse IS NULL) AND ((state <> 1) OR (finished_at > deadline)));
 
 CREATE INDEX decisions_by_job ON public.decisions USING btree (job, seq);
 
@@ -643,9 +668,9 @@ CREATE INDEX deliveries_by_thread ON public.deliveries USING btree (thread, chan
 
 CREATE INDEX due_run_checks ON public.run_checks USING btree (due_at) WHERE (due_at IS NOT NULL);
 
-CREATE INDEX events_by_job ON public.events USING btree (job, seq);
+CREATE INDEX events_by_job ON public.events USING btree (job_id, seq);
 
-CREATE INDEX events_by_run ON public.events USING btree (run_id, seq);
+CREATE INDEX events_by_run ON public.events USING btree (window_at, job_id, cohort_id) WHERE (window_at IS NOT NULL);
 
 CREATE INDEX events_by_type ON public.events USING btree (type, seq);
 
@@ -653,7 +678,7 @@ CREATE INDEX given_up_deliveries ON public.deliveries USING btree (channel, ende
 
 CREATE INDEX holds_by_cohort ON public.holds USING btree (experiment, cleared, cohort);
 
-CREATE INDEX holds_by_run ON public.holds USING btree (run_id) WHERE (run_id IS NOT NULL);
+CREATE INDEX holds_by_run ON public.holds USING btree (window_at, job_id, cohort_id) WHERE (window_at IS NOT NULL);
 
 CREATE INDEX incidents_by_job ON public.incidents USING btree (job, id);
 
@@ -675,19 +700,21 @@ CREATE INDEX memberships_by_end ON public.memberships USING btree (job, end_vers
 
 CREATE INDEX memberships_by_start ON public.memberships USING btree (job, first_version);
 
-CREATE INDEX notifications_by_age ON public.notifications USING btree (at, seq DESC);
+CREATE INDEX notifications_by_age ON public.notifications USING btree (at, seq);
 
 CREATE INDEX notifications_by_thread ON public.notifications USING btree (thread, seq);
 
-CREATE UNIQUE INDEX one_live_guarded_attempt ON public.attempts USING btree (run_id) WHERE ((state = 'RUNNING'::text) AND guarded);
+CREATE UNIQUE INDEX one_attempt_for_each_key ON public.attempts USING btree (job_id, attempt_key);
+
+CREATE UNIQUE INDEX one_live_guarded_attempt ON public.attempts USING btree (window_at, job_id, cohort_id) WHERE ((state = 2) AND guarded);
 
 CREATE UNIQUE INDEX one_open_incident ON public.incidents USING btree (job) WHERE (resolved_at IS NULL);
 
 CREATE UNIQUE INDEX one_standing_rollback ON public.holds USING btree (experiment, cohort, ((job IS NULL))) WHERE ((signal = 'ROLLBACK'::text) AND (ended_at IS NULL));
 
-CREATE INDEX open_runs_by_cohort ON public.runs USING btree (job, cohort, deadline) WHERE ((NOT decided) AND (excuse IS NULL) AND ((state <> 'SUCCEEDED'::text) OR (finished_at > deadline)));
+CREATE INDEX open_runs_by_cohort ON public.runs USING btree (job_id, cohort_id, deadline) WHERE ((NOT decided) AND (excuse IS NULL) AND ((state <> 1) OR (finished_at > deadline)));
 
-CREATE INDEX open_runs_by_deadline ON public.runs USING btree (deadline, id) WHERE ((NOT decided) AND (excuse IS NULL) AND ((state <> 'SUCCEEDED'::text) OR (finished_at > deadline)));
+CREATE INDEX open_runs_by_deadline ON public.runs USING btree (deadline, window_at, job_id, cohort_id) WHERE ((NOT decided) AND (excuse IS NULL) AND ((state <> 1) OR (finished_at > deadline)));
 
 CREATE INDEX outages_by_end ON public.outages USING btree (ended_at);
 
@@ -703,13 +730,13 @@ CREATE INDEX policies_with_start_within ON public.policies USING btree (job, ver
 
 CREATE INDEX policies_with_upstream ON public.policies USING btree (job, version) WHERE ((after_jobs)::text <> '[]'::text);
 
-CREATE INDEX runs_by_job ON public.runs USING btree (job, window_at DESC, id);
+CREATE INDEX runs_by_cohort ON public.runs USING btree (job_id, cohort_id, window_at);
 
-CREATE INDEX runs_by_window ON public.runs USING btree (window_at DESC, id);
+CREATE INDEX runs_by_job ON public.runs USING btree (job_id, window_at);
 
-CREATE INDEX runs_set_aside ON public.runs USING btree (job, window_at) WHERE set_aside;
+CREATE INDEX runs_set_aside ON public.runs USING btree (job_id, window_at) WHERE set_aside;
 
-CREATE INDEX runs_to_tally ON public.runs USING btree (deadline) WHERE (set_aside AND (NOT ((NOT decided) AND (excuse IS NULL) AND ((state <> 'SUCCEEDED'::text) OR (finished_at > deadline)))));
+CREATE INDEX runs_to_tally ON public.runs USING btree (deadline) WHERE (set_aside AND (NOT ((NOT decided) AND (excuse IS NULL) AND ((state <> 1) OR (finished_at > deadline)))));
 
 CREATE INDEX sign_ins_by_expiry ON public.sign_ins USING btree (expires_at);
 
@@ -723,39 +750,39 @@ CREATE INDEX target_cohorts_by_state ON public.target_cohorts USING btree (targe
 
 CREATE INDEX unannounced_incidents ON public.incidents USING btree (opened_at) WHERE ((resolved_at IS NULL) AND (announced_at IS NULL));
 
-CREATE INDEX uncertain_runs ON public.runs USING btree (window_at DESC, id) WHERE (state = 'UNCERTAIN'::text);
+CREATE INDEX uncertain_runs ON public.runs USING btree (state, window_at) WHERE (state = 4);
 
-CREATE TRIGGER a_decision_is_never_rewritten BEFORE UPDATE ON public.decisions FOR EACH ROW EXECUTE FUNCTION public.a_decision_is_never_rewritten();
+CREATE TRIGGER a_decision_is_never_rewritten AFTER UPDATE ON public.decisions FOR EACH ROW WHEN (((old.withdrawn_at IS NOT NULL) OR (new.window_at IS DISTINCT FROM old.window_at) OR (new.job_id IS DISTINCT FROM old.job_id) OR (new.cohort_id IS DISTINCT FROM old.cohort_id) OR (new.seq IS DISTINCT FROM old.seq) OR (new.job IS DISTINCT FROM old.job) OR (new.cohort IS DISTINCT FROM old.cohort) OR (new.deadline IS DISTINCT FROM old.deadline) OR (new.finding IS DISTINCT FROM old.finding) OR (new.action IS DISTINCT FROM old.action) OR (new.enforced IS DISTINCT FROM old.enforced) OR (new.during_outage IS DISTINCT FROM old.during_outage) OR (new.tolerated IS DISTINCT FROM old.tolerated) OR (new.observed_state IS DISTINCT FROM old.observed_state) OR (new.observed_at IS DISTINCT FROM old.observed_at) OR (new.policy_version IS DISTINCT FROM old.policy_version) OR (new.experiment IS DISTINCT FROM old.experiment) OR (new.actor IS DISTINCT FROM old.actor) OR (new.rule IS DISTINCT FROM old.rule) OR (new.explanation IS DISTINCT FROM old.explanation) OR (new.hold_id IS DISTINCT FROM old.hold_id))) EXECUTE FUNCTION public.a_decision_is_never_rewritten();
 
 CREATE TRIGGER a_definition_is_immutable BEFORE UPDATE ON public.policies FOR EACH ROW EXECUTE FUNCTION public.a_definition_is_immutable();
 
-CREATE TRIGGER a_success_is_final BEFORE UPDATE ON public.runs FOR EACH ROW EXECUTE FUNCTION public.a_success_is_final();
+CREATE TRIGGER a_success_is_final AFTER UPDATE ON public.runs FOR EACH ROW WHEN (((old.state = 1) AND ((new.state <> old.state) OR (new.finished_at > old.finished_at)))) EXECUTE FUNCTION public.a_success_is_final();
 
-CREATE TRIGGER an_open_window_keeps_its_deadline BEFORE UPDATE ON public.runs FOR EACH ROW EXECUTE FUNCTION public.an_open_window_keeps_its_deadline();
+CREATE TRIGGER an_open_window_keeps_its_deadline AFTER UPDATE ON public.runs FOR EACH ROW WHEN ((new.deadline <> old.deadline)) EXECUTE FUNCTION public.an_open_window_keeps_its_deadline();
+
+ALTER TABLE ONLY public.run_checks
+    ADD CONSTRAINT a_check_has_a_run FOREIGN KEY (window_at, job_id, cohort_id) REFERENCES public.runs(window_at, job_id, cohort_id) ON DELETE CASCADE;
+
+ALTER TABLE ONLY public.decisions
+    ADD CONSTRAINT a_decision_has_a_run FOREIGN KEY (window_at, job_id, cohort_id) REFERENCES public.runs(window_at, job_id, cohort_id);
+
+ALTER TABLE ONLY public.holds
+    ADD CONSTRAINT a_holds_run_exists FOREIGN KEY (window_at, job_id, cohort_id) REFERENCES public.runs(window_at, job_id, cohort_id);
 
 ALTER TABLE ONLY public.affected_cohorts
-    ADD CONSTRAINT affected_cohorts_incident_fkey FOREIGN KEY (incident) REFERENCES public.incidents(id);
+    ADD CONSTRAINT an_affected_cohort_has_a_run FOREIGN KEY (window_at, job_id, cohort_id) REFERENCES public.runs(window_at, job_id, cohort_id);
 
 ALTER TABLE ONLY public.affected_cohorts
-    ADD CONSTRAINT affected_cohorts_run_id_fkey FOREIGN KEY (run_id) REFERENCES public.runs(id);
-
-ALTER TABLE ONLY public.attempts
-    ADD CONSTRAINT attempts_run_id_fkey FOREIGN KEY (run_id) REFERENCES public.runs(id);
+    ADD CONSTRAINT an_affected_cohort_has_an_incident FOREIGN KEY (incident) REFERENCES public.incidents(id);
 
 ALTER TABLE ONLY public.backlogs
     ADD CONSTRAINT backlogs_job_policy_version_fkey FOREIGN KEY (job, policy_version) REFERENCES public.policies(job, version);
-
-ALTER TABLE ONLY public.decisions
-    ADD CONSTRAINT decisions_run_id_fkey FOREIGN KEY (run_id) REFERENCES public.runs(id);
 
 ALTER TABLE ONLY public.deliveries
     ADD CONSTRAINT deliveries_seq_fkey FOREIGN KEY (seq) REFERENCES public.notifications(seq);
 
 ALTER TABLE ONLY public.gaps
     ADD CONSTRAINT gaps_job_policy_version_fkey FOREIGN KEY (job, policy_version) REFERENCES public.policies(job, version);
-
-ALTER TABLE ONLY public.holds
-    ADD CONSTRAINT holds_run_id_fkey FOREIGN KEY (run_id) REFERENCES public.runs(id);
 
 ALTER TABLE ONLY public.incidents
     ADD CONSTRAINT incidents_job_fkey FOREIGN KEY (job) REFERENCES public.jobs(name);
@@ -768,12 +795,6 @@ ALTER TABLE ONLY public.memberships
 
 ALTER TABLE ONLY public.policies
     ADD CONSTRAINT policies_job_fkey FOREIGN KEY (job) REFERENCES public.jobs(name);
-
-ALTER TABLE ONLY public.run_checks
-    ADD CONSTRAINT run_checks_run_id_fkey FOREIGN KEY (run_id) REFERENCES public.runs(id) ON DELETE CASCADE;
-
-ALTER TABLE ONLY public.runs
-    ADD CONSTRAINT runs_job_policy_version_fkey FOREIGN KEY (job, policy_version) REFERENCES public.policies(job, version);
 
 ALTER TABLE ONLY public.target_cohorts
     ADD CONSTRAINT target_cohorts_target_fkey FOREIGN KEY (target) REFERENCES public.targets(name);

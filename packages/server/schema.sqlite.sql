@@ -1,22 +1,32 @@
 -- Generated from the migrations by `npm run dump-schema`. Do not edit.
 
 CREATE TABLE affected_cohorts (
-    incident bigint not null references incidents,
-    cohort text not null,
-    status text not null check (status in ('FAILING', 'RECOVERED', 'REMOVED')),
-    run_id text not null references runs,
-    window_at bigint not null,
+    incident bigint not null constraint an_affected_cohort_has_an_incident references incidents,
+    window_at bigint not null, job_id integer not null, cohort_id integer not null,
     deadline bigint not null,
+    noted_at bigint not null,
+    relapse_notice_at bigint,
+    released_at bigint,
+    after_success boolean not null default false,
+    cohort text not null,
+    status text not null constraint an_affected_cohort_has_a_status
+      check (status in ('FAILING', 'RECOVERED', 'REMOVED')),
+    work text constraint affected_work_has_a_status check (work in ('FAILING', 'RECOVERED')),
     state text not null,
+    action text not null,
     finding text,
     revision text,
     error_code text,
-    action text not null,
-    noted_at bigint not null, after_success boolean not null default false, relapse_notice_at bigint, rule text, explanation text, withdrawal text, work text check (work in ('FAILING', 'RECOVERED')), released_at bigint, warnings text not null default '[]', upstream text not null default '[]',
-    primary key (incident, cohort)
+    rule text,
+    explanation text,
+    withdrawal text,
+    warnings text not null default '[]',
+    upstream text not null default '[]',
+    constraint affected_cohorts_by_incident primary key (incident, cohort),
+    constraint an_affected_cohort_has_a_run foreign key (window_at, job_id, cohort_id) references runs
   );
 
-CREATE INDEX affected_cohorts_by_run on affected_cohorts (run_id);
+CREATE INDEX affected_cohorts_by_run on affected_cohorts (window_at, job_id, cohort_id);
 
 CREATE TABLE api_keys (
     id text primary key,
@@ -31,34 +41,45 @@ CREATE TABLE api_keys (
   );
 
 CREATE TABLE attempts (
-    run_id text not null references runs,
-    number integer not null check (number > 0),
-    job text not null,
-    attempt_key text not null,
-    guarded boolean not null,
-    state text not null check (state in ('RUNNING', 'SUCCEEDED', 'FAILED', 'UNCERTAIN', 'SKIPPED')),
-    revision text,
-    snapshot text,
+    window_at bigint not null, job_id integer not null, cohort_id integer not null,
+    number integer not null constraint attempts_count_from_one check (number > 0),
+    renewals integer not null,
     started_at bigint,
     finished_at bigint,
     recorded_at bigint not null,
-    counts text,
-    error_code text,
+    window_picked_at bigint,
     lease bigint not null,
     lease_expires_at bigint,
-    renewals integer not null,
-    resolution text, idempotent boolean not null default false, skip_code text, will_retry boolean not null default false, incomplete boolean not null default false, unused text check (unused in ('ELSEWHERE', 'CANCELLED')), changes text, has_times boolean not null default false, renewed_at bigint, halted boolean not null default false, window_picked_at bigint, fallback boolean not null default false,
-    primary key (run_id, number),
-    constraint one_attempt_for_each_key unique (job, attempt_key),
+    renewed_at bigint,
+    state smallint not null constraint an_attempt_has_a_state check (state between 1 and 5),
+    guarded boolean not null,
+    fallback boolean not null default false,
+    idempotent boolean not null default false,
+    will_retry boolean not null default false,
+    incomplete boolean not null default false,
+    halted boolean not null default false,
+    has_times boolean not null default false,
+    attempt_key blob not null,
+    unused text constraint an_unused_attempt_has_a_cause check (unused in ('ELSEWHERE', 'CANCELLED')),
+    skip_code text,
+    error_code text,
+    revision text,
+    snapshot text,
+    counts text,
+    resolution text,
+    changes text,
+    constraint attempts_by_run primary key (window_at, job_id, cohort_id, number),
     constraint a_running_attempt_has_a_lease
-      check (state <> 'RUNNING' or not guarded or lease_expires_at is not null),
+      check (state <> 2 or not guarded or lease_expires_at is not null),
     constraint an_attempt_ends_after_it_starts check (finished_at >= started_at)
-  );
+  ) without rowid;
 
 CREATE INDEX leases on attempts (state, lease_expires_at) where lease_expires_at is not null;
 
-CREATE UNIQUE INDEX one_live_guarded_attempt on attempts (run_id)
-    where state = 'RUNNING' and guarded;
+CREATE UNIQUE INDEX one_attempt_for_each_key on attempts (job_id, attempt_key);
+
+CREATE UNIQUE INDEX one_live_guarded_attempt on attempts (window_at, job_id, cohort_id)
+    where state = 2 and guarded;
 
 CREATE TABLE backlogs (
     job text not null,
@@ -94,25 +115,33 @@ CREATE TABLE clock_jumps (
   );
 
 CREATE TABLE decisions (
-    run_id text primary key references runs,
-    seq bigint not null unique,
-    job text not null,
-    cohort text not null,
-    window_at bigint not null,
+    window_at bigint not null, job_id integer not null, cohort_id integer not null,
+    seq bigint not null,
     deadline bigint not null,
-    finding text not null
-      check (finding in ('NOT_STARTED', 'UNFINISHED', 'FAILED', 'FINISHED_LATE')),
-    action text not null check (action in ('ALERT', 'FREEZE', 'ROLLBACK')),
+    observed_at bigint not null,
+    hold_id bigint,
+    withdrawn_at bigint,
+    policy_version integer not null,
     enforced boolean not null,
     during_outage boolean not null,
     tolerated boolean not null,
-    observed_state text not null,
-    observed_at bigint not null,
-    policy_version integer not null,
+    job text not null,
+    cohort text not null,
     experiment text,
-    actor text not null, rule text
-    constraint a_control_is_never_rolled_back check (rule <> 'CONTROL' or action <> 'ROLLBACK'), explanation text, hold_id bigint, withdrawn_at bigint, withdrawal text,
+    finding text not null constraint a_decision_has_a_finding
+      check (finding in ('NOT_STARTED', 'UNFINISHED', 'FAILED', 'FINISHED_LATE')),
+    action text not null constraint a_decision_has_an_action
+      check (action in ('ALERT', 'FREEZE', 'ROLLBACK')),
+    observed_state text not null,
+    actor text not null,
+    rule text,
+    explanation text,
+    withdrawal text,
+    constraint one_decision_for_each_run primary key (window_at, job_id, cohort_id),
+    constraint decisions_by_seq unique (seq),
+    constraint a_decision_has_a_run foreign key (window_at, job_id, cohort_id) references runs,
     constraint nothing_is_decided_early check (observed_at >= deadline),
+    constraint a_control_is_never_rolled_back check (rule <> 'CONTROL' or action <> 'ROLLBACK'),
     constraint an_outage_causes_no_rollback
       check (action <> 'ROLLBACK' or not during_outage or finding = 'FAILED')
   );
@@ -125,7 +154,7 @@ CREATE INDEX softenable_decisions on decisions (observed_at)
 CREATE INDEX standing_decisions on decisions (hold_id)
     where hold_id is not null and withdrawn_at is null;
 
-CREATE TRIGGER a_decision_is_never_rewritten before update on decisions when old.withdrawn_at is not null or new.run_id is distinct from old.run_id or new.seq is distinct from old.seq or new.job is distinct from old.job or new.cohort is distinct from old.cohort or new.window_at is distinct from old.window_at or new.deadline is distinct from old.deadline or new.finding is distinct from old.finding or new.action is distinct from old.action or new.enforced is distinct from old.enforced or new.during_outage is distinct from old.during_outage or new.tolerated is distinct from old.tolerated or new.observed_state is distinct from old.observed_state or new.observed_at is distinct from old.observed_at or new.policy_version is distinct from old.policy_version or new.experiment is distinct from old.experiment or new.actor is distinct from old.actor or new.rule is distinct from old.rule or new.explanation is distinct from old.explanation or new.hold_id is distinct from old.hold_id
+CREATE TRIGGER a_decision_is_never_rewritten before update on decisions when (old.withdrawn_at is not null or new.window_at is distinct from old.window_at or new.job_id is distinct from old.job_id or new.cohort_id is distinct from old.cohort_id or new.seq is distinct from old.seq or new.job is distinct from old.job or new.cohort is distinct from old.cohort or new.deadline is distinct from old.deadline or new.finding is distinct from old.finding or new.action is distinct from old.action or new.enforced is distinct from old.enforced or new.during_outage is distinct from old.during_outage or new.tolerated is distinct from old.tolerated or new.observed_state is distinct from old.observed_state or new.observed_at is distinct from old.observed_at or new.policy_version is distinct from old.policy_version or new.experiment is distinct from old.experiment or new.actor is distinct from old.actor or new.rule is distinct from old.rule or new.explanation is distinct from old.explanation or new.hold_id is distinct from old.hold_id) and true
      begin select raise(abort, 'a_decision_is_never_rewritten'); end;
 
 CREATE TABLE deliveries (
@@ -152,22 +181,23 @@ CREATE INDEX deliveries_by_thread on deliveries (thread, channel, state, seq);
 CREATE INDEX given_up_deliveries on deliveries (channel, ended_at) where state = 'FAILED';
 
 CREATE TABLE events (
-    seq bigint primary key,
+    seq integer constraint events_by_seq primary key,
     at bigint not null,
-    type text not null,
-    job text,
-    experiment text,
-    cohort text,
-    run_id text,
-    actor text,
+    window_at bigint,
+    incident_id bigint,
+    job_id integer,
+    cohort_id integer,
+    experiment_id integer,
+    actor_id integer,
+    type smallint not null,
     reason text
-  , incident_id bigint);
+  );
 
-CREATE INDEX events_by_job on events (job, seq);
+CREATE INDEX events_by_job on events (job_id);
 
-CREATE INDEX events_by_run on events (run_id, seq);
+CREATE INDEX events_by_run on events (window_at, job_id, cohort_id) where window_at is not null;
 
-CREATE INDEX events_by_type on events (type, seq);
+CREATE INDEX events_by_type on events (type);
 
 CREATE TABLE gaps (
     job text not null,
@@ -189,25 +219,32 @@ CREATE TABLE head (
   , last_notification bigint not null default 0, sign_outs bigint not null default 0, tallied_to bigint not null default 0, next_to_tally text, pruned_before bigint not null default 0, last_expired_event bigint not null default 0, servers text, last_clock_correction bigint not null default 0, worker_clock text, data_version text not null default '', context_version text not null default '');
 
 CREATE TABLE holds (
-    id bigint primary key,
-    experiment text not null,
-    cohort text not null,
-    signal text not null check (signal in ('FREEZE', 'ROLLBACK')),
-    job text,
-    run_id text references runs,
+    id bigint constraint holds_by_id primary key,
+    window_at bigint,
+    job_id integer,
+    cohort_id integer,
     clears_from bigint,
-    reason text not null,
-    actor text not null,
     started_at bigint not null,
     ended_at bigint,
-    cleared boolean not null, rule text, withdrawal text
-    constraint an_operators_hold_is_never_withdrawn check (withdrawal is null or job is not null), trial_started_at bigint, trial_ended_at bigint,
+    trial_started_at bigint,
+    trial_ended_at bigint,
+    cleared boolean not null,
+    experiment text not null,
+    cohort text not null,
+    job text,
+    signal text not null constraint a_hold_has_a_signal check (signal in ('FREEZE', 'ROLLBACK')),
+    reason text not null,
+    actor text not null,
+    rule text,
+    withdrawal text,
+    constraint a_holds_run_exists foreign key (window_at, job_id, cohort_id) references runs,
+    constraint an_operators_hold_is_never_withdrawn check (withdrawal is null or job is not null),
     constraint only_a_resume_ends_a_rollback check (signal <> 'ROLLBACK' or not cleared)
   );
 
 CREATE INDEX holds_by_cohort on holds (experiment, cleared, cohort);
 
-CREATE INDEX holds_by_run on holds (run_id) where run_id is not null;
+CREATE INDEX holds_by_run on holds (window_at, job_id, cohort_id) where window_at is not null;
 
 CREATE UNIQUE INDEX one_standing_rollback on holds (experiment, cohort, (job is null))
     where signal = 'ROLLBACK' and ended_at is null;
@@ -292,6 +329,11 @@ CREATE INDEX memberships_by_start on memberships (job, first_version);
 
 CREATE TABLE `mikro_orm_migrations` (`id` integer not null primary key autoincrement, `name` varchar(255), `executed_at` datetime default CURRENT_TIMESTAMP);
 
+CREATE TABLE names (
+    id integer primary key,
+    name text not null unique
+  );
+
 CREATE TABLE notifications (
     seq bigint primary key,
     id text not null,
@@ -303,7 +345,7 @@ CREATE TABLE notifications (
     cohort text
   , resume text, target text);
 
-CREATE INDEX notifications_by_age on notifications (at, seq desc);
+CREATE INDEX notifications_by_age on notifications (at, seq);
 
 CREATE INDEX notifications_by_thread on notifications (thread, seq);
 
@@ -382,68 +424,72 @@ CREATE TABLE pruned_windows (
   );
 
 CREATE TABLE run_checks (
-    run_id text not null references runs on delete cascade,
-    kind text not null check (kind in ('START', 'FALLBACK_RETRY')),
+    window_at bigint not null, job_id integer not null, cohort_id integer not null,
     due_at bigint,
-    primary key (run_id, kind)
-  );
+    kind text not null constraint a_check_has_a_kind check (kind in ('START', 'FALLBACK_RETRY')),
+    constraint one_check_of_each_kind primary key (window_at, job_id, cohort_id, kind),
+    constraint a_check_has_a_run foreign key (window_at, job_id, cohort_id) references runs on delete cascade
+  ) without rowid;
 
 CREATE INDEX due_run_checks on run_checks (due_at) where due_at is not null;
 
 CREATE TABLE runs (
-    id text primary key,
-    job text not null,
-    cohort text not null,
-    window_at bigint not null,
+    window_at bigint not null, job_id integer not null, cohort_id integer not null,
     opens_at bigint not null,
     deadline bigint not null,
-    policy_version integer not null,
-    version integer not null,
-    state text not null
-      check (state in ('SCHEDULED', 'RUNNING', 'SUCCEEDED', 'FAILED', 'UNCERTAIN', 'SKIPPED')),
-    excuse text,
-    skip_code text,
-    revision text,
-    snapshot text,
-    at_least text,
     started_at bigint,
     finished_at bigint,
-    counts text,
-    error_code text,
+    policy_version integer not null,
+    version integer not null,
     attempt_count integer not null,
+    unused_attempts integer not null default 0,
     refused_starts integer not null,
+    report_wait integer not null default 0,
+    state smallint not null constraint a_run_has_a_state check (state between 0 and 5),
+    early boolean not null default false,
+    waived boolean not null default false,
     applied_twice boolean not null,
-    decided boolean not null, set_aside boolean not null default false, waived boolean not null default false, unused_attempts integer not null default 0, pinned_revision text, pinned_snapshot text, early boolean not null default false, report_wait integer not null default 0, fallback_state text,
-    foreign key (job, policy_version) references policies,
-    constraint one_run_for_each_window unique (job, cohort, window_at),
+    decided boolean not null,
+    set_aside boolean not null default false,
+    excuse text,
+    skip_code text,
+    fallback_state text,
+    error_code text,
+    revision text,
+    snapshot text,
+    pinned_revision text,
+    pinned_snapshot text,
+    at_least text,
+    counts text,
+    constraint one_run_for_each_cohort_window primary key (window_at, job_id, cohort_id),
     constraint a_deadline_follows_its_window check (opens_at <= window_at and window_at < deadline),
-    constraint a_success_has_a_time check (state <> 'SUCCEEDED' or finished_at is not null)
-  );
+    constraint a_success_has_a_time check (state <> 1 or finished_at is not null)
+  ) without rowid;
 
-CREATE INDEX decided_breaches on runs (state, window_at desc, id)
-    where decided and excuse is null and (state <> 'SUCCEEDED' or finished_at > deadline);
+CREATE INDEX decided_breaches on runs (state, window_at)
+    where decided and excuse is null and (state <> 1 or finished_at > deadline);
 
-CREATE INDEX open_runs_by_cohort on runs (job, cohort, deadline)
-    where not decided and excuse is null and (state <> 'SUCCEEDED' or finished_at > deadline);
+CREATE INDEX open_runs_by_cohort on runs (job_id, cohort_id, deadline)
+    where not decided and excuse is null and (state <> 1 or finished_at > deadline);
 
-CREATE INDEX open_runs_by_deadline on runs (deadline, id)
-    where not decided and excuse is null and (state <> 'SUCCEEDED' or finished_at > deadline);
+CREATE INDEX open_runs_by_deadline on runs (deadline, window_at, job_id, cohort_id)
+    where not decided and excuse is null and (state <> 1 or finished_at > deadline);
 
-CREATE INDEX runs_by_job on runs (job, window_at desc, id);
+CREATE INDEX runs_by_cohort on runs (job_id, cohort_id, window_at);
 
-CREATE INDEX runs_by_window on runs (window_at desc, id);
+CREATE INDEX runs_by_job on runs (job_id, window_at);
 
-CREATE INDEX runs_set_aside on runs (job, window_at) where set_aside;
+CREATE INDEX runs_set_aside on runs (job_id, window_at) where set_aside;
 
-CREATE INDEX runs_to_tally on runs (deadline) where set_aside and not (not decided and excuse is null and (state <> 'SUCCEEDED' or finished_at > deadline));
+CREATE INDEX runs_to_tally on runs (deadline)
+    where set_aside and not (not decided and excuse is null and (state <> 1 or finished_at > deadline));
 
-CREATE INDEX uncertain_runs on runs (window_at desc, id) where state = 'UNCERTAIN';
+CREATE INDEX uncertain_runs on runs (state, window_at) where state = 4;
 
-CREATE TRIGGER a_success_is_final before update on runs when old.state = 'SUCCEEDED' and (new.state <> old.state or new.finished_at > old.finished_at)
-      and not exists (select 1 from clock_corrections where in_progress)
+CREATE TRIGGER a_success_is_final before update on runs when (old.state = 1 and (new.state <> old.state or new.finished_at > old.finished_at)) and not exists (select 1 from clock_corrections where in_progress)
      begin select raise(abort, 'a_success_is_final'); end;
 
-CREATE TRIGGER an_open_window_keeps_its_deadline before update on runs when new.deadline <> old.deadline and old.window_at <= (select heartbeat_at from head)
+CREATE TRIGGER an_open_window_keeps_its_deadline before update on runs when (new.deadline <> old.deadline) and old.window_at <= (select heartbeat_at from head)
      begin select raise(abort, 'an_open_window_keeps_its_deadline'); end;
 
 CREATE TABLE sign_ins (

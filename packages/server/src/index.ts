@@ -11,6 +11,7 @@ import type { Ledger } from './ledger/ledger.ts';
 import { startLedger } from './ledger/start-ledger.ts';
 import { listen } from './listen.ts';
 import { startLoops } from './loops/index.ts';
+import { progressLogger } from './migration-log.ts';
 import type { Settings } from './settings.ts';
 
 export { readSettings, type Settings } from './settings.ts';
@@ -48,7 +49,11 @@ async function setUpAdminKey(
 export async function startServer(settings: Settings, logger: Logger): Promise<RunningServer> {
   const log = withErrorSerializer(logger);
   const { database, host, port } = settings;
-  const ledger = await startLedger({ database, onWarning: (text) => log.warn(text) });
+  const ledger = await startLedger({
+    database,
+    onWarning: (text) => log.warn(text),
+    onMigrationProgress: progressLogger(log),
+  });
   const shutdownSteps = [(): Promise<void> => ledger.close()];
   const stop = async (): Promise<void> => {
     for (const step of shutdownSteps.splice(0).reverse()) await step();

@@ -1,3 +1,8 @@
+import { decodeKey } from '../../../packages/server/src/store/dialects/sqlite-bulk.ts';
+import { partsOf } from '../../../packages/server/src/store/queries/shared/keys.ts';
+import { nameOfCode, STATE } from '../../../packages/server/src/store/tables/codes.ts';
+import { encodeKey } from '../../../packages/server/src/store/tables/fields.ts';
+import { NAME_ID, nameOf } from '../../../packages/server/src/store/tables/names.ts';
 import type { Database } from '../world/database.ts';
 
 type Row<Texts extends string, Numbers extends string> = Readonly<
@@ -63,10 +68,15 @@ export type Incident = Row<'job', 'id' | 'openedAt' | 'cohortCount' | 'failingCo
 export type TargetCohort = Row<'cohort', 'rolledBack' | 'confirmed'>;
 export type Delivery = Row<'id' | 'type' | 'thread' | 'channel' | 'state', 'seq'>;
 
-const RUN_COLUMNS = `id, job, cohort, window_at window, opens_at opensAt, deadline, state, excuse,
+const [JOB, COHORT] = [nameOf('job_id'), nameOf('cohort_id')];
+const RUN_ID = `${JOB} || '/' || ${COHORT} || '/' || strftime('%Y-%m-%dT%H:%M:%fZ', window_at / 1000.0, 'unixepoch')`;
+const ATTEMPT_KEY = decodeKey('attempt_key');
+const STATE_NAME = nameOfCode(STATE, 'state');
+const RUN_COLUMNS = `${RUN_ID} id, ${JOB} job, ${COHORT} cohort, ${STATE_NAME} state,
+  window_at window, opens_at opensAt, deadline, excuse,
   policy_version policyVersion, finished_at finishedAt, error_code errorCode,
   fallback_state fallbackState`;
-const ATTEMPT_COLUMNS = `run_id runId, attempt_key key, number, state, recorded_at recordedAt,
+const ATTEMPT_COLUMNS = `${RUN_ID} runId, ${ATTEMPT_KEY} key, number, ${STATE_NAME} state, recorded_at recordedAt,
   finished_at finishedAt, error_code errorCode, revision, counts, resolution is not null isResolved,
   fallback isFallback`;
 const JSON_COLUMNS = ['cohorts', 'counts'];
@@ -86,15 +96,19 @@ export class DatabaseReader {
   readonly snapshot;
 
   constructor(private readonly db: Database) {
-    this.run = this.query<Run>(`select ${RUN_COLUMNS} from runs where id = ?`);
+    const run = this.query<Run>(
+      `select ${RUN_COLUMNS} from runs where window_at = ? and job_id = ${NAME_ID} and cohort_id = ${NAME_ID}`,
+    );
+    this.run = (id: string) => run(...partsOf(id));
     this.runsOf = this.query<Run>(
-      `select ${RUN_COLUMNS} from runs where job = ? order by window_at`,
+      `select ${RUN_COLUMNS} from runs where job_id = ${NAME_ID} order by window_at`,
     );
-    this.attempt = this.query<Attempt>(
-      `select ${ATTEMPT_COLUMNS} from attempts where job = ? and attempt_key = ?`,
+    const attempt = this.query<Attempt>(
+      `select ${ATTEMPT_COLUMNS} from attempts where job_id = ${NAME_ID} and attempt_key = unhex(?)`,
     );
+    this.attempt = (job: string, key: string) => attempt(job, encodeKey(key));
     this.decisions = this.query<Decision>(
-      `select run_id runId, seq, finding, action, enforced, tolerated, rule, hold_id holdId, withdrawal,
+      `select ${RUN_ID} runId, seq, finding, action, enforced, tolerated, rule, hold_id holdId, withdrawal,
          observed_state observedState, observed_at observedAt
        from decisions order by seq`,
     );
@@ -109,7 +123,7 @@ export class DatabaseReader {
        from policies order by rowid limit -1 offset ?`,
     );
     this.holds = this.query<Hold>(
-      `select id, experiment, cohort, signal, run_id runId, started_at startedAt, ended_at endedAt,
+      `select id, experiment, cohort, signal, ${RUN_ID} runId, started_at startedAt, ended_at endedAt,
          cleared, rule, withdrawal, trial_started_at trialStartedAt, trial_ended_at trialEndedAt
        from holds`,
     );

@@ -25,21 +25,11 @@ const SQLITE = realSqlite(join(folder, 'unused.db'));
 SQLITE.close();
 rmSync(folder, { recursive: true });
 
-const selectLists = new Map<unknown, string>();
-const BULK: Dialect['bulk'] = {
-  ...SQLITE.bulk,
-  selectList(columns) {
-    if (!selectLists.has(columns)) selectLists.set(columns, SQLITE.bulk.selectList(columns));
-    return selectLists.get(columns)!;
-  },
-};
-
 /** Returns the `database` option of `startLedger` for a simulated server. */
 export const databaseOption = (connection: Connection) => ({ file: connection as never });
 
 export const sqlite = (connection: Connection): SimulatedDialect => ({
   ...SQLITE,
-  bulk: BULK,
   connection,
   shared: connection.shared,
   roundTrip: async (_, statements) => statements.map((each) => execute(connection, each)),

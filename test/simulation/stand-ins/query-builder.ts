@@ -1,12 +1,11 @@
 import { LibSqlDriver } from '@mikro-orm/libsql';
 import { connect } from '../../../packages/server/src/store/connect.ts';
 import type { Dialect } from '../../../packages/server/src/store/dialects/dialect.ts';
-import { SQLITE_DDL } from '../../../packages/server/src/store/migrations/ddl.ts';
 import { outsideSimulation } from '../world/patch-globals.ts';
 
 /** A real MikroORM, which only ever writes the text of queries. */
 const orm = await connect(
-  { options: { driver: LibSqlDriver, dbName: ':memory:' }, ddl: SQLITE_DDL } as unknown as Dialect,
+  { options: { driver: LibSqlDriver, dbName: ':memory:' } } as unknown as Dialect,
   console.warn,
 );
 await orm.close();
@@ -25,6 +24,7 @@ export class CachedQueryBuilder {
   constructor(private readonly schema: { readonly name: unknown }) {}
 
   where = (filter: object) => this.record('where', filter);
+  andWhere = (sql: string, params: unknown[]) => this.record('andWhere', sql, params);
   orderBy = (order: object) => this.record('orderBy', order);
   limit = (count: number) => this.record('limit', count);
   delete = (filter: object) => this.record('delete', filter);
@@ -47,8 +47,8 @@ export class CachedQueryBuilder {
     return texts.get(key)!.replace(INSTANT, (each) => instants[Number(each) - FIRST_PLACEHOLDER]!);
   }
 
-  private record(method: string, argument: unknown) {
-    this.calls.push([method, argument]);
+  private record(method: string, ...args: unknown[]) {
+    this.calls.push([method, ...args]);
     return this;
   }
 }

@@ -1,6 +1,7 @@
 import Sqlite from 'libsql';
 import { SQLITE_DDL } from '../../../packages/server/src/store/migrations/ddl.ts';
-import { migrationsFor } from '../../../packages/server/src/store/migrations/index.ts';
+import { MIGRATIONS } from '../../../packages/server/src/store/migrations/index.ts';
+import { statementsOf } from '../../../packages/server/src/store/migrations/steps.ts';
 
 /** A quoted string, or an instant. MikroORM quotes the instants that it writes into a query. */
 const LITERAL = /'(\d{13})'|'[^']*'|\b(\d{13})\b/g;
@@ -25,11 +26,8 @@ export class Database {
   private written: Set<string> | undefined;
 
   constructor() {
-    for (const { class: Migration } of migrationsFor(SQLITE_DDL)) {
-      const migration = new Migration(undefined, undefined);
-      void migration.up();
-      for (const sql of (migration as any).getQueries()) this.sqlite.exec(sql);
-    }
+    const steps = Object.values(MIGRATIONS).flatMap((stepsFor) => stepsFor(SQLITE_DDL));
+    for (const sql of steps.flatMap(statementsOf)) this.sqlite.exec(sql);
   }
 
   get inTransaction() {

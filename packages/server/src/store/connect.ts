@@ -1,7 +1,6 @@
 import { MikroORM } from '@mikro-orm/core';
 import type { AbstractSqlDriver, SqlEntityManager } from '@mikro-orm/knex';
 import type { Dialect } from './dialects/dialect.ts';
-import { migrationsFor } from './migrations/index.ts';
 import { TABLES } from './tables/index.ts';
 
 export type Orm = MikroORM<AbstractSqlDriver>;
@@ -22,7 +21,6 @@ export async function connect(dialect: Dialect, warn: (text: string) => void): P
     discovery: { disableDynamicFileAccess: true },
     ensureDatabase: false,
     allowGlobalContext: true,
-    migrations: { migrationsList: migrationsFor(dialect.ddl), snapshot: false, silent: true },
   });
   await orm.discoverEntities();
   await orm.connect();

@@ -8,6 +8,7 @@ import { postgres } from './dialects/postgres.ts';
 import { sqlite } from './dialects/sqlite.ts';
 import { diskErrorRefusal } from './errors.ts';
 import { migrate } from './migrations/migrate.ts';
+import type { Progress } from './migrations/steps.ts';
 import { type Head, head } from './tables/index.ts';
 import { Drain, DrainedReader } from './unit-of-work/drain.ts';
 import { type Command, GroupCommit } from './unit-of-work/group-commit.ts';
@@ -27,6 +28,7 @@ export interface StoreOptions extends Pick<WriterOptions, 'onBegin'> {
   /** Replaces the database's own clock. */
   readonly clock?: () => Instant;
   readonly onWarning: (message: string) => void;
+  readonly onMigrationProgress?: (progress: Progress) => void;
   /** Called with the statements of each round trip to the database. */
   readonly onRoundTrip?: (statements: readonly Statement[]) => void;
 }
@@ -123,7 +125,7 @@ export class Store extends EventEmitter<StoreEvents> {
     let orm: Orm | undefined;
     try {
       orm = await connect(dialect, options.onWarning);
-      await migrate(orm, dialect);
+      await migrate(orm, dialect, options.onMigrationProgress);
       return new Store(orm, dialect, options);
     } catch (error) {
       await orm?.close();

@@ -30,7 +30,7 @@ describeLedger('the database', (open) => {
     const decision = await db.require(decisions, { runId: run.id });
     const hold = await db.require(holds, { cohort: 'a' });
     const nextVersion = { ...jobVersion, version: 2 };
-    const otherRun = { ...run, id: 'other', cohort: 'other' };
+    const otherRun = { ...run, id: idOf('12:00', 'other'), cohort: 'other' };
     const nextAttempt = { ...attempt, number: 2, key: 'other', guarded: false };
     const otherDecision = { ...decision, runId: done.id, seq: 1000 };
     const otherHold = { ...hold, id: 1000, cohort: 'other' };
@@ -38,15 +38,13 @@ describeLedger('the database', (open) => {
     const refused: [any, object, string | RegExp][] = [
       [jobVersions, { ...jobVersion, grace: 1 }, 'a_definition_is_immutable'],
       [jobVersions, { ...nextVersion, job: 'unknown' }, FOREIGN_KEY],
-      [runs, { ...run, id: 'other' }, unique('one_run_for_each_window', 'runs.job')],
       [runs, { ...run, deadline: run.deadline + 1 }, 'an_open_window_keeps_its_deadline'],
       [runs, { ...otherRun, deadline: run.window }, 'a_deadline_follows_its_window'],
       [runs, { ...otherRun, opensAt: run.window + 1 }, 'a_deadline_follows_its_window'],
-      [runs, { ...otherRun, policyVersion: 9 }, FOREIGN_KEY],
       [runs, { ...run, state: 'SUCCEEDED' }, 'a_success_has_a_time'],
+      [runs, { ...otherRun, state: 'OTHER' }, /not.null constraint/i],
       [runs, { ...done, state: 'FAILED' }, 'a_success_is_final'],
       [runs, { ...done, finishedAt: run.deadline }, 'a_success_is_final'],
-      [attempts, { ...nextAttempt, runId: 'unknown' }, FOREIGN_KEY],
       [
         attempts,
         { ...nextAttempt, key: attempt.key },
@@ -55,12 +53,13 @@ describeLedger('the database', (open) => {
       [
         attempts,
         { ...nextAttempt, guarded: true },
-        unique('one_live_guarded_attempt', 'attempts.run_id'),
+        unique('one_live_guarded_attempt', 'attempts.window_at'),
       ],
       [attempts, { ...attempt, leaseExpiresAt: null }, 'a_running_attempt_has_a_lease'],
       [attempts, { ...attempt, finishedAt: 0 }, 'an_attempt_ends_after_it_starts'],
       [decisions, { ...decision, action: 'ALERT' }, 'a_decision_is_never_rewritten'],
-      [decisions, { ...otherDecision, runId: 'unknown' }, FOREIGN_KEY],
+      [decisions, { ...otherDecision, runId: otherRun.id }, FOREIGN_KEY],
+      [holds, { ...otherHold, runId: otherRun.id }, FOREIGN_KEY],
       [decisions, { ...otherDecision, observedAt: run.deadline - 1 }, 'nothing_is_decided_early'],
       [decisions, { ...otherDecision, duringOutage: true }, 'an_outage_causes_no_rollback'],
       [holds, { ...hold, id: 1000 }, 'one_standing_rollback'],
@@ -76,7 +75,6 @@ describeLedger('the database', (open) => {
     const outOfRange: [any, object, object][] = [
       [jobVersions, nextVersion, { version: 0, grace: 0, lease: 0, tolerance: -1 }],
       [jobVersions, nextVersion, { mode: 'OTHER', onBreach: 'OTHER' }],
-      [runs, otherRun, { state: 'OTHER' }],
       [attempts, nextAttempt, { number: 0, state: 'SCHEDULED' }],
       [decisions, otherDecision, { finding: 'OTHER', action: 'OTHER' }],
       [holds, otherHold, { signal: 'WAIT' }],

@@ -17,6 +17,8 @@ import { historySql } from '../../../../bench/history-sql.ts';
 import { OverviewDocument } from '../../../dashboard/src/generated/graphql.ts';
 import { DAY_MS } from '../../src/domain/slo/rollup.ts';
 import { numberPlaceholders } from '../../src/store/dialects/postgres-pipeline.ts';
+import { STATE } from '../../src/store/tables/codes.ts';
+import { idOf } from '../../src/store/tables/names.ts';
 import { pause, register } from '../helpers/alerts.ts';
 import { rollUpAll } from '../helpers/retention.ts';
 
@@ -27,7 +29,7 @@ const GROWING =
 const OLD_INCIDENT_ROWS = [
   `insert into incidents (id, job, opened_at, resolved_at, action, cohort_count, failing_count,
      breach_count, announced_at, has_news, awaits_outage_notice)
-   select seq, job, at, at, 'ALERT', 1, 0, 1, at, false, false from events where seq % 5 = 0`,
+   select seq, 'rewards', at, at, 'ALERT', 1, 0, 1, at, false, false from events where seq % 5 = 0`,
   `insert into holds (id, experiment, cohort, signal, reason, actor, started_at, ended_at, cleared)
    select id, 'loot', 'cohort-' || id % 100, 'FREEZE', '', '', opened_at, opened_at, true from incidents`,
   `insert into notifications (seq, id, type, at, thread)
@@ -36,10 +38,10 @@ const OLD_INCIDENT_ROWS = [
    select seq, 'chat', thread, 'rewards', at, 'SENT', 1, at from notifications`,
 ];
 
-const EXCUSED_RUNS = `insert into runs (id, job, cohort, window_at, opens_at, deadline, policy_version,
+const EXCUSED_RUNS = `insert into runs (job_id, cohort_id, window_at, opens_at, deadline, policy_version,
     version, state, excuse, attempt_count, refused_starts, applied_twice, decided)
-  select 'new' || id, 'new', cohort, window_at, opens_at, deadline, 1,
-    1, 'SCHEDULED', 'PAUSED', 0, 0, false, false from runs where cohort = 'c00001'`;
+  select ${idOf("'new'")}, cohort_id, window_at, opens_at, deadline, 1,
+    1, ${STATE.SCHEDULED}, 'PAUSED', 0, 0, false, false from runs where cohort_id = ${idOf("'c00001'")}`;
 
 const isSqlite = (ledger: TestLedger) => 'file' in ledger.database;
 
@@ -68,7 +70,7 @@ function indexesIn(plan: any[]): string[] {
   return plan.flatMap(({ detail }) => {
     const [, how, table, index] = /^(SCAN|SEARCH) (\w+)(?:.* INDEX (\w+))?/.exec(detail) ?? [];
     if (!GROWING.test(table ?? '')) return [];
-    if (!index?.startsWith('sqlite_autoindex')) return index ?? `${table}_scanned`;
+    if (index && !index.startsWith('sqlite_autoindex')) return index;
     return how === 'SCAN' ? `${table}_scanned` : `${table}_by_key`;
   });
 }
@@ -115,14 +117,14 @@ describeLedger('with a long history', (open) => {
         () => ledger.gate('loot', 'c00001'),
         7,
         5,
-        'holds_by_cohort one_standing_rollback open_runs_by_cohort runs_by_key',
+        'holds_by_cohort one_standing_rollback open_runs_by_cohort runs_by_cohort runs_by_key',
       ],
       [
         'the overview',
         () => ledger.gql(print(OverviewDocument)),
         14,
         150,
-        'decided_breaches one_open_incident open_runs_by_deadline standing_holds',
+        'decided_breaches one_open_incident open_runs_by_deadline standing_holds uncertain_runs',
       ],
       [
         '/metrics',
@@ -183,7 +185,7 @@ describeLedger('with a long history', (open) => {
     await rollUpAll(ledger);
     const hoursLater = await report('b');
     expect(hoursLater).not.toEqual([]);
-    const isWrite = (sql: string) => !sql.trim().startsWith('select');
+    const isWrite = (sql: string) => !/^\s*(select|insert into names)/.test(sql);
     expect(hoursLater.filter(isWrite)).toEqual(atOnce.filter(isWrite));
     expect(hoursLater.join()).not.toContain('tallies');
   });

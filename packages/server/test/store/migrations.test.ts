@@ -7,6 +7,7 @@ import {
 import { defineRewards } from '@runledger/test-support/rollout';
 import { openTestLedger } from '@runledger/test-support/test-ledger';
 import { TABLES } from '../../src/store/tables/index.ts';
+import { fieldsOf } from '../../src/store/tables/table.ts';
 
 const COLUMNS = {
   sqlite: 'select name, lower(type) as type, pk > 0 as key from pragma_table_info(?)',
@@ -22,15 +23,18 @@ describeOnBothDatabases('migrations', (empty) => {
     const { db } = (await openTestLedger(database)).internals();
     const dialect = 'file' in database ? 'sqlite' : 'postgres';
     const json = dialect === 'sqlite' ? 'text' : 'json';
-    const declaredType = (type: string) => ({ float8: 'double precision', json })[type] ?? type;
+    const bytea = dialect === 'sqlite' ? 'blob' : 'bytea';
+    const declaredType = (type: string) =>
+      ({ float8: 'double precision', json, name: 'bigint', bytea })[type] ?? type;
 
-    for (const { name, columns, primaryKey } of TABLES) {
+    for (const { name, columns, fields, primaryKey } of TABLES) {
+      const key = fieldsOf(columns.filter(({ property }) => primaryKey.includes(property)));
       const migrated = (await db.sql<any>(COLUMNS[dialect], [name])).map(
         (column) => `${column.name} ${column.type.replace('integer', 'bigint')} ${!!column.key}`,
       );
-      const declared = columns.map(
-        ({ fieldName, type, property }) =>
-          `${fieldName} ${declaredType(type)} ${primaryKey.includes(property)}`,
+      const declared = fields.map(
+        ({ fieldName, type }) =>
+          `${fieldName} ${declaredType(type)} ${key.some((each) => each.fieldName === fieldName)}`,
       );
       expect({ [name]: migrated.sort() }).toEqual({ [name]: declared.sort() });
     }

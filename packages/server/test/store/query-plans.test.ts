@@ -38,15 +38,15 @@ describe('query plans on SQLite', () => {
     const steps = await planOf('{ gate(experiment: "loot", cohort: "a") { signal } }');
     expect(steps.filter((step) => /^SCAN (?!wanted )/.test(step))).toEqual([]);
     expect(readsOfRuns(steps)).toEqual([
-      expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),
-      expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline<?)'),
-      expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),
-      expect.stringContaining('open_runs_by_cohort (job=? AND cohort=? AND deadline>?)'),
-      expect.stringContaining('(job=? AND cohort=?)'),
+      expect.stringContaining('open_runs_by_cohort (job_id=? AND cohort_id=? AND deadline>?)'),
+      expect.stringContaining('open_runs_by_cohort (job_id=? AND cohort_id=? AND deadline<?)'),
+      expect.stringContaining('open_runs_by_cohort (job_id=? AND cohort_id=? AND deadline>?)'),
+      expect.stringContaining('open_runs_by_cohort (job_id=? AND cohort_id=? AND deadline>?)'),
+      expect.stringContaining('runs_by_cohort (job_id=? AND cohort_id=?)'),
       // Its newest work and, if it has had none, its newest skip.
-      expect.stringContaining('(job=? AND cohort=?)'),
-      expect.stringContaining('(job=? AND cohort=?)'),
-      expect.stringContaining('(id=?)'),
+      expect.stringContaining('runs_by_cohort (job_id=? AND cohort_id=?)'),
+      expect.stringContaining('runs_by_cohort (job_id=? AND cohort_id=?)'),
+      expect.stringContaining('PRIMARY KEY (window_at=? AND job_id=? AND cohort_id=?)'),
     ]);
   });
 });

@@ -1,4 +1,7 @@
-import type { Column, Table } from '../tables/table.ts';
+import { nameOfCode } from '../tables/codes.ts';
+import type { FieldType } from '../tables/fields.ts';
+import { nameOf } from '../tables/names.ts';
+import type { Column, Field, Table } from '../tables/table.ts';
 
 export interface Statement {
   readonly sql: string;
@@ -20,11 +23,13 @@ export interface BulkSql {
   /** The select list for these columns, in the form that `decode` reads. */
   selectList<Row>(columns: readonly Column<Row>[]): string;
   decode<Row>(result: readonly object[]): Row[];
+  /** What to send in place of `NAME_ID`. */
+  readonly nameId: string;
   /** Selects the rows that satisfy `where` and equal one of `matches` in the `keys` columns. */
   selectMatching<Row extends object>(
     table: Table<Row>,
     where: string,
-    keys: readonly Column<Row>[],
+    keys: readonly Field<Row>[],
     matches: readonly Partial<Row>[],
   ): Statement;
   insert<Row extends object>(
@@ -34,12 +39,36 @@ export interface BulkSql {
     /** SQL to store in place of a property's value, which it can name. Only for PostgreSQL. */
     computed?: Partial<Record<keyof Row, string>>,
   ): Statement;
+  /** Adds those that are missing to the table `names`, in the given order. */
+  addNames(names: readonly string[]): Statement;
 }
 
-export const columnList = <Row>(columns: readonly Column<Row>[]): string =>
-  columns.map(({ fieldName }) => `"${fieldName}"`).join();
+export const columnList = <Row>(fields: readonly Field<Row>[]): string =>
+  fields.map(({ fieldName }) => `"${fieldName}"`).join();
 
-export function columnValue<Row>({ property, type }: Column<Row>, row: Partial<Row>): unknown {
-  const value = row[property] ?? null;
-  return type === 'json' && value !== null ? JSON.stringify(value) : value;
+type Decoder = (field: string) => string;
+
+/** SQL that turns a stored value into a property. `time` writes an instant as in a run id. */
+export type Decoders = Partial<Record<FieldType, Decoder>> & { readonly time: Decoder };
+
+function decoded<Row>({ type, fieldName, codes }: Column<Row>, decoders: Decoders): string {
+  const field = `"${fieldName}"`;
+  if (type === 'run')
+    return `${nameOf('job_id')} || '/' || ${nameOf('cohort_id')} || '/' || ${decoders.time('window_at')}`;
+  if (type === 'name') return nameOf(field);
+  return codes ? nameOfCode(codes, field) : (decoders[type]?.(field) ?? field);
+}
+
+/** Makes a `selectList` that builds the list of each table once. */
+export function selectListWith(
+  decoders: Decoders,
+  join: (values: readonly (readonly [property: string, sql: string])[]) => string,
+): BulkSql['selectList'] {
+  const lists = new WeakMap<object, string>();
+  return (columns) => {
+    const list =
+      lists.get(columns) ?? join(columns.map((each) => [each.property, decoded(each, decoders)]));
+    lists.set(columns, list);
+    return list;
+  };
 }

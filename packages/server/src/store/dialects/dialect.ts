@@ -1,7 +1,8 @@
 import type { Options } from '@mikro-orm/core';
-import type { AbstractSqlDriver, SqlEntityManager } from '@mikro-orm/knex';
+import type { AbstractSqlDriver } from '@mikro-orm/knex';
 import type { Instant } from '../../domain/shared/instant.ts';
 import type { Ddl } from '../migrations/ddl.ts';
+import type { Execute } from '../migrations/steps.ts';
 import type { BulkSql, Statement } from './bulk-sql.ts';
 import type { SharedWrites } from './postgres-shared-writes.ts';
 
@@ -23,7 +24,7 @@ export interface Dialect {
   /** Begins a transaction that is the only writer until it ends. */
   begin(send: Send): Promise<unknown>;
   /** Makes a transaction that MikroORM has begun the only writer. */
-  lock(em: SqlEntityManager): Promise<unknown>;
+  lockForMigration(execute: Execute): Promise<unknown>;
   /** The ledger's clock. It is accurate only after a transaction has begun. */
   now(): Instant;
   /**

@@ -1,45 +1,69 @@
-import type { Column } from '../tables/table.ts';
-import { type BulkSql, columnList, columnValue } from './bulk-sql.ts';
+import { idOf } from '../tables/names.ts';
+import { type Field, valueOf } from '../tables/table.ts';
+import { type BulkSql, columnList, type Decoders, selectListWith } from './bulk-sql.ts';
 
-const unnest = <Row>(columns: readonly Column<Row>[]): string =>
-  `unnest(${columns.map(({ type }) => `?::${type}[]`).join()})`;
+const DECODERS: Decoders = {
+  // pg returns a bigint as a string, but a float8 as a number.
+  bigint: (field) => `${field}::float8`,
+  bytea: (field) => `case when substring(${field} from length(${field}) - 16 for 1) = '\\x00'
+    then convert_from(substring(${field} for length(${field}) - 17), 'utf8')
+      || encode(substring(${field} from length(${field}) - 15), 'hex')::uuid
+    else convert_from(${field}, 'utf8') end`,
+  time: (
+    field,
+  ) => `to_char(to_timestamp(${field} / 1000) at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS')
+    || to_char(${field} % 1000, 'FM"."000"Z"')`,
+};
 
-const columnArrays = <Row>(
-  columns: readonly Column<Row>[],
-  rows: readonly Partial<Row>[],
-): unknown[] => columns.map((column) => rows.map((row) => columnValue(column, row)));
+const isGivenAsText = <Row>({ type }: Field<Row>): boolean => type === 'name' || type === 'bytea';
+
+const given = <Row>(fields: readonly Field<Row>[]): string =>
+  `unnest(${fields.map((field) => `?::${isGivenAsText(field) ? 'text' : field.type}[]`).join()})
+   given (${columnList(fields)})`;
+
+function stored<Row>({ type, fieldName }: Field<Row>): string {
+  const value = `given."${fieldName}"`;
+  if (type === 'name') return idOf(value);
+  return type === 'bytea' ? `decode(${value}, 'hex')` : value;
+}
+
+const arraysOf = <Row>(fields: readonly Field<Row>[], rows: readonly Partial<Row>[]): unknown[] =>
+  fields.map((field) => rows.map((row) => valueOf(field, row)));
 
 /** Rows are sent as one array for each column. */
 export const POSTGRES_BULK: BulkSql = {
-  // pg returns a bigint as a string, but a float8 as a number.
-  selectList: (columns) =>
-    columns
-      .map(
-        ({ property, fieldName, type }) =>
-          `"${fieldName}"${type === 'bigint' ? '::float8' : ''} as "${property}"`,
-      )
-      .join(),
+  selectList: selectListWith(DECODERS, (values) =>
+    values.map(([property, value]) => `${value} as "${property}"`).join(),
+  ),
 
   decode: <Row>(result: readonly object[]) => result as Row[],
 
+  // The planner calls this function, and so can choose an index by how many rows have the id.
+  nameId: 'name_id(?)',
+
   // `offset 0` forces an index look-up for each match, whatever the planner's statistics say.
   selectMatching({ name }, where, keys, matches) {
-    const equalities = keys.map(({ fieldName }) => `"${fieldName}" = wanted."${fieldName}"`);
+    const equalities = keys.map((key) => `"${key.fieldName}" = ${stored(key)}`);
     return {
-      sql: `select found.* from ${unnest(keys)} wanted (${columnList(keys)}), lateral
+      sql: `select found.* from ${given(keys)}, lateral
             (select * from ${name} where ${where} and ${equalities.join(' and ')} offset 0) found`,
-      bindings: columnArrays(keys, matches),
+      bindings: arraysOf(keys, matches),
     };
   },
 
-  insert({ name, columns }, rows, onConflict, computed) {
-    const values = columns.map(
-      ({ property, fieldName }) => computed?.[property] ?? `"${fieldName}"`,
-    );
+  insert({ name, fields }, rows, onConflict, computed) {
+    const values = fields.map((field) => computed?.[field.property] ?? stored(field));
     return {
-      sql: `insert into ${name} (${columnList(columns)}) select ${values.join()}
-            from ${unnest(columns)} given (${columnList(columns)}) ${onConflict}`,
-      bindings: columnArrays(columns, rows),
+      sql: `insert into ${name} (${columnList(fields)}) select ${values.join()}
+            from ${given(fields)} ${onConflict}`,
+      bindings: arraysOf(fields, rows),
     };
   },
+
+  // A conflict would use up an id, so it is left to names that another server is adding right now.
+  addNames: (names) => ({
+    sql: `insert into names (name) select wanted from unnest(?::text[]) wanted
+          where ${idOf('wanted')} is null on conflict do nothing`,
+    bindings: [names],
+  }),
 };

@@ -62,7 +62,10 @@ export function postgres(url: string): Dialect {
         throw error;
       }),
     begin: (send) => Promise.all([send(BEGIN), send(EXCLUSIVE_LOCK), readClock(send)]),
-    lock: (em) => em.execute(EXCLUSIVE_LOCK.sql),
+    async lockForMigration(execute) {
+      await execute('set local statement_timeout = 0');
+      await execute(EXCLUSIVE_LOCK.sql);
+    },
     now: () => Math.floor(performance.now() + clockOffset),
 
     async markAsLive(send) {

@@ -52,7 +52,7 @@ export function sqlite(file: string): Dialect {
     roundTrip: (connection, statements) =>
       new Promise((resolve) => resolve(statements.map((each) => rowsOf(connection, each)))),
     begin: (send) => send({ sql: 'begin' }),
-    lock: () => Promise.resolve(), // Every transaction begins IMMEDIATE.
+    lockForMigration: () => Promise.resolve(), // Every transaction begins IMMEDIATE.
     now: () => Date.now(),
     async markAsLive(send) {
       const sql = `select 1 from pragma_user_version where user_version = ${BACKUP_MARKER}`;

@@ -12,9 +12,15 @@ export interface Ddl {
    * Creates a trigger that rejects any update for which the condition on `old` and `new` is true.
    */
   readonly forbid: (rule: string, table: string, condition: string) => string[];
+  /**
+   * Like `forbid`, for two conditions that must both be true. The first reads no table, and is all
+   * that an ordinary update costs.
+   */
+  readonly forbidWhen: (rule: string, table: string, change: string, condition: string) => string[];
   /** Drops what `forbid` created. */
   readonly allow: (rule: string) => string;
   readonly onlyOnPostgres: (...statements: string[]) => string[];
+  readonly choose: <Sql>(options: Record<'sqlite' | 'postgres', Sql>) => Sql;
 }
 
 export const SQLITE_DDL: Ddl = {
@@ -25,9 +31,18 @@ export const SQLITE_DDL: Ddl = {
     `create trigger ${rule} before update on ${table} when ${condition}
      begin select raise(abort, '${rule}'); end`,
   ],
+  forbidWhen: (rule, table, change, condition) =>
+    SQLITE_DDL.forbid(rule, table, `(${change}) and ${condition}`),
   allow: (rule) => `drop trigger ${rule}`,
   onlyOnPostgres: () => [],
+  choose: ({ sqlite }) => sqlite,
 };
+
+const raiseIf = (rule: string, condition: string): string =>
+  `create function ${rule}() returns trigger language plpgsql as $$ begin
+       if ${condition} then raise exception '${rule}'; end if;
+       return new;
+     end $$`;
 
 export const POSTGRES_DDL: Ddl = {
   name: 'text collate "C"',
@@ -35,12 +50,16 @@ export const POSTGRES_DDL: Ddl = {
   elementsOf: (array, alias) =>
     `json_array_elements_text(${array}) with ordinality ${alias} (value, key)`,
   forbid: (rule, table, condition) => [
-    `create function ${rule}() returns trigger language plpgsql as $$ begin
-       if ${condition} then raise exception '${rule}'; end if;
-       return new;
-     end $$`,
+    raiseIf(rule, condition),
     `create trigger ${rule} before update on ${table} for each row execute function ${rule}()`,
+  ],
+  // A trigger that runs before the update would lock each row first.
+  forbidWhen: (rule, table, change, condition) => [
+    raiseIf(rule, condition),
+    `create trigger ${rule} after update on ${table} for each row when (${change})
+     execute function ${rule}()`,
   ],
   allow: (rule) => `drop function ${rule} cascade`,
   onlyOnPostgres: (...statements) => statements,
+  choose: ({ postgres }) => postgres,
 };

@@ -1,5 +1,3 @@
-import type { MigrationObject } from '@mikro-orm/core';
-import { Migration } from '@mikro-orm/migrations';
 import { ledger } from './0001-ledger.ts';
 import { incidents } from './0002-incidents.ts';
 import { signIns } from './0003-sign-ins.ts';
@@ -15,11 +13,12 @@ import { targets } from './0012-targets.ts';
 import { haltedRuns } from './0013-halted-runs.ts';
 import { dataVersions } from './0014-data-versions.ts';
 import { memberships } from './0015-memberships.ts';
-import { compactRuns } from './0016-compact-runs.ts';
+import { compactRuns } from './0016-compact-runs/index.ts';
 import type { Ddl } from './ddl.ts';
+import type { Step } from './steps.ts';
 
 /** Oldest first. A released migration must never change. */
-const MIGRATIONS: Record<string, (ddl: Ddl) => string[]> = {
+export const MIGRATIONS: Readonly<Record<string, (ddl: Ddl) => Step[]>> = {
   '0001-ledger': ledger,
   '0002-incidents': incidents,
   '0003-sign-ins': signIns,
@@ -37,13 +36,3 @@ const MIGRATIONS: Record<string, (ddl: Ddl) => string[]> = {
   '0015-memberships': memberships,
   '0016-compact-runs': compactRuns,
 };
-
-export const migrationsFor = (ddl: Ddl): MigrationObject[] =>
-  Object.entries(MIGRATIONS).map(([name, statements]) => ({
-    name,
-    class: class extends Migration {
-      override up(): void {
-        for (const statement of statements(ddl)) this.addSql(statement);
-      }
-    },
-  }));

@@ -1,10 +1,7 @@
-import { SQLITE_DDL } from './ddl.ts';
-import { migrationsFor } from './index.ts';
-
-const KNOWN_MIGRATIONS = new Set(migrationsFor(SQLITE_DDL).map(({ name }) => name));
+import { MIGRATIONS } from './index.ts';
 
 export function requireKnownMigrations(executed: readonly { readonly name: string }[]): void {
-  const unknown = executed.find(({ name }) => !KNOWN_MIGRATIONS.has(name));
+  const unknown = executed.find(({ name }) => !Object.hasOwn(MIGRATIONS, name));
   if (!unknown) return;
   throw new Error(
     `This database has the migration "${unknown.name}", so it belongs to a newer Runledger ` +

@@ -1,5 +1,6 @@
 import { type Health, HEALTHS } from '../../domain/runs/health.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
+import { STATE } from '../tables/codes.ts';
 import type { Reader } from '../unit-of-work/reader.ts';
 import { type Condition, hasHealth } from './shared/conditions.ts';
 import { firstRowsOf } from './shared/slices.ts';
@@ -28,7 +29,7 @@ export async function listWindows(
   limit: number,
 ): Promise<WindowCounts[]> {
   const counts = [
-    countOf('succeeded', [`state = 'SUCCEEDED'`]),
+    countOf('succeeded', [`state = ${STATE.SUCCEEDED}`]),
     ...HEALTHS.map((health) => countOf(health, hasHealth(health, now))),
   ];
   const range = { job, from: 0, to: (through ?? Number.MAX_SAFE_INTEGER - 1) + 1 };

@@ -3,7 +3,7 @@ import type { Incident } from '../../domain/incidents/incident.ts';
 import type { Channel } from '../../domain/outbox/channel.ts';
 import type { Delivery } from '../../domain/outbox/delivery.ts';
 import type { Notification } from '../../domain/outbox/notification.ts';
-import { flag, json, number, table, text, window } from './table.ts';
+import { flag, json, number, runId, table, text, window } from './table.ts';
 
 export const incidents = table<Incident>('incidents', ['id'], {
   id: number,
@@ -33,7 +33,7 @@ export const affectedCohorts = table<AffectedCohort>('affected_cohorts', ['incid
   incident: number,
   cohort: text,
   status: text,
-  runId: text,
+  runId,
   window,
   deadline: number,
   state: text,

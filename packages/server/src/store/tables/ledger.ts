@@ -5,7 +5,8 @@ import type { LedgerEvent } from '../../domain/event.ts';
 import type { Interval, Outage, ServerWatermark } from '../../domain/outages/outage.ts';
 import type { PrunedWindows } from '../../domain/retention.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
-import { flag, json, number, table, text } from './table.ts';
+import { EVENT } from './codes.ts';
+import { coded, flag, json, name, number, runId, table, text } from './table.ts';
 
 /** The single row of ledger-wide state. */
 export interface Head {
@@ -71,13 +72,13 @@ export const head = table<Head>('head', ['id'], {
 export const events = table<LedgerEvent>('events', ['seq'], {
   seq: number,
   at: number,
-  type: text,
-  job: text,
-  experiment: text,
-  cohort: text,
-  runId: text,
+  type: coded(EVENT),
+  job: name,
+  experiment: name,
+  cohort: name,
+  runId,
   incidentId: number,
-  actor: text,
+  actor: name,
   reason: text,
 });
 

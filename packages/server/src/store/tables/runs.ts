@@ -6,7 +6,21 @@ import type { Pause } from '../../domain/jobs/pause.ts';
 import type { Backlog, Gap } from '../../domain/planning/backlog.ts';
 import type { Attempt } from '../../domain/runs/attempt.ts';
 import type { Run } from '../../domain/runs/run.ts';
-import { fixed, flag, fraction, json, number, table, text, window } from './table.ts';
+import { STATE } from './codes.ts';
+import {
+  attemptKey,
+  coded,
+  fixed,
+  flag,
+  fraction,
+  json,
+  name,
+  number,
+  runId,
+  table,
+  text,
+  window,
+} from './table.ts';
 
 export const jobs = table<Job>('jobs', ['name'], {
   name: text,
@@ -74,16 +88,16 @@ export const memberships = table<Membership>('memberships', ['job', 'cohort', 'f
 });
 
 export const runs = table<Run>('runs', ['id'], {
-  id: text,
-  job: fixed(text),
-  cohort: fixed(text),
+  id: runId,
+  job: fixed(name),
+  cohort: fixed(name),
   window: fixed(window),
   opensAt: number,
   deadline: number,
   policyVersion: number,
   early: flag,
   version: number,
-  state: text,
+  state: coded(STATE),
   excuse: text,
   skipCode: text,
   waived: flag,
@@ -107,13 +121,13 @@ export const runs = table<Run>('runs', ['id'], {
 });
 
 export const attempts = table<Attempt>('attempts', ['runId', 'number'], {
-  runId: text,
+  runId,
   number,
-  job: fixed(text),
-  key: fixed({ ...text, fieldName: 'attempt_key' }),
+  job: fixed(name),
+  key: fixed(attemptKey),
   guarded: flag,
   fallback: flag,
-  state: text,
+  state: coded(STATE),
   revision: text,
   snapshot: text,
   startedAt: number,
@@ -138,11 +152,11 @@ export const attempts = table<Attempt>('attempts', ['runId', 'number'], {
 });
 
 export const decisions = table<Decision>('decisions', ['runId'], {
-  runId: text,
+  runId,
   seq: number,
   job: text,
   cohort: text,
-  window,
+  window: fixed(window),
   deadline: number,
   finding: text,
   action: text,
@@ -167,7 +181,7 @@ export const holds = table<Hold>('holds', ['id'], {
   cohort: text,
   signal: text,
   job: text,
-  runId: text,
+  runId,
   clearsFrom: number,
   reason: text,
   actor: text,

@@ -1,5 +1,6 @@
 import type { Head, Table } from '../tables/index.ts';
 import { COHORT_TABLES } from './footprint.ts';
+import { NameCache } from './name-cache.ts';
 import { TableCache } from './table-cache.ts';
 
 /** A table that holds more rows and look-ups than this is dropped before the next transaction. */
@@ -12,6 +13,7 @@ type Versions = Partial<Pick<Head, 'dataVersion' | 'contextVersion'>>;
  * report seldom has to look up its job, its holds or the run that it has just started.
  */
 export class RowCache {
+  readonly names = new NameCache();
   private readonly tables = new Map<unknown, TableCache<object>>();
   private versions: Versions = {};
 
@@ -30,6 +32,7 @@ export class RowCache {
     if (dataVersion !== this.versions.dataVersion) this.dropCohortTables();
     for (const [table, { size }] of this.tables)
       if (size > MAX_TABLE_SIZE) this.tables.delete(table);
+    if (this.names.size > MAX_TABLE_SIZE) this.names.clear();
     this.versions = {};
   }
 
@@ -40,9 +43,12 @@ export class RowCache {
 
   clear(): void {
     this.tables.clear();
+    this.names.clear();
   }
 
   private dropCohortTables(): void {
     for (const table of COHORT_TABLES) this.tables.delete(table);
+    // A failover can lose the names that reports have added.
+    this.names.clear();
   }
 }

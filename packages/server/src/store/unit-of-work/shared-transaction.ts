@@ -15,7 +15,7 @@
 // cohorts if it wrote nothing else, and otherwise replaces `contextVersion`.
 import type { LedgerEvent } from '../../domain/event.ts';
 import type { Statement } from '../dialects/bulk-sql.ts';
-import type { Head, Table } from '../tables/index.ts';
+import { events, type Head, type Table } from '../tables/index.ts';
 import { changesContext } from './footprint.ts';
 import { Transaction } from './transaction.ts';
 
@@ -69,6 +69,7 @@ export class SharedTransaction extends Transaction {
   }
 
   protected override append(event: LedgerEvent): void {
+    this.cache.names.addFrom(events, event);
     this.events.push(event);
   }
 

@@ -2,7 +2,9 @@ import type { FilterQuery } from '@mikro-orm/core';
 import type { SqlEntityManager } from '@mikro-orm/knex';
 import { type BulkSql, columnList, type Statement } from '../dialects/bulk-sql.ts';
 import type { Send } from '../dialects/dialect.ts';
-import type { Table } from '../tables/index.ts';
+import { splitFilter } from '../tables/filters.ts';
+import { NAME_ID } from '../tables/names.ts';
+import { fieldsOf, type Table } from '../tables/table.ts';
 
 export interface Selection<Row> {
   readonly orderBy?: Partial<Record<keyof Row, 'asc' | 'desc'>>;
@@ -35,7 +37,9 @@ export class Statements {
     { orderBy = {}, limit }: Selection<Row>,
   ): Promise<Row[]> {
     const query = this.em.createQueryBuilder<Row>(table.schema);
-    void query.where(where).orderBy(orderBy);
+    const { plain, encoded } = splitFilter(table, where);
+    void query.where(plain).orderBy(orderBy);
+    for (const [sql, ...params] of encoded) void query.andWhere(this.withNameIds(sql), params);
     if (limit !== undefined) void query.limit(limit);
     return this.read(table, { sql: query.getFormattedQuery() });
   }
@@ -51,7 +55,7 @@ export class Statements {
     return this.read(
       table,
       keys.length > 0
-        ? this.bulk.selectMatching(table, where.join(' and '), keys, matches)
+        ? this.bulk.selectMatching(table, where.join(' and '), fieldsOf(keys), matches)
         : {
             sql: `select * from ${table.name} where ${where.join(' and ')}`,
             options: { cachePrepared: true },
@@ -60,12 +64,18 @@ export class Statements {
   }
 
   upsert<Row extends object>(table: Table<Row>, rows: readonly Row[]): Statement {
-    const key = table.columns.filter(({ property }) => table.primaryKey.includes(property));
-    const updates = table.columns
+    const key = fieldsOf(
+      table.columns.filter(({ property }) => table.primaryKey.includes(property)),
+    );
+    const updates = table.fields
       .filter(({ fixed }) => !fixed)
       .map(({ fieldName }) => `"${fieldName}" = excluded."${fieldName}"`);
     const onConflict = `on conflict (${columnList(key)}) do update set ${updates.join()}`;
     return this.bulk.insert(table, rows, onConflict);
+  }
+
+  addNames(names: readonly string[]): Statement {
+    return this.bulk.addNames(names);
   }
 
   update(sql: string, params: unknown[]): Statement {
@@ -77,7 +87,11 @@ export class Statements {
   }
 
   private format(sql: string, params: unknown[]): string {
-    return this.em.getPlatform().formatQuery(sql, params);
+    return this.em.getPlatform().formatQuery(this.withNameIds(sql), params);
+  }
+
+  private withNameIds(sql: string): string {
+    return sql.replaceAll(NAME_ID, this.bulk.nameId);
   }
 
   private async read<Row extends object>(table: Table<Row>, query: Statement): Promise<Row[]> {

@@ -132,6 +132,7 @@ export class Transaction extends Reader {
     this.changes++;
     this.hasChangedRows = true;
     this.footprint.addWrite(table, row);
+    this.cache.names.addFrom(table, row);
     this.cache.of(table).put(row);
   }
 
@@ -201,7 +202,8 @@ export class Transaction extends Reader {
   /** Returns the statements that write all pending rows. The caller must send them at once. */
   takeWrites(): Statement[] {
     const { statements, cache } = this;
-    const writes: Statement[] = [];
+    const { unsentNames } = cache.names;
+    const writes = unsentNames.length > 0 ? [statements.addNames(unsentNames)] : [];
     for (const [statement, ids] of this.deferred) {
       for (const batch of inBatches([...ids])) {
         const [sql, ...params] = statement(batch, this.head);
@@ -216,6 +218,7 @@ export class Transaction extends Reader {
     }
     // Nothing is marked until every statement has been built, in case one cannot be.
     for (const table of TABLES) cache.of(table).markSent();
+    cache.names.markSent();
     this.deferred.clear();
     this.sentHead = this.head;
     return writes;

@@ -1,17 +1,19 @@
 import type { Correction } from '../../../domain/clock/correction.ts';
 import type { Run } from '../../../domain/runs/run.ts';
+import { STATE } from '../../tables/codes.ts';
 import { runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { allOf, dueAfter, NOT_ON_TIME } from '../shared/conditions.ts';
+import { RUN_KEY } from '../shared/keys.ts';
 
 /** The runs with an attempt that may have wrong times: it has changed since, or it has a lease. */
 export const runsReportedSince = (db: Reader, { afterEvent, since }: Correction): Promise<Run[]> =>
   db.rows(
     runs,
-    `select * from runs where attempt_count > 0 and id in (
-       select run_id from events where seq > ?
-       union select run_id from attempts
-         where state in ('RUNNING', 'UNCERTAIN') and lease_expires_at > ?)`,
+    `select * from runs where attempt_count > 0 and (${RUN_KEY}) in (select * from (
+       select ${RUN_KEY} from events where seq > ?
+       union all select ${RUN_KEY} from attempts
+         where state in (${STATE.RUNNING}, ${STATE.UNCERTAIN}) and lease_expires_at > ?) reported)`,
     [afterEvent, since],
   );
 

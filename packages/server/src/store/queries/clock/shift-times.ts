@@ -1,7 +1,9 @@
 import { LIFETIME_MS } from '../../../domain/access/sign-in.ts';
 import { type ClockError, MIN_JUMP_MS } from '../../../domain/clock/jump.ts';
 import { RETRY_PERIOD_MS } from '../../../domain/outbox/delivery.ts';
+import { EVENT } from '../../tables/codes.ts';
 import type { Transaction } from '../../unit-of-work/transaction.ts';
+import { nameOf } from '../shared/keys.ts';
 
 /**
  * The columns whose values were read from the ledger's time, or are a short delay after it. Events
@@ -48,7 +50,8 @@ function pauseStatements(error: ClockError): string[] {
   const { afterEvent } = error.jump;
   const beganAtOnce = `id > ${afterEvent} and starts_at <= (select at from events where seq = pauses.id)`;
   const wasEnded = `exists (select 1 from events
-    where type = 'PAUSE_ENDED' and seq > ${afterEvent} and job = pauses.jobs and at = pauses.ends_at)`;
+    where type = ${EVENT.PAUSE_ENDED} and seq > ${afterEvent}
+      and ${nameOf('job_id')} = pauses.jobs and at = pauses.ends_at)`;
   return [
     shiftStatement(error, 'pauses', ['ends_at'], `${beganAtOnce} or ${wasEnded}`),
     shiftStatement(error, 'pauses', ['starts_at'], beganAtOnce),

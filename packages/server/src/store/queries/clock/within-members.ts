@@ -1,6 +1,8 @@
 import type { MemberHistory } from '../../../domain/clock/rewind-plan.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
+import { STATE } from '../../tables/codes.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
+import { ofMember } from '../shared/keys.ts';
 
 /** What the stored runs of a `within` job say about each of its cohorts. */
 export async function memberHistories(
@@ -9,11 +11,11 @@ export async function memberHistories(
   now: Instant,
 ): Promise<(MemberHistory & { cohort: string })[]> {
   const newest = (column: string, condition: string): string =>
-    `(select ${column} from runs where job = m.job and cohort = m.cohort and ${condition}
+    `(select ${column} from runs where ${ofMember('m')} and ${condition}
       order by window_at desc limit 1)`;
   const rows = await db.sql<{ cohort: string; recovery: unknown; due: unknown }>(
     `select cohort,
-       ${newest('finished_at', `(state = 'SUCCEEDED' or state = 'SKIPPED' and skip_code is not null)`)} as recovery,
+       ${newest('finished_at', `(state = ${STATE.SUCCEEDED} or state = ${STATE.SKIPPED} and skip_code is not null)`)} as recovery,
        ${newest('window_at', 'not early and window_at <= ?')} as due
      from members m where job = ?`,
     [now, job],

@@ -1,6 +1,6 @@
 import { MAX_REPORT_WAIT_MS } from '@runledger/rules';
 import type { Scope } from '../../../domain/access/access.ts';
-import type { Run } from '../../../domain/runs/run.ts';
+import { type Run, runId } from '../../../domain/runs/run.ts';
 import { earliest, type Instant } from '../../../domain/shared/instant.ts';
 import { runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
@@ -12,12 +12,7 @@ import {
   OPEN,
   select,
 } from '../shared/conditions.ts';
-
-/**
- * `|| ''` stops SQLite from using the index on `job`, which would read the whole history of the
- * key's jobs.
- */
-const UNINDEXED_JOB = `(job || '')`;
+import { idOf, jobInScope, nameOf, RUN_KEY } from '../shared/keys.ts';
 
 async function selectEarliest(
   db: Reader,
@@ -38,13 +33,7 @@ export const undecidedBreaches = (
   now: Instant,
   limit: number,
 ): Promise<Run[]> =>
-  select(
-    db,
-    runs,
-    allOf(awaitsDecision(now), inScope(UNINDEXED_JOB, scope)),
-    'deadline, id',
-    limit,
-  );
+  select(db, runs, allOf(awaitsDecision(now), jobInScope(scope)), `deadline, ${RUN_KEY}`, limit);
 
 /** Up to `limit` jobs that have a due breach, other than those given. */
 export async function jobsAwaitingDecisions(
@@ -57,7 +46,10 @@ export async function jobsAwaitingDecisions(
   const [where, ...params] = allOf(
     inScope('name', scope),
     ['name not in (?)', except],
-    [`(select 1 from runs where job = jobs.name and ${isDue} limit 1) = 1`, ...dueParams],
+    [
+      `(select 1 from runs where job_id = ${idOf('jobs.name')} and ${isDue} limit 1) = 1`,
+      ...dueParams,
+    ],
   );
   const rows = await db.sql<{ name: string }>(
     `select name from jobs where ${where} limit ${limit}`,
@@ -74,13 +66,19 @@ export async function dueRunIdsOf(
   limit: number,
 ): Promise<string[]> {
   const [isDue, ...params] = awaitsDecision(now);
-  const rows = await db.sql<{ ids: string | null }>(
-    `select (select string_agg(id, ' ') from (select id from runs
-       where job = jobs.name and ${isDue} order by cohort, deadline limit ${limit}) due) as ids
+  const rows = await db.sql<{ job: string; due: string | null }>(
+    `select name as job, (select string_agg(${nameOf('cohort_id')} || '/' || window_at, ' ') from (
+       select cohort_id, window_at from runs where job_id = ${idOf('jobs.name')} and ${isDue}
+       order by cohort_id, deadline limit ${limit}) due) as due
      from jobs where name in (?)`,
     [...params, jobs],
   );
-  return rows.flatMap(({ ids }) => ids?.split(' ') ?? []);
+  return rows.flatMap(({ job, due }) =>
+    (due?.split(' ') ?? []).map((each) => {
+      const [cohort = '', window] = each.split('/');
+      return runId({ job, cohort, window: Number(window) });
+    }),
+  );
 }
 
 /** When the next decision falls due, among the runs that are written. */
@@ -90,7 +88,7 @@ export async function nextDecisionTime(
   now: Instant,
 ): Promise<Instant | null> {
   const next = (column: string, condition: Condition): Promise<Instant | null> =>
-    selectEarliest(db, 'runs', column, allOf(condition, inScope(UNINDEXED_JOB, scope)));
+    selectEarliest(db, 'runs', column, allOf(condition, jobInScope(scope)));
   const isWaiting = `${OPEN} and deadline > ? and deadline <= ? and deadline + report_wait > ?`;
   return earliest(
     await next('deadline', [`${OPEN} and deadline > ?`, now]),

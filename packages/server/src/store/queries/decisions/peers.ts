@@ -3,20 +3,22 @@ import type { WithinPeers } from '../../../domain/decisions/peers.ts';
 import type { JobVersion } from '../../../domain/jobs/job.ts';
 import type { Run } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
+import { nameOfCode, STATE } from '../../tables/codes.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { BREACH_IF_DUE, ON_TIME } from '../shared/conditions.ts';
+import { NAME_ID, nameOf, OF_JOB, sameCohortAs } from '../shared/keys.ts';
 
 const instantOf = (value: unknown): Instant | null => (value === null ? null : Number(value));
 
 /** Runs that agree in these have the same standing, which their earliest times then also have. */
 const SAME_STANDING = 'state, error_code, started_at > deadline, finished_at > deadline';
-const PROGRESS_COLUMNS = `state, error_code as code, count(*) as count,
+const PROGRESS_COLUMNS = `${nameOfCode(STATE, 'state')} as outcome, error_code as code, count(*) as count,
   min(started_at) as started, min(finished_at) as finished, min(deadline) as due`;
 
-type ProgressRow = { state: RunState; code: string | null } & Record<string, unknown>;
+type ProgressRow = { outcome: RunState; code: string | null } & Record<string, unknown>;
 
-const progressOf = ({ state, code, started, finished, due }: ProgressRow): Progress => ({
-  state,
+const progressOf = ({ outcome, code, started, finished, due }: ProgressRow): Progress => ({
+  state: outcome,
   errorCode: code,
   startedAt: instantOf(started),
   finishedAt: instantOf(finished),
@@ -32,7 +34,7 @@ const wasInTrouble = (at: Instant | null): string =>
   at === null
     ? 'false'
     : `coalesce((select ${BREACH_IF_DUE} from runs
-        where job = peer.job and cohort = peer.cohort and window_at < peer.window_at
+        where ${sameCohortAs('peer')} and window_at < peer.window_at
           and (window_at < ${at} or ${ON_TIME}) order by window_at desc limit 1), false)`;
 
 /** Counts the required runs of a window, in groups whose runs have the same standing. */
@@ -43,8 +45,8 @@ export async function countWindowPeers(
   control: string,
 ): Promise<(Progress & { isControl: boolean; count: number })[]> {
   const rows = await db.sql<ProgressRow>(
-    `select cohort = ? as is_control, ${PROGRESS_COLUMNS}
-     from runs peer where job = ? and window_at = ?
+    `select cohort_id = ${NAME_ID} as is_control, ${PROGRESS_COLUMNS}
+     from runs peer where ${OF_JOB} and window_at = ?
        and case when ${ON_TIME} then true else excuse is null and not ${wasInTrouble(lastOnTime)} end
      group by 1, ${SAME_STANDING}`,
     [control, job, window],
@@ -83,8 +85,9 @@ export async function countWithinPeers(
          from members where job = ? and removed_at is null and cohort not in (select cohort
            from holds where experiment = ? and signal = 'ROLLBACK' and ended_at is null)
          union all
-         select cohort, null, null, state, error_code, window_at, deadline, started_at, finished_at
-         from runs where job = ? and window_at > ? and window_at <= ? and ${BREACH_IF_DUE}
+         select ${nameOf('cohort_id')}, null, null, state, error_code,
+           window_at, deadline, started_at, finished_at
+         from runs where ${OF_JOB} and window_at > ? and window_at <= ? and ${BREACH_IF_DUE}
        ) facts window member as (partition by cohort)
      ) ranked where place = 1 and added is not null
      group by 1, ${SAME_STANDING}, window_at / 1000, succeeded / 1000, added / 1000`,

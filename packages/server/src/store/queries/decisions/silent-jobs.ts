@@ -1,9 +1,18 @@
 import { isSilent, type RunState } from '@runledger/rules';
 import type { Run } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
+import { EVENT, nameOfCode, STATE } from '../../tables/codes.ts';
 import { runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { allOf, DECIDED_BREACH, dueAfter, OPEN, select } from '../shared/conditions.ts';
+import {
+  NAME_ID,
+  OF_JOBS,
+  RUN_ID_COLUMNS,
+  RUN_KEY,
+  runIdOf,
+  type RunIdRow,
+} from '../shared/keys.ts';
 
 /** The rules need only a few. The rest allow for jobs that turn out to be no peers. */
 const MAX_JOBS = 100;
@@ -22,24 +31,26 @@ export async function silentJobs(
   range: Record<'firstWindow' | 'lastWindow' | 'dueAfter', Instant>,
 ): Promise<SilentJob[]> {
   const selectBy = (indexed: string): string =>
-    `select id, job, window_at, deadline, state, error_code from runs
-     where ${indexed} and state in ('SCHEDULED', 'RUNNING', 'UNCERTAIN')
+    `select ${RUN_KEY}, deadline, state, error_code from runs
+     where ${indexed} and state in (${STATE.SCHEDULED}, ${STATE.RUNNING}, ${STATE.UNCERTAIN})
        and window_at between ${range.firstWindow} and ${range.lastWindow}
        and deadline > ${range.dueAfter}`;
-  const rows = await db.sql<
-    { id: string; job: string; state: RunState; code: string | null } & Record<string, unknown>
-  >(
-    `select job, state, error_code as code, min(id) as id, min(window_at) as opened, min(deadline) as due
-     from (${selectBy(OPEN)} union all ${selectBy(DECIDED_BREACH)}) unmet
-     group by job, state, error_code order by due, job limit ${MAX_JOBS}`,
+  const rows = await db.sql<RunIdRow & { outcome: RunState; code: string | null }>(
+    `select ${RUN_ID_COLUMNS}, ${nameOfCode(STATE, 'state')} as outcome, error_code as code, opened, due
+     from (
+       select *, row_number() over (alike order by cohort_id, window_at) as place,
+         min(window_at) over alike as opened, min(deadline) over alike as due
+       from (${selectBy(OPEN)} union all ${selectBy(DECIDED_BREACH)}) unmet
+       window alike as (partition by job_id, state, error_code)
+     ) ranked where place = 1 order by due, job limit ${MAX_JOBS}`,
   );
   return rows
-    .filter(({ state, code }) => isSilent({ state, errorCode: code }))
-    .map(({ job, id, opened, due }) => ({
-      job,
-      runId: id,
-      window: Number(opened),
-      deadline: Number(due),
+    .filter(({ outcome, code }) => isSilent({ state: outcome, errorCode: code }))
+    .map((row) => ({
+      job: row.job,
+      runId: runIdOf(row),
+      window: Number(row.opened),
+      deadline: Number(row.due),
     }));
 }
 
@@ -55,7 +66,7 @@ export const controlRunsDuring = (
     db,
     runs,
     allOf(
-      ['job in (?) and cohort = ? and window_at <= ?', jobs, control, through],
+      [`${OF_JOBS} and cohort_id = ${NAME_ID} and window_at <= ?`, jobs, control, through],
       dueAfter(after),
     ),
     'window_at desc',
@@ -63,7 +74,7 @@ export const controlRunsDuring = (
   );
 
 /** Each type is queried separately, so that its last event is read from the end of the index. */
-const REPORT_EVENT_TYPES = ['RUN_STARTED', 'RUN_SUCCEEDED', 'RUN_FAILED', 'RUN_SKIPPED'];
+const REPORT_EVENT_TYPES = ['RUN_STARTED', 'RUN_SUCCEEDED', 'RUN_FAILED', 'RUN_SKIPPED'] as const;
 
 const HAS_TRUE_TIME = `not exists (select 1 from clock_corrections
   where after_event < events.seq and seq > events.seq)`;
@@ -72,11 +83,11 @@ const HAS_TRUE_TIME = `not exists (select 1 from clock_corrections
 export async function lastWorkerHeardAt(db: Reader, time: Instant): Promise<Instant> {
   const sources = [
     ...REPORT_EVENT_TYPES.map(
-      (type) => `at from events where type = '${type}' and at <= ${time} and ${HAS_TRUE_TIME}
+      (type) => `at from events where type = ${EVENT[type]} and at <= ${time} and ${HAS_TRUE_TIME}
         order by seq desc limit 1`,
     ),
     `max(renewed_at) from attempts
-     where state = 'RUNNING' and lease_expires_at is not null and renewed_at <= ${time}
+     where state = ${STATE.RUNNING} and lease_expires_at is not null and renewed_at <= ${time}
        and not fallback`,
   ];
   const columns = sources.map((source, index) => `(select ${source}) as source${index}`);

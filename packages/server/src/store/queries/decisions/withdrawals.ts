@@ -2,11 +2,13 @@ import type { Decision } from '../../../domain/decisions/decision.ts';
 import type { Hold } from '../../../domain/holds/hold.ts';
 import type { Run } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
+import { STATE } from '../../tables/codes.ts';
 import { decisions, runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { AFTER_AS_TEXT } from '../jobs/dependencies.ts';
 import { LOOKBACK_RUNS } from '../runs/cohort-history.ts';
 import { allOf, anyOf, dueAfter, OPEN, select } from '../shared/conditions.ts';
+import { NAME_ID, OF_COHORT, OF_JOB, OF_JOBS, RUN_KEY, sameRunAs } from '../shared/keys.ts';
 
 /** SQLite uses the partial index on these decisions only if a query has exactly this text. */
 const SOFTENABLE = `withdrawn_at is null and (action = 'ROLLBACK' or action = 'FREEZE' and rule = 'ISOLATED')`;
@@ -40,8 +42,8 @@ export const standingDecisionsAfter = (
 ): Promise<Decision[]> =>
   db.rows(
     decisions,
-    `select * from decisions where withdrawn_at is null and run_id in (select id from runs
-       where job = ? and cohort = ? and window_at > ? order by window_at limit ${LOOKBACK_RUNS})`,
+    `select * from decisions where withdrawn_at is null and (${RUN_KEY}) in (select ${RUN_KEY} from runs
+       where ${OF_COHORT} and window_at > ? order by window_at limit ${LOOKBACK_RUNS})`,
     [job, cohort, window],
   );
 
@@ -52,11 +54,11 @@ export const standingDecisionsAfter = (
 export const decidedSinceLastReport = (db: Reader, job: string): Promise<Run[]> =>
   db.rows(
     runs,
-    `select * from runs where job = ? and decided
+    `select * from runs where ${OF_JOB} and decided
        and window_at > coalesce((select window_at from runs
-         where job = ? and attempt_count + refused_starts > 0
-           and (fallback_state is null or state <> 'SCHEDULED') order by window_at desc limit 1), -1)
-       and exists (select 1 from decisions where run_id = runs.id and withdrawn_at is null)`,
+         where ${OF_JOB} and attempt_count + refused_starts > 0
+           and (fallback_state is null or state <> ${STATE.SCHEDULED}) order by window_at desc limit 1), -1)
+       and exists (select 1 from decisions where ${sameRunAs('runs')} and withdrawn_at is null)`,
     [job, job],
   );
 
@@ -68,10 +70,10 @@ export async function unsettledRunsOf(
   now: Instant,
 ): Promise<Run[]> {
   if (jobs.length === 0) return [];
-  const ofCohort = ['job in (?) and cohort = ?', jobs, cohort] as const;
+  const ofCohort = [`${OF_JOBS} and cohort_id = ${NAME_ID}`, jobs, cohort] as const;
   const undecided = allOf(ofCohort, [`${OPEN} and deadline <= ?`, now]);
   const excused = allOf(ofCohort, dueAfter(startedAt), [
-    `excuse = 'ROLLED_BACK' and state in ('RUNNING', 'UNCERTAIN', 'FAILED')`,
+    `excuse = 'ROLLED_BACK' and state in (${STATE.RUNNING}, ${STATE.UNCERTAIN}, ${STATE.FAILED})`,
   ]);
-  return select(db, runs, anyOf([undecided, excused]), 'deadline, id', LOOKBACK_RUNS);
+  return select(db, runs, anyOf([undecided, excused]), `deadline, ${RUN_KEY}`, LOOKBACK_RUNS);
 }

@@ -1,6 +1,8 @@
 import type { Instant } from '../../../domain/shared/instant.ts';
+import { STATE } from '../../tables/codes.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
-import { allOf, equals, oneOf, ON_TIME, OPEN } from '../shared/conditions.ts';
+import { allOf, equals, ON_TIME, oneOf, OPEN } from '../shared/conditions.ts';
+import { idOf, runIdOf, type RunIdRow, sameCohortAs } from '../shared/keys.ts';
 
 /** `GateInput` in `domain/gate.ts` says what each field means. Here `newest` is a run's id. */
 export interface GateInputRow {
@@ -14,14 +16,20 @@ export interface GateInputRow {
   readonly changesAt: Instant;
 }
 
-const RUN_OF_MEMBER = 'select id from runs where job = m.job and cohort = m.cohort';
+/** The members that meet a condition, with the ids of their names. The limit has those looked up once. */
+const membersWhere = (where: string): string =>
+  `(select *, ${idOf('job')} as job_id, ${idOf('cohort')} as cohort_id
+    from members where ${where} limit ${Number.MAX_SAFE_INTEGER}) m`;
+
+const OF_MEMBER = sameCohortAs('m');
+const RUN_OF_MEMBER = `select window_at from runs where ${OF_MEMBER}`;
 
 const EXCUSED_BY_WITHDRAWN_ROLLBACK = `excuse = 'ROLLED_BACK' and exists (select 1 from holds
   where experiment = ? and cleared = false and cohort = m.cohort and withdrawal is not null
     and started_at < runs.deadline and ended_at > runs.window_at)`;
 
 /** The runs that count for or against a cohort. Its parameters are the time and the experiment. */
-const COUNTED = `(${ON_TIME} or excuse is null and (state = 'SUCCEEDED' or deadline <= ?)
+const COUNTED = `(${ON_TIME} or excuse is null and (state = ${STATE.SUCCEEDED} or deadline <= ?)
   or ${EXCUSED_BY_WITHDRAWN_ROLLBACK})`;
 
 export interface Rollout {
@@ -50,32 +58,38 @@ export async function readGateInputs(
   const isRunning = `not ${isPaused} and not exists (select 1 from holds
     where experiment = ? and cohort = m.cohort and signal = 'ROLLBACK' and ended_at is null)`;
   const runningParams = [...pausedJobs, experiment];
-  const rows = await db.sql<
-    Omit<GateInputRow, 'lastSkip' | 'changesAt'> & { skipped: unknown; changes: unknown }
-  >(
+  const rows = await db.sql<RunIdRow>(
     `select job, cohort,
        (select min(case when not early and m.next_window is not null and m.succeeded_at < opens_at
            and m.succeeded_at + deadline - opens_at > ? then m.succeeded_at + deadline - opens_at else deadline end)
-         from runs where job = m.job and cohort = m.cohort and ${OPEN} and deadline > ?) as changes,
+         from runs where ${OF_MEMBER} and ${OPEN} and deadline > ?) as changes,
        (${RUN_OF_MEMBER} and ${OPEN} and deadline <= ? order by deadline limit 1) as undecided,
-       (${RUN_OF_MEMBER} and ${OPEN} and deadline > ? and state in ('FAILED', 'UNCERTAIN')
+       (${RUN_OF_MEMBER} and ${OPEN} and deadline > ? and state in (${STATE.FAILED}, ${STATE.UNCERTAIN})
          order by deadline limit 1) as failing,
        (${RUN_OF_MEMBER} and ${OPEN} and deadline > ? and not early and m.next_window is not null
          and m.succeeded_at + deadline - opens_at <= ? order by deadline limit 1) as overdue,
        case when ${isRunning}
          then (${RUN_OF_MEMBER} and ${COUNTED} order by window_at desc limit 1) end as newest,
-       case when ${isRunning} and (${RUN_OF_MEMBER} and state in ('SUCCEEDED', 'FAILED', 'UNCERTAIN')
+       case when ${isRunning} and (${RUN_OF_MEMBER} and state in (${STATE.SUCCEEDED}, ${STATE.FAILED}, ${STATE.UNCERTAIN})
            order by window_at desc limit 1) is null
-         then (select window_at from runs where job = m.job and cohort = m.cohort
-           and state = 'SKIPPED' and excuse = 'SKIPPED' order by window_at desc limit 1) end as skipped
-     from members m where ${where} order by cohort, job`,
+         then (select window_at from runs where ${OF_MEMBER}
+           and state = ${STATE.SKIPPED} and excuse = 'SKIPPED' order by window_at desc limit 1) end as skipped
+     from ${membersWhere(where)} order by cohort, job`,
     [now, now, now, now, now, now, ...runningParams, now, experiment, ...runningParams, ...params],
   );
-  return rows.map(({ skipped, changes, ...row }) => ({
-    ...row,
-    lastSkip: skipped === null ? null : Number(skipped),
-    changesAt: Number(changes ?? Infinity),
-  }));
+  return rows.map(({ job, cohort, undecided, failing, overdue, newest, skipped, changes }) => {
+    const runAt = (window: unknown): string | null =>
+      window === null ? null : runIdOf({ job, cohort, window_at: window });
+    return {
+      ...{ job, cohort },
+      undecided: runAt(undecided),
+      failing: runAt(failing),
+      overdue: runAt(overdue),
+      newest: runAt(newest),
+      lastSkip: skipped === null ? null : Number(skipped),
+      changesAt: Number(changes ?? Infinity),
+    };
+  });
 }
 
 export interface StreakQuery {
@@ -110,10 +124,10 @@ export async function readStreaks(
     `select cohort, (select count(*) from (
          select sum(is_miss) over (order by window_at desc) as misses from (
            select window_at, case when ${isProof} then 0 else 1 end as is_miss from runs
-           where job = m.job and cohort = m.cohort and window_at >= ? and ${COUNTED}
+           where ${OF_MEMBER} and window_at >= ? and ${COUNTED}
            order by window_at desc limit ${limit}) latest
        ) counted where misses = 0) as streak
-     from members m where ${where}`,
+     from ${membersWhere(where)}`,
     [...proofParams, since, now, experiment, ...params],
   );
   return new Map(rows.map(({ cohort, streak }) => [cohort, Number(streak)]));

@@ -4,6 +4,14 @@ import type { Instant } from '../../../domain/shared/instant.ts';
 import { incidents } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { allOf, anyOf, awaitsDecision, inScope, RECOVERED, select } from '../shared/conditions.ts';
+import {
+  idOf,
+  ofRuns,
+  RUN_ID_COLUMNS,
+  runIdOf,
+  type RunIdRow,
+  sameCohortAs,
+} from '../shared/keys.ts';
 
 /** Returns the jobs that have an undecided breach, whether or not its run has been written yet. */
 export async function jobsWithUndecided(
@@ -15,7 +23,7 @@ export async function jobsWithUndecided(
   const rows = await db.sql<{ name: string }>(
     `select name from jobs j where name in (?) and (next_deadline <= ?
        or exists (select 1 from backlogs where job = j.name)
-       or exists (select 1 from runs where job = j.name and ${isDue}))`,
+       or exists (select 1 from runs where job_id = ${idOf('j.name')} and ${isDue}))`,
     [jobs, now, ...params],
   );
   return new Set(rows.map(({ name }) => name));
@@ -32,17 +40,19 @@ export async function incidentsOfSameStreak(
 ): Promise<Map<string, number>> {
   if (ids.length === 0) return new Map();
   const noRecovery = (from: string, to: string): string =>
-    `not exists (select 1 from runs where job = r.job and cohort = r.cohort
+    `not exists (select 1 from runs where ${sameCohortAs('r')}
        and window_at >= ${from}.window_at and window_at < ${to}.window_at and ${RECOVERED})`;
-  const rows = await db.sql<{ id: string; incident: unknown }>(
-    `select r.id, a.incident from runs r join affected_cohorts a
+  const [isWanted, ...params] = ofRuns(ids);
+  const rows = await db.sql<RunIdRow>(
+    `select r.*, a.incident
+     from (select ${RUN_ID_COLUMNS}, job_id, cohort_id from runs where ${isWanted}) r join affected_cohorts a
        on a.incident = (select max(id) from incidents where job = r.job) and a.cohort = r.cohort
-     where r.id in (?) and a.status <> 'REMOVED'
+     where a.status <> 'REMOVED'
        and (a.work = 'RECOVERED' or a.work is not null and a.status = 'RECOVERED')
        and ${noRecovery('a', 'r')} and ${noRecovery('r', 'a')}`,
-    [ids],
+    params,
   );
-  return new Map(rows.map(({ id, incident }) => [id, Number(incident)]));
+  return new Map(rows.map((row) => [runIdOf(row), Number(row.incident)]));
 }
 
 /**

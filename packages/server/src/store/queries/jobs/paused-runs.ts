@@ -4,14 +4,15 @@ import type { Instant } from '../../../domain/shared/instant.ts';
 import { runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import type { Transaction } from '../../unit-of-work/transaction.ts';
-import { allOf, dueAfter, inScope, OPEN } from '../shared/conditions.ts';
+import { allOf, dueAfter, OPEN } from '../shared/conditions.ts';
+import { jobInScope } from '../shared/keys.ts';
 
 /** Excuses the stored open runs that overlap a new pause. */
 export function pauseRuns(tx: Transaction, { jobs, startsAt, endsAt }: Pause): Promise<void> {
   const [where, ...params] = allOf(
     [`${OPEN} and deadline > ?`, startsAt],
     endsAt !== null && ['window_at < ?', endsAt],
-    inScope('job', [jobs]),
+    jobInScope([jobs]),
   );
   return tx.update(
     `update runs set excuse = 'PAUSED', version = version + 1 where ${where}`,
@@ -24,7 +25,7 @@ export function pausedRuns(db: Reader, { jobs, startsAt }: Pause, now: Instant):
   const [where, ...params] = allOf(
     [`excuse = 'PAUSED'`],
     startsAt > now ? dueAfter(startsAt) : ['window_at >= ?', now],
-    inScope('job', [jobs]),
+    jobInScope([jobs]),
   );
   return db.rows(runs, `select * from runs where ${where}`, params);
 }

@@ -1,5 +1,6 @@
 import type { Run } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
+import { STATE } from '../../tables/codes.ts';
 import { runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { OPEN } from '../shared/conditions.ts';
@@ -7,6 +8,6 @@ import { OPEN } from '../shared/conditions.ts';
 export const failedOrUncertainRuns = (db: Reader, dueAfter: Instant): Promise<Run[]> =>
   db.rows(
     runs,
-    `select * from runs where ${OPEN} and deadline > ? and state in ('FAILED', 'UNCERTAIN')`,
+    `select * from runs where ${OPEN} and deadline > ? and state in (${STATE.FAILED}, ${STATE.UNCERTAIN})`,
     [dueAfter],
   );

@@ -2,6 +2,8 @@ import type { Head } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import type { Transaction } from '../../unit-of-work/transaction.ts';
 import { allOf, type Condition } from '../shared/conditions.ts';
+import { RUN_KEY } from '../shared/keys.ts';
+import { deleteByKey, hasKey, type Key } from './by-key.ts';
 import { deleteRuns, runIsNeeded } from './old-runs.ts';
 
 /** About how many rows one transaction deletes, including dependent rows. */
@@ -10,6 +12,7 @@ const BATCH_SIZE = 400;
 /** A table that is pruned. In its SQL fragments, the candidate row has the alias `old`. */
 export interface PrunableTable {
   readonly table: string;
+  /** The columns of its primary key, all of which are integers. */
   readonly key: string;
   /**
    * An indexed column that increases with time, and the highest value at which a row counts as old.
@@ -21,14 +24,14 @@ export interface PrunableTable {
    * An SQL expression for how many rows are deleted with this one, including itself. Defaults to 1.
    */
   readonly weight?: string;
-  readonly remove?: (tx: Transaction, keys: readonly unknown[]) => Promise<void>;
+  readonly remove?: (tx: Transaction, keys: readonly Key[]) => Promise<void>;
 }
 
 const withChildren =
   (table: string, key: string, children: string, reference: string): PrunableTable['remove'] =>
   async (tx, keys) => {
-    await tx.update(`delete from ${children} where ${reference} in (?)`, [keys]);
-    await tx.update(`delete from ${table} where ${key} in (?)`, [keys]);
+    await deleteByKey(tx, children, reference, keys);
+    await deleteByKey(tx, table, key, keys);
   };
 
 /** In pruning order: a table comes before the tables whose rows it keeps from being pruned. */
@@ -84,7 +87,7 @@ export function prunableTables(head: Head): PrunableTable[] {
     },
     {
       table: 'runs',
-      key: 'id',
+      key: RUN_KEY,
       age: ['window_at', horizon - 1],
       needed: runIsNeeded(head),
       weight: '1 + attempt_count + refused_starts',
@@ -94,26 +97,27 @@ export function prunableTables(head: Head): PrunableTable[] {
       table: 'events',
       key: 'seq',
       age: ['seq', lastExpiredEvent],
-      needed: `run_id is not null or exists (select 1 from incidents where id = old.incident_id)
+      needed: `window_at is not null or exists (select 1 from incidents where id = old.incident_id)
         or exists (select 1 from holds where id = old.seq)
         or exists (select 1 from pauses where id = old.seq)`,
     },
   ];
 }
 
+const keyOf = (key: string, row: Record<string, unknown>): Key =>
+  key.split(', ').map((column) => Number(row[column]));
+
 /** Yields the keys of a table's old rows in batches, oldest first. */
-export async function* oldKeyBatches(
-  db: Reader,
-  prunable: PrunableTable,
-): AsyncGenerator<unknown[]> {
+export async function* oldKeyBatches(db: Reader, prunable: PrunableTable): AsyncGenerator<Key[]> {
   const { table, key, weight = '1' } = prunable;
   const [age, highest] = prunable.age;
+  const order = key.startsWith(age) ? key : `${age}, ${key}`;
 
   for (let after: Condition | null = null; ;) {
     const [where, ...params] = allOf([`${age} <= ?`, highest], after);
-    const rows = await db.sql<{ key: unknown; age: unknown; weight: unknown }>(
-      `select ${key} as key, ${age} as age, ${weight} as weight from ${table}
-       where ${where} order by ${age}, ${key} desc limit ${BATCH_SIZE}`,
+    const rows = await db.sql<Record<string, unknown>>(
+      `select ${order}, ${weight} as weight from ${table}
+       where ${where} order by ${order} limit ${BATCH_SIZE}`,
       params,
     );
     let total = 0;
@@ -122,25 +126,24 @@ export async function* oldKeyBatches(
     );
     const last = batch.at(-1);
     if (!last) return;
-    yield batch.map((row) => row.key);
-    after = [`${age} >= ? and (${age} > ? or ${key} < ?)`, last.age, last.age, last.key];
+    yield batch.map((row) => keyOf(key, row));
+    after = [`(${order}) > (?)`, keyOf(order, last)];
   }
 }
 
 export async function deleteUnneeded(
   tx: Transaction,
   { table, key, needed, remove }: PrunableTable,
-  batch: readonly unknown[],
+  batch: readonly Key[],
 ): Promise<void> {
   // The `case` makes PostgreSQL check each row by look-ups, instead of joining whole tables.
-  const rows = await tx.sql<{ key: unknown }>(
-    `select ${key} as key from ${table} old
-     where ${key} in (?) and case when ${needed} then false else true end`,
-    [batch],
+  const rows = await tx.sql<Record<string, unknown>>(
+    `select ${key} from ${table} old
+     where ${hasKey(key, batch)} and case when ${needed} then false else true end`,
   );
-  const keys = rows.map((row) => row.key);
+  const keys = rows.map((row) => keyOf(key, row));
   if (keys.length === 0) return;
-  await (remove?.(tx, keys) ?? tx.update(`delete from ${table} where ${key} in (?)`, [keys]));
+  await (remove?.(tx, keys) ?? deleteByKey(tx, table, key, keys));
 }
 
 /**

@@ -1,37 +1,43 @@
 import type { Instant } from '../../../domain/shared/instant.ts';
 import { MAX_TOLERANCE } from '../../../domain/shared/limits.ts';
 import { ROLLUP_SPANS } from '../../../domain/slo/rollup.ts';
+import { EVENT, STATE } from '../../tables/codes.ts';
 import type { Head } from '../../tables/index.ts';
 import type { Transaction } from '../../unit-of-work/transaction.ts';
-import { allOf, BREACH_IF_DUE, isExplained, ON_TIME, OPEN } from '../shared/conditions.ts';
+import { BREACH_IF_DUE, isExplained, ON_TIME, OPEN } from '../shared/conditions.ts';
+import { nameOf, RUN_KEY, sameCohortAs, sameRunAs } from '../shared/keys.ts';
+import { deleteByKey, hasKey, type Key } from './by-key.ts';
 
 // `old` is the candidate run. In a subquery, an unqualified column belongs to the subquery's table.
-const SAME_COHORT = 'job = old.job and cohort = old.cohort';
+const SAME_COHORT = sameCohortAs('old');
+const SAME_RUN = sameRunAs('old');
+const JOB = nameOf('old.job_id');
 
 /** `set_aside` covers undecided breaches, and every other run that is not in the rollups yet. */
-const UNSETTLED = `set_aside or state = 'UNCERTAIN'
-  or exists (select 1 from attempts where run_id = old.id and state = 'RUNNING')`;
+const UNSETTLED = `set_aside or state = ${STATE.UNCERTAIN}
+  or exists (select 1 from attempts where ${SAME_RUN} and state = ${STATE.RUNNING})`;
 
-const REFERRED_TO = `exists (select 1 from holds where run_id = old.id)
-  or exists (select 1 from affected_cohorts where run_id = old.id)`;
+const REFERRED_TO = `exists (select 1 from holds where ${SAME_RUN})
+  or exists (select 1 from affected_cohorts where ${SAME_RUN})`;
 
-const IN_AN_OPEN_INCIDENT = `exists (select 1 from incidents where job = old.job and resolved_at is null
-  and exists (select 1 from events where run_id = old.id and at >= opened_at
-    and (type || '') in ('DECISION_RECORDED', 'RUN_FAILED', 'RUN_UNCERTAIN')))`;
+const IN_AN_OPEN_INCIDENT = `exists (select 1 from incidents where job = ${JOB} and resolved_at is null
+  and exists (select 1 from events where ${SAME_RUN} and at >= opened_at
+    and type + 0 in (${EVENT.DECISION_RECORDED}, ${EVENT.RUN_FAILED}, ${EVENT.RUN_UNCERTAIN})))`;
 
 /**
  * The breaches that were tolerated before a hold are evidence for it, like the breach that it
  * names.
  */
-const EVIDENCE_FOR_ACTIVE_HOLD = `exists (select 1 from decisions where run_id = old.id
+const EVIDENCE_FOR_ACTIVE_HOLD = `exists (select 1 from decisions where ${SAME_RUN}
   and exists (select 1 from holds where experiment = decisions.experiment
-    and cohort = old.cohort and ended_at is null and (job = old.job or id = decisions.hold_id)))`;
+    and cohort = decisions.cohort and ended_at is null
+    and (job = decisions.job or id = decisions.hold_id)))`;
 
 /** Lost windows are counted from the schedule, minus the runs that were reported in them. */
 const AMONG_LOST_WINDOWS = ['gaps', 'backlogs']
   .map(
     (table) => `exists (select 1 from ${table}
-      where job = old.job and first_window <= old.window_at and last_window >= old.window_at)`,
+      where job = ${JOB} and first_window <= old.window_at and last_window >= old.window_at)`,
   )
   .join(' or ');
 
@@ -61,32 +67,31 @@ function affectsCurrentState(horizon: Instant): string {
 export const runIsNeeded = ({ prunedBefore, lastExpiredEvent }: Head): string =>
   [
     `deadline >= ${prunedBefore}`,
-    `exists (select 1 from events where run_id = old.id and seq + 0 > ${lastExpiredEvent})`,
+    `exists (select 1 from events where ${SAME_RUN} and seq + 0 > ${lastExpiredEvent})`,
     ...[UNSETTLED, REFERRED_TO, IN_AN_OPEN_INCIDENT, EVIDENCE_FOR_ACTIVE_HOLD, AMONG_LOST_WINDOWS],
     affectsCurrentState(prunedBefore),
   ].join(' or ');
 
 /** Deletes runs with their events, attempts and decisions. Only their daily rollups are kept. */
-export async function deleteRuns(tx: Transaction, ids: readonly unknown[]): Promise<void> {
-  const [subDailyRollups, ...params] = allOf(
-    [`job in (select job from runs where id in (?)) and cohort = ''`, ids],
-    ['span in (?)', ROLLUP_SPANS.job.slice(1)],
-    ['starts_at <= (select max(window_at + 0) from runs where id in (?))', ids],
+export async function deleteRuns(tx: Transaction, keys: readonly Key[]): Promise<void> {
+  const isDeleted = hasKey(RUN_KEY, keys);
+  await tx.update(
+    `delete from tallies where job in (select ${nameOf('job_id')} from runs where ${isDeleted})
+       and cohort = '' and span in (?) and starts_at <= ?`,
+    [ROLLUP_SPANS.job.slice(1), Math.max(...keys.map(([window = 0]) => window))],
   );
-  await tx.update(`delete from tallies where ${subDailyRollups}`, params);
   // The pruned range extends to the cohort's next run, because on a `within` schedule any instant
   // can be a window.
   await tx.update(
     `insert into pruned_windows (job, cohort, ends_at)
-     select job, cohort, max((select window_at from runs
+     select ${JOB}, ${nameOf('old.cohort_id')}, max((select window_at from runs
        where ${SAME_COHORT} and window_at > old.window_at order by window_at limit 1))
-     from runs old where id in (?) group by job, cohort
+     from runs old where ${isDeleted} group by job_id, cohort_id
      on conflict (job, cohort) do update set ends_at = excluded.ends_at
        where excluded.ends_at > pruned_windows.ends_at`,
-    [ids],
+    [],
   );
-  for (const table of ['events', 'attempts', 'decisions']) {
-    await tx.update(`delete from ${table} where run_id in (?)`, [ids]);
+  for (const table of ['events', 'attempts', 'decisions', 'runs']) {
+    await deleteByKey(tx, table, RUN_KEY, keys);
   }
-  await tx.update('delete from runs where id in (?)', [ids]);
 }

@@ -1,6 +1,7 @@
 import type { Series } from '../../../domain/decisions/peers.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
 import { MAX_TOLERANCE } from '../../../domain/shared/limits.ts';
+import { STATE } from '../../tables/codes.ts';
 import { groupBy, type Reader } from '../../unit-of-work/reader.ts';
 import {
   BREACH_IF_DUE,
@@ -9,9 +10,16 @@ import {
   ON_TIME,
   RECOVERED,
 } from '../shared/conditions.ts';
+import {
+  ofRuns,
+  RUN_ID_COLUMNS,
+  RUN_KEY,
+  runIdOf,
+  type RunIdRow,
+  sameCohortAs,
+} from '../shared/keys.ts';
 
-// In a subquery, an unqualified column belongs to the subquery's table.
-const SAME_COHORT = 'job = r.job and cohort = r.cohort';
+const SAME_COHORT = sameCohortAs('r');
 
 const OUTCOME_CONDITIONS = {
   /** A later window succeeded or was skipped. */
@@ -27,12 +35,13 @@ export async function runIdsWithLaterOutcome(
   ids: readonly string[],
 ): Promise<Set<string>> {
   if (ids.length === 0) return new Set();
-  const rows = await db.sql<{ id: string }>(
-    `select id from runs r where id in (?) and exists
+  const [isWanted, ...params] = ofRuns(ids);
+  const rows = await db.sql<RunIdRow>(
+    `select ${RUN_ID_COLUMNS} from runs r where ${isWanted} and exists
        (select 1 from runs where ${SAME_COHORT} and ${OUTCOME_CONDITIONS[outcome]})`,
-    [ids],
+    params,
   );
-  return new Set(rows.map(({ id }) => id));
+  return new Set(rows.map(runIdOf));
 }
 
 /**
@@ -41,24 +50,28 @@ export async function runIdsWithLaterOutcome(
  */
 export const LOOKBACK_RUNS = 2 * MAX_TOLERANCE;
 
-/** The runs with these ids, each with `oldest`, the first window to look back to. */
-const WITH_LOOKBACK = `select id, job, cohort, window_at, coalesce((select window_at from runs
+/** The runs that meet a condition, each with `oldest`, the first window to look back to. */
+const withLookback = (
+  where: string,
+): string => `select ${RUN_KEY}, coalesce((select window_at from runs
     where ${SAME_COHORT} and window_at < r.window_at
     order by window_at desc limit 1 offset ${LOOKBACK_RUNS}), 0) as oldest
-  from runs r where id in (?)`;
+  from runs r where ${where}`;
 
 /** Returns the ids of the runs whose cohort's last report of its work carried no `times`. */
 export async function runIdsWithoutTimes(db: Reader, ids: readonly string[]): Promise<Set<string>> {
   if (ids.length === 0) return new Set();
-  const rows = await db.sql<{ id: string }>(
-    `select id from (${WITH_LOOKBACK}) r where not (select has_times from attempts
-       where not fallback and run_id = (select id from runs where ${SAME_COHORT} and attempt_count > 0
-         and (fallback_state is null or state <> 'SCHEDULED')
+  const [isWanted, ...params] = ofRuns(ids);
+  const rows = await db.sql<RunIdRow>(
+    `select ${RUN_ID_COLUMNS} from (${withLookback(isWanted)}) r where not (select has_times from attempts
+       where not fallback and ${SAME_COHORT} and window_at = (select window_at from runs
+         where ${SAME_COHORT} and attempt_count > 0
+         and (fallback_state is null or state <> ${STATE.SCHEDULED})
          and window_at between r.oldest and r.window_at order by window_at desc limit 1)
        order by number desc limit 1)`,
-    [ids],
+    params,
   );
-  return new Set(rows.map(({ id }) => id));
+  return new Set(rows.map(runIdOf));
 }
 
 export interface SeriesQuery {
@@ -74,22 +87,23 @@ export async function breachSeries(
 ): Promise<Map<string, Series>> {
   const series = new Map<string, Series>();
   for (const group of groupBy(queries, ({ since }) => String(since)).values()) {
-    const rows = await db.sql<{ id: string; last_on_time: unknown; first_window: unknown }>(
-      `with recent as materialized (${WITH_LOOKBACK}),
+    const [isWanted, ...params] = ofRuns(group.map(({ runId }) => runId));
+    const rows = await db.sql<RunIdRow>(
+      `with recent as materialized (${withLookback(isWanted)}),
        found as materialized (select r.*, (select window_at from runs
          where ${SAME_COHORT} and window_at >= r.oldest and window_at < r.window_at and ${ON_TIME}
          order by window_at desc limit 1) as last_on_time from recent r)
-       select id, last_on_time, coalesce((select window_at from runs
+       select ${RUN_ID_COLUMNS}, last_on_time, coalesce((select window_at from runs
          where ${SAME_COHORT} and window_at >= coalesce(r.last_on_time, r.oldest)
            and window_at + 0 >= ? and window_at < r.window_at and ${BREACH_IF_DUE}
          order by window_at limit 1), r.window_at) as first_window
        from found r`,
-      [group.map(({ runId }) => runId), group[0].since],
+      [...params, group[0].since],
     );
-    for (const { id, last_on_time: lastOnTime, first_window: firstWindow } of rows) {
-      series.set(id, {
-        lastOnTime: lastOnTime === null ? null : Number(lastOnTime),
-        firstWindow: Number(firstWindow),
+    for (const row of rows) {
+      series.set(runIdOf(row), {
+        lastOnTime: row.last_on_time === null ? null : Number(row.last_on_time),
+        firstWindow: Number(row.first_window),
       });
     }
   }
@@ -119,21 +133,22 @@ export async function earlierBreaches(
   const keyOf = ({ since, limit, duringOutage }: StreakQuery): string =>
     [since, limit, duringOutage].join();
   for (const group of groupBy(queries, keyOf).values()) {
-    const rows = await db.sql<{ id: string; breaches: unknown }>(
-      `select id, (select count(*) from (
+    const [isWanted, ...params] = ofRuns(group.map(({ runId }) => runId));
+    const rows = await db.sql<RunIdRow>(
+      `select ${RUN_ID_COLUMNS}, (select count(*) from (
          select 1 from runs earlier
          where ${SAME_COHORT} and window_at < r.window_at and window_at >= ?
            and excuse is null and ${NOT_ON_TIME} and deadline <= r.deadline
-           and (deadline <= ? or state in ('FAILED', 'UNCERTAIN'))
+           and (deadline <= ? or state in (${STATE.FAILED}, ${STATE.UNCERTAIN}))
            and window_at > coalesce((
              select window_at from runs where ${SAME_COHORT} and window_at < r.window_at and ${ON_TIME}
              order by window_at desc limit 1), -1)
            and ${group[0].duringOutage ? 'true' : `not ${isExplained('earlier')}`}
          limit ?) streak) as breaches
-       from runs r where id in (?)`,
-      [group[0].since, now, group[0].limit, group.map(({ runId }) => runId)],
+       from runs r where ${isWanted}`,
+      [group[0].since, now, group[0].limit, ...params],
     );
-    for (const { id, breaches } of rows) streaks.set(id, Number(breaches));
+    for (const row of rows) streaks.set(runIdOf(row), Number(row.breaches));
   }
   return streaks;
 }

@@ -3,6 +3,7 @@ import type { Health } from '../../../domain/runs/health.ts';
 import { type Run, RUN_STATES, type RunState } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
 import type { Position } from '../../../domain/shared/page.ts';
+import { STATE } from '../../tables/codes.ts';
 import { runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import {
@@ -12,11 +13,11 @@ import {
   DECIDED_BREACH,
   equals,
   hasHealth,
-  inScope,
   oneOf,
   openAndDue,
   select,
 } from '../shared/conditions.ts';
+import { cohortAmong, isNamed, jobInScope, nameOf } from '../shared/keys.ts';
 import { firstRowsOf, type ScanRange } from '../shared/slices.ts';
 import { jobsEverIn } from './experiment-versions.ts';
 
@@ -33,7 +34,10 @@ export interface RunFilter {
 }
 
 /** The SQL equivalent of `shownState`. */
-const SHOWN_STATE = `case when state = 'SCHEDULED' and excuse is not null then 'SKIPPED' else state end`;
+const SHOWN_STATE = `case when state = ${STATE.SCHEDULED} and excuse is not null then ${STATE.SKIPPED} else state end`;
+
+/** A run's id without its window. The runs of one window are listed in this order. */
+const ID_PREFIX = `${nameOf('job_id')} || '/' || ${nameOf('cohort_id')} || '/'`;
 
 interface Listing extends RunFilter {
   readonly scope: Scope;
@@ -62,6 +66,23 @@ const newestFirst = (a: Run, b: Run): number =>
 const firstInOrder = (found: Run[], { oldestFirst }: Listing, limit: number): Run[] =>
   found.sort((a, b) => (oldestFirst ? newestFirst(b, a) : newestFirst(a, b))).slice(0, limit);
 
+/**
+ * The windows of the first runs that meet a condition. PostgreSQL underestimates the rows of a
+ * partial index, and would otherwise sort a whole slice by name.
+ */
+function windowsOfFirst(
+  [where, ...params]: Condition,
+  { oldestFirst }: Listing,
+  count: number,
+): Condition {
+  const [comparison, last, direction] = oldestFirst ? ['<=', 'max', 'asc'] : ['>=', 'min', 'desc'];
+  return [
+    `window_at ${comparison} (select ${last}(window_at) from (select window_at from runs
+       where ${where} order by window_at ${direction} limit ${count}) page)`,
+    ...params,
+  ];
+}
+
 async function findRuns(
   db: Reader,
   listing: Listing,
@@ -71,27 +92,36 @@ async function findRuns(
 ): Promise<Run[]> {
   const { oldestFirst, health, now } = listing;
   const wanted = allOf(
-    inScope('job', listing.scope),
+    jobInScope(listing.scope),
     versions,
-    equals('cohort', listing.cohort),
-    oneOf('cohort', listing.cohorts),
+    isNamed('cohort_id', listing.cohort),
+    cohortAmong(listing.cohorts),
     equals('window_at', listing.window),
-    oneOf(SHOWN_STATE, listing.state),
+    oneOf(
+      SHOWN_STATE,
+      listing.state?.map((state) => STATE[state]),
+    ),
     health != null && anyOf([...new Set(health)].map((each) => hasHealth(each, now))),
-    after && [`(window_at <> ? or id ${oldestFirst ? '<' : '>'} ?)`, after.number, after.name],
+    after && [
+      `(window_at <> ? or ${ID_PREFIX} ${oldestFirst ? '<' : '>'} ?)`,
+      after.number,
+      after.name.slice(0, after.name.lastIndexOf('/') + 1),
+    ],
   );
-  const order = oldestFirst ? 'window_at, id desc' : 'window_at desc, id';
+  const order = oldestFirst ? `window_at, ${ID_PREFIX} desc` : `window_at desc, ${ID_PREFIX}`;
   const range = scanRangeOf(listing, after);
 
   // Uncertain runs are few and have their own index, so the overview need not scan all history.
   if (listing.job == null && listing.state?.every((state) => state === 'UNCERTAIN')) {
-    const uncertain = `state = 'UNCERTAIN' and window_at >= ? and window_at < ?`;
+    const uncertain = `state = ${STATE.UNCERTAIN} and window_at >= ? and window_at < ?`;
     return select(db, runs, allOf([uncertain, range.from, range.to], wanted), order, limit);
   }
   const scan = (indexCondition?: Condition): Promise<Run[]> =>
-    firstRowsOf(db, { ...range, indexCondition }, limit, (slice, remaining) =>
-      select(db, runs, allOf(slice, wanted), order, remaining),
-    );
+    firstRowsOf(db, { ...range, indexCondition }, limit, (slice, remaining) => {
+      const where = allOf(slice, wanted);
+      const bound = indexCondition ? windowsOfFirst(where, listing, remaining) : null;
+      return select(db, runs, allOf(where, bound), order, remaining);
+    });
   if (listing.job != null || !health?.every((each) => OPEN_OR_BREACHED.includes(each)))
     return scan();
 
@@ -105,7 +135,7 @@ async function findRuns(
   );
   const found = await select(db, runs, open, order.replace('window_at', 'window_at + 0'), limit);
   for (const state of new Set(listing.state ?? RUN_STATES)) {
-    found.push(...(await scan([`${DECIDED_BREACH} and state = ?`, state])));
+    found.push(...(await scan([`${DECIDED_BREACH} and state = ?`, STATE[state]])));
   }
   return firstInOrder([...new Map(found.map((run) => [run.id, run])).values()], listing, limit);
 }

@@ -1,9 +1,11 @@
 import type { JobVersion } from '../../../domain/jobs/job.ts';
 import type { Run } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
+import { STATE } from '../../tables/codes.ts';
 import { runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { OPEN } from '../shared/conditions.ts';
+import { NAME_ID, OF_COHORT, RUN_KEY } from '../shared/keys.ts';
 
 const RUNS_ON_EACH_SIDE = 20;
 
@@ -21,7 +23,7 @@ export function runsAround(
     `excuse = 'PAUSED' and window_at > ${at - grace} and window_at <= ${at}`,
   ];
   const selects = conditions.map(
-    (where) => `select * from (select * from runs where job = ? and cohort = ? and ${where}) part`,
+    (where) => `select * from (select * from runs where ${OF_COHORT} and ${where}) part`,
   );
   return db.rows(
     runs,
@@ -34,9 +36,9 @@ export function runsAround(
 export const leasedRuns = (db: Reader, job: string, cohort: string): Promise<Run[]> =>
   db.rows(
     runs,
-    // Joining text to `run_id` stops the planner from reading all of the cohort's attempts.
-    `select * from runs where id in (select run_id from attempts
-       where state = 'RUNNING' and lease_expires_at is not null
-         and (run_id || '') > ? and (run_id || '') < ?)`,
-    [`${job}/${cohort}/`, `${job}/${cohort}/\u{10ffff}`],
+    // `+ 0` stops the planner from reading all of the job's attempts.
+    `select * from runs where (${RUN_KEY}) in (select ${RUN_KEY} from attempts
+       where state = ${STATE.RUNNING} and lease_expires_at is not null
+         and job_id + 0 = ${NAME_ID} and cohort_id + 0 = ${NAME_ID})`,
+    [job, cohort],
   );

@@ -4,6 +4,7 @@ import type { Instant } from '../../../domain/shared/instant.ts';
 import { runs } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { OPEN } from '../shared/conditions.ts';
+import { idOf, OF_COHORTS, OF_JOBS } from '../shared/keys.ts';
 
 /** The PENDING runs of some cohorts in some jobs. */
 export const pendingRuns = async (
@@ -16,7 +17,7 @@ export const pendingRuns = async (
     ? []
     : db.rows(
         runs,
-        `select * from runs where ${OPEN} and job in (?) and cohort in (?) and deadline > ?`,
+        `select * from runs where ${OPEN} and ${OF_JOBS} and ${OF_COHORTS} and deadline > ?`,
         [jobs, cohorts, now],
       );
 
@@ -33,6 +34,7 @@ export const pendingRunsInExperiments = async (
         `select runs.* from (values ${cohorts.map(() => '(?)').join()}) wanted
          cross join jobs cross join runs
          where experiment = wanted.column1 and removed_at is null
-           and job = name and cohort = wanted.column2 and ${OPEN} and deadline > ?`,
+           and job_id = ${idOf('jobs.name')} and cohort_id = ${idOf('wanted.column2')}
+           and ${OPEN} and deadline > ?`,
         [...cohorts.map(({ experiment, cohort }) => [experiment, cohort]), now],
       );

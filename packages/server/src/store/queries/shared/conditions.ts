@@ -1,7 +1,9 @@
 import type { Scope } from '../../../domain/access/access.ts';
 import type { Health } from '../../../domain/runs/health.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
+import { STATE } from '../../tables/codes.ts';
 import type { Table } from '../../tables/index.ts';
+import { sameRunAs } from '../../tables/names.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 
 /** A piece of SQL with its parameters. */
@@ -40,10 +42,10 @@ export const inScope = (column: string, scope: Scope): Condition | null =>
     }),
   );
 
-export const ON_TIME = `state = 'SUCCEEDED' and finished_at <= deadline`;
+export const ON_TIME = `state = ${STATE.SUCCEEDED} and finished_at <= deadline`;
 /** The run shows that its worker is healthy, whether or not it was on time. */
-export const RECOVERED = `state in ('SUCCEEDED', 'SKIPPED')`;
-export const NOT_ON_TIME = `(state <> 'SUCCEEDED' or finished_at > deadline)`;
+export const RECOVERED = `state in (${STATE.SUCCEEDED}, ${STATE.SKIPPED})`;
+export const NOT_ON_TIME = `(state <> ${STATE.SUCCEEDED} or finished_at > deadline)`;
 
 export const BREACH_IF_DUE = `excuse is null and ${NOT_ON_TIME}`;
 
@@ -83,18 +85,19 @@ export const dueAfter = (at: Instant): Condition => [
  * it is enough to check the first one that ends after the run opens.
  */
 const inAnOutage = (run: string): string => `exists (select 1 from outage_scopes
-  where pattern in (${run}.job, substr(${run}.job, 1, length(pattern) - 1) || '*')
-    and (select started_at from outages where scope = outage_scopes.scope
-      and ended_at > ${run}.opens_at order by ended_at limit 1) < ${run}.deadline)`;
+  where (select started_at from outages where scope = outage_scopes.scope
+      and ended_at > ${run}.opens_at order by ended_at limit 1) < ${run}.deadline
+    and (select pattern in (name, substr(name, 1, length(pattern) - 1) || '*')
+      from names where names.id = ${run}.job_id))`;
 export const IN_AN_OUTAGE = inAnOutage('runs');
 
 /**
  * Whether a breach may not be its worker's fault. Its decision says so. If it has none yet, any
  * outage while it was open is enough.
  */
-export const isExplained = (run: string): string => `(${run}.state <> 'FAILED' and coalesce(
+export const isExplained = (run: string): string => `(${run}.state <> ${STATE.FAILED} and coalesce(
   (select during_outage or coalesce(withdrawal <> 'TOLERATED' or rule = 'BEFORE_RESUME', false)
-    from decisions where run_id = ${run}.id),
+    from decisions where ${sameRunAs(run)}),
   ${inAnOutage(run)}))`;
 
 /** The SQL equivalent of `domain/runs/health.ts`. */
@@ -102,9 +105,9 @@ export function hasHealth(health: Health, now: Instant): Condition {
   const conditions: Record<Health, Condition> = {
     ON_TIME: [ON_TIME],
     EXCUSED: [`excuse is not null and ${NOT_ON_TIME}`],
-    LATE: [`excuse is null and state = 'SUCCEEDED' and finished_at > deadline`],
-    PENDING: [`excuse is null and state <> 'SUCCEEDED' and deadline > ?`, now],
-    OVERDUE: [`excuse is null and state <> 'SUCCEEDED' and deadline <= ?`, now],
+    LATE: [`excuse is null and state = ${STATE.SUCCEEDED} and finished_at > deadline`],
+    PENDING: [`excuse is null and state <> ${STATE.SUCCEEDED} and deadline > ?`, now],
+    OVERDUE: [`excuse is null and state <> ${STATE.SUCCEEDED} and deadline <= ?`, now],
   };
   return conditions[health];
 }

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Instant } from '../../../domain/shared/instant.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
-import { allOf, type Condition, equals } from './conditions.ts';
+import { allOf, type Condition } from './conditions.ts';
+import { isNamed } from './keys.ts';
 
 /**
  * Long scans are split into slices, because SQLite reads on the thread that handles reports, and
@@ -37,8 +38,8 @@ export async function* slicesOf(db: Reader, range: ScanRange): AsyncGenerator<Co
   const windowsBetween = (from: Instant, to: Instant): Condition =>
     allOf(
       range.indexCondition ?? null,
-      equals('job', range.job),
-      range.job != null && equals('cohort', range.cohort),
+      isNamed('job_id', range.job),
+      range.job != null && isNamed('cohort_id', range.cohort),
       ['window_at >= ? and window_at < ?', from, to],
     );
 

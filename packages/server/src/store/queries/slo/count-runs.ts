@@ -3,6 +3,7 @@ import type { Range } from '../../../domain/slo/rollup.ts';
 import { addRunCounts, NO_RUNS, runCount, type RunCounts } from '../../../domain/slo/slo.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { allOf, equals } from '../shared/conditions.ts';
+import { nameOf } from '../shared/keys.ts';
 import { slicesOf } from '../shared/slices.ts';
 import { runCountColumns } from './run-count-columns.ts';
 
@@ -13,6 +14,13 @@ export interface RunRange extends Range {
 }
 
 export type Grouping = 'job' | 'cohort' | 'revision';
+
+/** The column of `runs` for each grouping, and the SQL for a group's name. */
+export const RUN_GROUPS: Record<Grouping, readonly [column: string, name: string]> = {
+  job: ['job_id', nameOf('job_id')],
+  cohort: ['cohort_id', nameOf('cohort_id')],
+  revision: ['revision', 'revision'],
+};
 
 export type GroupedRunCounts = Map<string | null, RunCounts>;
 
@@ -37,9 +45,10 @@ export async function countRuns(
   now: Instant,
   totals: GroupedRunCounts = new Map(),
 ): Promise<GroupedRunCounts> {
+  const [column, name] = RUN_GROUPS[by];
   for await (const slice of slicesOf(db, range)) {
     const [where, ...params] = allOf(slice, equals('revision', range.revision));
-    const sql = `select ${by} as name, ${runCountColumns(now)} from runs where ${where} group by ${by}`;
+    const sql = `select ${name} as name, ${runCountColumns(now)} from runs where ${where} group by ${column}`;
     addRows(totals, await db.sql(sql, params));
   }
   return totals;

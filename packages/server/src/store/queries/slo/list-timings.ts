@@ -1,7 +1,9 @@
 import type { Instant } from '../../../domain/shared/instant.ts';
 import type { Timing } from '../../../domain/slo/timing.ts';
+import { STATE } from '../../tables/codes.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { allOf, equals, IN_AN_OUTAGE } from '../shared/conditions.ts';
+import { sameRunAs } from '../shared/keys.ts';
 import { firstRowsOf } from '../shared/slices.ts';
 import type { RunRange } from './count-runs.ts';
 
@@ -10,7 +12,7 @@ interface Row {
   revision: string | null;
   started_at: unknown;
   finished_at: unknown;
-  state: string;
+  state: number;
   usable: unknown;
 }
 
@@ -33,7 +35,7 @@ export async function listTimings(
     return db.sql<Row>(
       `select window_at, revision, started_at, finished_at, state,
          excuse is null and not ${IN_AN_OUTAGE} and not exists (select 1 from attempts
-           where run_id = runs.id and attempts.state = 'SUCCEEDED' and resolution is not null
+           where ${sameRunAs('runs')} and attempts.state = ${STATE.SUCCEEDED} and resolution is not null
              and not fallback) as usable
        from runs where ${where} order by window_at desc limit ${remaining}`,
       params,
@@ -44,7 +46,7 @@ export async function listTimings(
     .map((row) => {
       const window = Number(row.window_at);
       const sinceWindow = (instant: unknown): number | null =>
-        instant === null || row.state !== 'SUCCEEDED' ? null : Number(instant) - window;
+        instant === null || row.state !== STATE.SUCCEEDED ? null : Number(instant) - window;
       return {
         window,
         revision: row.revision,

@@ -7,6 +7,7 @@ import {
 } from '../../../domain/slo/rollup.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { allOf, type Condition, equals, oneOf } from '../shared/conditions.ts';
+import { cohortAmong, OF_JOB } from '../shared/keys.ts';
 import { yieldToEventLoop, RUNS_PER_SLICE } from '../shared/slices.ts';
 import {
   addRows,
@@ -14,6 +15,7 @@ import {
   type RunRange,
   type GroupedRunCounts,
   countRuns,
+  RUN_GROUPS,
 } from './count-runs.ts';
 import { runCountColumns, ROLLUP_COLUMNS } from './run-count-columns.ts';
 
@@ -28,7 +30,7 @@ const ROLLUP_SUMS = Object.entries(ROLLUP_COLUMNS).map(
 async function rollupsUsableBefore(db: Reader, { job, from }: RunRange): Promise<Instant> {
   const [row] = await db.sql<Record<string, unknown>>(
     `select tallied_to, pruned_before, (
-       select window_at from runs where set_aside and job = ? and window_at >= ?
+       select window_at from runs where set_aside and ${OF_JOB} and window_at >= ?
        order by window_at limit 1 offset ${RUNS_PER_SLICE}) as crowded
      from head`,
     [job, from],
@@ -60,17 +62,22 @@ function rollupQuery(
   by: Grouping,
   now: Instant,
 ): Condition {
-  const own = allOf(equals('job', range.job), equals('revision', range.revision));
-  const select = (columns: string, table: string, [where, ...params]: Condition): Condition => [
-    `select nullif(${by}, '') as name, ${columns} from ${table} where ${where} group by ${by}`,
+  const ofRevision = equals('revision', range.revision);
+  const select = (
+    [column, name]: readonly [string, string],
+    counts: string,
+    table: string,
+    [where, ...params]: Condition,
+  ): Condition => [
+    `select ${name} as name, ${counts} from ${table} where ${where} group by ${column}`,
     ...params,
   ];
   const selects = [
     select(
+      RUN_GROUPS[by],
       runCountColumns(now),
       'runs',
-      // `|| ''` stops SQLite from using the index by cohort, which would read all of its runs.
-      allOf(['set_aside'], own, oneOf(`(cohort || '')`, cohorts), [
+      allOf([`set_aside and ${OF_JOB}`, range.job], ofRevision, cohortAmong(cohorts), [
         'window_at >= ? and window_at < ?',
         segments[0]?.from,
         segments.at(-1)?.to,
@@ -78,9 +85,10 @@ function rollupQuery(
     ),
     ...segments.map(({ span, from, to }) =>
       select(
+        [by, `nullif(${by}, '')`],
         `${ROLLUP_SUMS.join()}, 0`,
         'tallies',
-        allOf(own, oneOf('cohort', cohorts ?? ['']), [
+        allOf(equals('job', range.job), ofRevision, oneOf('cohort', cohorts ?? ['']), [
           'span = ? and starts_at >= ? and starts_at < ?',
           span,
           from,

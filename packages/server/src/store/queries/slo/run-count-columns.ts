@@ -1,6 +1,8 @@
 import type { Instant } from '../../../domain/shared/instant.ts';
 import type { RunCounts } from '../../../domain/slo/slo.ts';
+import { STATE } from '../../tables/codes.ts';
 import { BREACH_IF_DUE, IN_AN_OUTAGE, NOT_ON_TIME, ON_TIME } from '../shared/conditions.ts';
+import { sameRunAs } from '../shared/keys.ts';
 
 type CountName = Exclude<keyof RunCounts, 'inGaps'>;
 
@@ -29,7 +31,8 @@ const ROLLED_BACK = `excuse = 'ROLLED_BACK' and skip_code is null`;
  * excuse a run that has a failure of its own. The first test saves most look-ups of attempts.
  */
 const COUNTS = `(excuse is null or ${ROLLED_BACK} and attempt_count > unused_attempts
-  and exists (select 1 from attempts where run_id = runs.id and attempts.state in ('FAILED', 'UNCERTAIN')
+  and exists (select 1 from attempts where ${sameRunAs('runs')}
+    and attempts.state in (${STATE.FAILED}, ${STATE.UNCERTAIN})
     and not attempts.halted and not attempts.fallback))`;
 
 /**
@@ -38,16 +41,18 @@ const COUNTS = `(excuse is null or ${ROLLED_BACK} and attempt_count > unused_att
  */
 export function runCountColumns(now: Instant): string {
   const due = `(decided or deadline <= ${now})`;
-  const unmet = `state <> 'SUCCEEDED' and ${COUNTS}`;
+  const unmet = `state <> ${STATE.SUCCEEDED} and ${COUNTS}`;
   const excused = `${NOT_ON_TIME} and not ${COUNTS}`;
   const retries = 'attempt_count - unused_attempts - 1';
   const expressions: Record<CountName, string> = {
     onTime: countWhere(ON_TIME),
-    late: countWhere(`state = 'SUCCEEDED' and finished_at > deadline and ${COUNTS}`),
+    late: countWhere(`state = ${STATE.SUCCEEDED} and finished_at > deadline and ${COUNTS}`),
     overdue: countWhere(`${unmet} and ${due}`),
     excused: countWhere(excused),
     halted: countWhere(`${ROLLED_BACK} and ${excused}`),
-    inOutages: countWhere(`${BREACH_IF_DUE} and ${due} and state <> 'FAILED' and ${IN_AN_OUTAGE}`),
+    inOutages: countWhere(
+      `${BREACH_IF_DUE} and ${due} and state <> ${STATE.FAILED} and ${IN_AN_OUTAGE}`,
+    ),
     excusedAfterDecision: countWhere(`decided and ${excused}`),
     retried: countWhere(`${retries} > 0`),
     retries: `coalesce(sum(${retries}) filter (where ${retries} > 0), 0)`,

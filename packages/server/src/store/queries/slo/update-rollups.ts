@@ -6,6 +6,7 @@ import type { Outage } from '../../../domain/outages/outage.ts';
 import { RUN_STATES, type Run } from '../../../domain/runs/run.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
 import { ROLLUP_SPANS, TEN_MINUTES_MS } from '../../../domain/slo/rollup.ts';
+import { STATE } from '../../tables/codes.ts';
 import type { Head } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import type { BatchStatement, Transaction } from '../../unit-of-work/transaction.ts';
@@ -15,32 +16,43 @@ import {
   DECIDED_BREACH,
   dueAfter,
   IN_AN_OUTAGE,
-  inScope,
   OPEN,
 } from '../shared/conditions.ts';
+import {
+  jobInScope,
+  KEY_OF_RUN,
+  nameOf,
+  ofRuns,
+  partsOf,
+  RUN_ID_COLUMNS,
+  RUN_KEY,
+  runIdOf,
+  type RunIdRow,
+} from '../shared/keys.ts';
 import { runCountColumns, ROLLUP_COLUMNS } from './run-count-columns.ts';
 
 /**
- * How far the rollups have got. It follows the index `runs_by_window` backwards (window ascending,
- * id descending), so it can stop partway through the runs of one window.
+ * How far the rollups have got. It follows the primary key of `runs`, so it can stop partway
+ * through the runs of one window.
  */
 export type Watermark = Pick<Head, 'rolledUpTo' | 'nextToRollUp'>;
 
 const behindWatermark = ({ rolledUpTo, nextToRollUp }: Watermark): Condition =>
   nextToRollUp === null
     ? ['window_at < ?', rolledUpTo]
-    : ['window_at <= ? and (window_at < ? or id > ?)', rolledUpTo, rolledUpTo, nextToRollUp];
+    : [`window_at <= ? and (${RUN_KEY}) < (${KEY_OF_RUN})`, rolledUpTo, ...partsOf(nextToRollUp)];
 
 const aheadOfWatermark = ({ rolledUpTo, nextToRollUp }: Watermark): Condition =>
   nextToRollUp === null
     ? ['window_at >= ?', rolledUpTo]
-    : ['window_at >= ? and (window_at > ? or id <= ?)', rolledUpTo, rolledUpTo, nextToRollUp];
+    : [`(${RUN_KEY}) >= (${KEY_OF_RUN})`, ...partsOf(nextToRollUp)];
 
 /**
  * PostgreSQL cannot index a longer key. Only long names and a long revision made of four-byte
  * characters can exceed this.
  */
-const FITS_INDEX_KEY = `octet_length(job || cohort || coalesce(revision, '')) <= 2600`;
+const FITS_INDEX_KEY = `octet_length(
+  ${nameOf('job_id')} || ${nameOf('cohort_id')} || coalesce(revision, '')) <= 2600`;
 
 /** A run is in the rollups only once its deadline has passed. */
 const SETTLED_COUNTS = runCountColumns(Number.MAX_SAFE_INTEGER);
@@ -61,8 +73,9 @@ function adjustRollups(sign: '+' | '-', [where, ...params]: Condition): Conditio
      select job, case when by_cohort then cohort else '' end, span, moment - moment % span,
        coalesce(revision, ''), ${columns.map(([name]) => `${sign}sum("${name}")`).join()}
      from (
-       select job, cohort, revision, window_at - window_at % ${TEN_MINUTES_MS} as moment, ${SETTLED_COUNTS}
-       from runs where ${where} group by 1, 2, 3, 4
+       select ${nameOf('job_id')} as job, ${nameOf('cohort_id')} as cohort, revision,
+         window_at - window_at % ${TEN_MINUTES_MS} as moment, ${SETTLED_COUNTS}
+       from runs where ${where} group by job_id, cohort_id, 3, 4
      ) counted, (${LEVELS}) levels
      group by 1, 2, 3, 4, 5
      on conflict (job, cohort, span, starts_at, revision) do update
@@ -84,7 +97,7 @@ const inRollups = (watermark: Watermark): Condition =>
   allOf(['not set_aside'], behindWatermark(watermark));
 
 const subtractFromRollups: BatchStatement = (ids, watermark) =>
-  adjustRollups('-', allOf(['id in (?)', ids], inRollups(watermark)));
+  adjustRollups('-', allOf(ofRuns(ids), inRollups(watermark)));
 
 /**
  * Takes a run that is about to be overwritten out of the rollups, if they may count it. Returns the
@@ -107,12 +120,12 @@ export async function watermarkAfter(
   before: Instant,
 ): Promise<Watermark | undefined> {
   const [where, ...params] = allOf(aheadOfWatermark(watermark), ['window_at < ?', before]);
-  const [next] = await db.sql<{ id: string; window_at: unknown }>(
-    `select id, window_at from runs where ${where}
-     order by window_at, id desc limit 1 offset ${count}`,
+  const [next] = await db.sql<RunIdRow>(
+    `select ${RUN_ID_COLUMNS} from (select ${RUN_KEY} from runs where ${where}
+       order by ${RUN_KEY} limit 1 offset ${count}) next`,
     params,
   );
-  return next && { rolledUpTo: Number(next.window_at), nextToRollUp: next.id };
+  return next && { rolledUpTo: Number(next.window_at), nextToRollUp: runIdOf(next) };
 }
 
 /**
@@ -140,20 +153,17 @@ export async function settledSetAsideRuns(
   limit: number,
 ): Promise<string[]> {
   // `+ 0` stops the planner from using the index on `window_at`, which would scan all history.
-  const rows = await db.sql<{ id: string }>(
-    `select id from runs where set_aside and not (${OPEN}) and deadline <= ? and window_at + 0 < ?
+  const rows = await db.sql<RunIdRow>(
+    `select ${RUN_ID_COLUMNS} from runs where set_aside and not (${OPEN})
+       and deadline <= ? and window_at + 0 < ?
        and ${FITS_INDEX_KEY} order by deadline limit ${limit}`,
     [now, watermark.rolledUpTo],
   );
-  return rows.map(({ id }) => id);
+  return rows.map(runIdOf);
 }
 
 export const addBackToRollups = (tx: Transaction, ids: readonly string[]): Promise<void> =>
-  runStatements(
-    tx,
-    adjustRollups('+', ['id in (?)', ids]),
-    updateSetAside(false, ['id in (?)', ids]),
-  );
+  runStatements(tx, adjustRollups('+', ofRuns(ids)), updateSetAside(false, ofRuns(ids)));
 
 /**
  * Sets aside the rolled-up breaches that overlap an outage, because a watchdog may report one long
@@ -164,9 +174,12 @@ export async function setAsideRunsInOutage(
   { startedAt, endedAt, jobs }: Outage,
 ): Promise<void> {
   const affected = allOf(
-    [`${DECIDED_BREACH} and state in (?)`, RUN_STATES.filter((state) => state !== 'FAILED')],
+    [
+      `${DECIDED_BREACH} and state in (?)`,
+      RUN_STATES.filter((state) => state !== 'FAILED').map((state) => STATE[state]),
+    ],
     dueAfter(startedAt),
-    inScope('job', jobs),
+    jobInScope(jobs),
     [`opens_at < ? and not ${IN_AN_OUTAGE}`, endedAt],
     inRollups(tx.head),
   );

@@ -1,5 +1,6 @@
 import { ANNOUNCE_SEPARATELY_AFTER_MS } from '../../../domain/incidents/incident.ts';
 import { earliest, type Instant } from '../../../domain/shared/instant.ts';
+import { STATE } from '../../tables/codes.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { NEXT_RETRY_CHECK, NEXT_START_CHECK } from '../incidents/run-checks.ts';
 
@@ -13,7 +14,7 @@ const DUE_TIMES_SQL = `select
   (select min(next_window) from jobs) as windows,
   (select 0 from backlogs limit 1) as backlog,
   (select min(lease_expires_at) from attempts
-   where state = 'RUNNING' and lease_expires_at is not null) as leases,
+   where state = ${STATE.RUNNING} and lease_expires_at is not null) as leases,
   (select min(review_from) from incidents where review_from is not null) as review,
   (select 0 from incidents where awaits_outage_notice = true order by id limit 1) as outage,
   (select min(opened_at) + ${ANNOUNCE_SEPARATELY_AFTER_MS} from incidents

@@ -4,6 +4,7 @@ import type { Scope } from '../../../domain/access/access.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
 import { allOf, inScope, openAndDue } from '../shared/conditions.ts';
+import { jobInScope } from '../shared/keys.ts';
 
 export interface JobStats {
   readonly name: string;
@@ -60,9 +61,7 @@ export async function readJobStats(db: Reader, scope: Scope): Promise<JobStats[]
 }
 
 export async function countUndecided(db: Reader, scope: Scope, now: Instant): Promise<QueueStats> {
-  // `|| ''` stops SQLite from using the index on `job`, which would read the whole history of the
-  // key's jobs.
-  const [where, ...params] = allOf(openAndDue(0, now), inScope(`(job || '')`, scope));
+  const [where, ...params] = allOf(openAndDue(0, now), jobInScope(scope));
   const [row] = await db.sql<Row>(
     `select count(*) as count, min(deadline) as oldest from runs where ${where}`,
     params,
@@ -90,7 +89,7 @@ export async function countHeldCohorts(
   db: Reader,
   scope: Scope,
 ): Promise<Map<string, HeldCohorts>> {
-  const [jobInScope, ...jobParams] = allOf(inScope('jobs.name', scope));
+  const [isInScope, ...jobParams] = allOf(inScope('jobs.name', scope));
   const [causeInScope, ...causeParams] = allOf(inScope('holds.job', scope));
   // A union reads holds and members once each. A join could try every job of an experiment for
   // every hold.
@@ -103,7 +102,7 @@ export async function countHeldCohorts(
          union all
          select experiment, cohort, 0, 1, 0 from jobs join members on members.job = jobs.name
          where experiment in (select experiment from holds where ended_at is null)
-           and members.removed_at is null and ${jobInScope}
+           and members.removed_at is null and ${isInScope}
        ) facts group by experiment, cohort having max(held) = 1 and max(present) = 1
      ) cohorts group by experiment`,
     [...causeParams, ...jobParams],
@@ -118,12 +117,12 @@ export async function countHeldCohorts(
 
 /** The map is keyed by channel name. */
 export async function readOutboxStats(db: Reader, scope: Scope): Promise<Map<string, OutboxStats>> {
-  const [jobInScope, ...jobParams] = allOf(inScope('job', scope));
+  const [isInScope, ...jobParams] = allOf(inScope('job', scope));
   const rows = await db.sql<Row>(
     `select name, count(seq) as count, min(created_at) as oldest, count(last_error) as failing,
-       (select ended_at from deliveries where channel = name and state = 'FAILED' and ${jobInScope}
+       (select ended_at from deliveries where channel = name and state = 'FAILED' and ${isInScope}
         order by ended_at desc limit 1) as given_up
-     from channels left join deliveries on channel = name and state = 'PENDING' and ${jobInScope}
+     from channels left join deliveries on channel = name and state = 'PENDING' and ${isInScope}
      group by name`,
     [...jobParams, ...jobParams],
   );
