@@ -75,15 +75,26 @@ export function createDecision(
   const ruling = decide(run, jobVersion, context);
   return {
     runId: run.id,
-    ...{ job, cohort, window, deadline, policyVersion, duringOutage },
-    ...ruling,
-    ...record,
+    job,
+    cohort,
+    window,
+    deadline,
+    policyVersion,
+    duringOutage,
+    finding: ruling.finding,
+    rule: ruling.rule,
+    explanation: ruling.explanation,
+    seq: record.seq,
+    actor: record.actor,
+    observedAt: record.observedAt,
     action: softerOf(ruling.action, proposed.action),
     enforced: jobVersion.mode === 'ENFORCE',
     tolerated: earlierBreaches < jobVersion.tolerance,
     observedState: run.state,
     experiment: jobVersion.experiment,
-    ...{ holdId: null, withdrawnAt: null, withdrawal: null },
+    holdId: null,
+    withdrawnAt: null,
+    withdrawal: null,
   };
 }
 
@@ -100,7 +111,12 @@ export function holdFor(decision: Decision): NewHold | undefined {
   if (!decision.enforced || experiment === null || action === 'ALERT') return undefined;
   return {
     signal: action,
-    ...{ experiment, cohort, job, runId, rule, actor },
+    experiment,
+    cohort,
+    job,
+    runId,
+    rule,
+    actor,
     clearsFrom: clearsItself(decision) ? decision.window : null,
     reason: `${runId} ${FINDING_DESCRIPTIONS[finding]}. Rule ${String(rule)}: ${String(explanation)}.`,
   };

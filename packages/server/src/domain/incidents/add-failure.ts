@@ -102,7 +102,10 @@ export function addToIncident(
   } as const;
   const isOlder = previous !== undefined && previous.window > window;
   const updatedEntry: AffectedCohort = {
-    ...{ incident: incident.id, cohort, status: 'FAILING', releasedAt: entry?.releasedAt ?? null },
+    incident: incident.id,
+    cohort,
+    status: 'FAILING',
+    releasedAt: entry?.releasedAt ?? null,
     ...(isOlder ? previous : newest),
     warnings: (entry?.warnings ?? []).filter(
       (each) => isOlder || each.kind !== 'SLOW_START' || each.window > window,

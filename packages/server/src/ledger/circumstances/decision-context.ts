@@ -81,7 +81,11 @@ async function lookUpContext(
   ]);
   const isMoved = job.inline && job.scheduleError === null && isRescheduled(run, current);
   const context = {
-    ...{ jobVersion, duringOutage, earlierBreaches: 0, upstream: [], peers: null },
+    jobVersion,
+    duringOutage,
+    earlierBreaches: 0,
+    upstream: [],
+    peers: null,
     removed: job.removedAt !== null || member.removedAt !== null,
     resumedAt: await releasedAt(db, run, holds),
     beforeDefinition: window < Math.max(scheduleSince, member.addedAt) || isMoved,
@@ -155,7 +159,9 @@ export async function loadContextsWithPeers(
     isDue(run, now) && decide(run, context.jobVersion, context).rule === 'ISOLATED';
   const peers = await loadPeers(
     db,
-    found.filter(needsPeers).map(({ run, context }) => ({ run, ...context })),
+    found
+      .filter(needsPeers)
+      .map(({ run, context: { jobVersion, resumedAt } }) => ({ run, jobVersion, resumedAt })),
     now,
   );
   return found.map(({ run, context }) => ({

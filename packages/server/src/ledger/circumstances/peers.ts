@@ -90,14 +90,14 @@ export async function loadPeers(
     subjects.map(({ run, resumedAt }) => ({ runId: run.id, since: resumedAt ?? 0 })),
   );
   const breaches = subjects.map((each) => ({
-    ...each,
     series: seriesOf.get(each.run.id) as Series,
+    ...each,
   }));
 
   const compared: (Breach & { peers: CohortPeers })[] = [];
   for (const group of groupBy(breaches, groupKeyOf).values()) {
     const peersOf = await cohortPeers(db, group);
-    compared.push(...group.map((breach) => ({ ...breach, peers: peersOf(breach) })));
+    for (const breach of group) compared.push({ peers: peersOf(breach), ...breach });
   }
 
   const alone = compared
@@ -113,11 +113,11 @@ export async function loadPeers(
     compared.map(({ run, jobVersion, series, peers }): [string, Peers] => [
       run.id,
       {
-        ...peers,
         ownWindows: isWithin(jobVersion),
         firstBreach: series.firstWindow === run.window,
         controlSilentElsewhere: withSilentControl.has(run.id),
         silentJobs: silentJobs.get(run.id) ?? 0,
+        ...peers,
       },
     ]),
   );

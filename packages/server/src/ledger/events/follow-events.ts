@@ -71,10 +71,13 @@ export interface OverdueRun {
 
 export async function overdueRunOf(
   { ledger }: CallerContext,
-  { seq }: LedgerEvent,
+  { seq, runId }: LedgerEvent,
 ): Promise<OverdueRun> {
-  const decision = await ledger.db.get(decisions, { seq });
-  const run = decision && (await ledger.db.get(runs, { id: decision.runId }));
-  if (!run) throw cursorExpiredError();
+  // The run's `decision` field makes the same look-up, so the two share one.
+  const [decision, run] = await Promise.all([
+    ledger.db.get(decisions, { runId: runId as string }),
+    ledger.db.get(runs, { id: runId as string }),
+  ]);
+  if (!run || decision?.seq !== seq) throw cursorExpiredError();
   return { decision, run };
 }

@@ -50,7 +50,12 @@ export async function addBreachesToIncidents(
         (each) => lengthOf(each) > LONG_OUTAGE_MS && overlaps(each, run.opensAt, run.deadline),
       );
       return {
-        ...{ run, observed: run, finding, rule, explanation, action },
+        run,
+        observed: run,
+        finding,
+        rule,
+        explanation,
+        action,
         placedHold: placedHold(run.id),
         outageAt: duringOutage ? (outage?.startedAt ?? null) : null,
       };
@@ -102,9 +107,9 @@ async function addFailures(
   for (const { run, finding } of found) if (finding === 'FINISHED_LATE') recovered.add(run.id);
   const earlierIncidentIds = await incidentsOfSameStreak(tx, [...recovered]);
   const failures = found.map((each) => ({
-    ...each,
     hasRecovered: recovered.has(each.run.id),
     precedesRecovery: earlierIncidentIds.has(each.run.id),
+    ...each,
   }));
   const byJob = [...groupBy(failures, ({ run }) => run.job).values()];
   const updated = await Promise.all(
