@@ -6,6 +6,7 @@ import {
   OperationTypeNode,
 } from 'graphql';
 import type { Permit } from '../ledger/access/admission.ts';
+import { executeRead } from './compiled-reads.ts';
 import type { Context } from './context.ts';
 import { MAX_COST, requireWithinCostLimit } from './limits/limit-queries.ts';
 import { responseTooLarge } from './limits/response-size.ts';
@@ -32,10 +33,12 @@ export interface Operation extends ExecutionArgs {
 export function createExecute(): (operation: Operation) => Promise<ExecutionResult> {
   const semaphore = new Semaphore(MAX_COST, MAX_COOLDOWN_MS);
 
-  async function execute(operation: Operation): Promise<ExecutionResult> {
-    const result = (await normalizedExecutor(operation)) as ExecutionResult;
+  async function execute(operation: Operation, isLargeRead = false): Promise<ExecutionResult> {
+    const [result] = isLargeRead
+      ? await executeRead(operation, [undefined], normalizedExecutor)
+      : [await normalizedExecutor(operation)];
     if (operation.contextValue.responseSize.isTooLarge) throw responseTooLarge();
-    return result;
+    return result as ExecutionResult;
   }
 
   return (operation) => {
@@ -44,10 +47,11 @@ export function createExecute(): (operation: Operation) => Promise<ExecutionResu
     if (cost <= MAX_UNQUEUED_COST) return execute(operation);
 
     const kind = getOperationAST(operation.document, operation.operationName)?.operation;
-    if (kind === OperationTypeNode.QUERY && caller.role !== 'WATCHDOG') {
-      return semaphore.run(cost, () => execute(operation));
+    const isQuery = kind === OperationTypeNode.QUERY;
+    if (isQuery && caller.role !== 'WATCHDOG') {
+      return semaphore.run(cost, () => execute(operation, isQuery));
     }
     permit.grow(cost * BYTES_PER_COST_POINT);
-    return execute(operation);
+    return execute(operation, isQuery);
   };
 }

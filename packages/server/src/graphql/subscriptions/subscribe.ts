@@ -4,6 +4,7 @@ import type { ReadView } from '../../ledger/events/feed.ts';
 import type { EventSubscription } from '../../ledger/events/follow-events.ts';
 import { PromiseCache } from '../../ledger/events/promise-cache.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
+import { executeRead } from '../compiled-reads.ts';
 import { contextFor } from '../context.ts';
 import type { Operation } from '../execute.ts';
 import { requireWithinCostLimit } from '../limits/limit-queries.ts';
@@ -51,11 +52,8 @@ export function createSubscribe(
     const { caller, reauthenticate: authenticate } = operation.contextValue;
     const context = { ledger: ledger.withReader(view.db), caller };
     const contextValue = contextFor(context, { key: undefined, authenticate });
-    const results = await Promise.all(
-      events.map(async (rootValue) => {
-        const { data, errors } = await execute({ ...operation, contextValue, rootValue });
-        return errors ? { data, errors: errors.map(formatError) } : { data };
-      }),
+    const results = (await executeRead({ ...operation, contextValue }, events, execute)).map(
+      ({ data, errors }) => (errors ? { data, errors: errors.map(formatError) } : { data }),
     );
     const { isTooLarge, bytes } = contextValue.responseSize;
     return isTooLarge ? { batch: undefined, bytes: 0 } : { batch: results, bytes };

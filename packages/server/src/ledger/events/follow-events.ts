@@ -74,10 +74,8 @@ export async function overdueRunOf(
   { seq, runId }: LedgerEvent,
 ): Promise<OverdueRun> {
   // The run's `decision` field makes the same look-up, so the two share one.
-  const [decision, run] = await Promise.all([
-    ledger.db.get(decisions, { runId: runId as string }),
-    ledger.db.get(runs, { id: runId as string }),
-  ]);
-  if (!run || decision?.seq !== seq) throw cursorExpiredError();
+  const decision = await ledger.db.get(decisions, { runId: runId as string });
+  const run = decision && (await ledger.db.get(runs, { id: decision.runId }));
+  if (!run || decision.seq !== seq) throw cursorExpiredError();
   return { decision, run };
 }
