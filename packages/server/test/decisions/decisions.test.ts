@@ -8,6 +8,7 @@ import {
   signalOf,
   withRewards,
 } from '@runledger/test-support/rollout';
+import { statementsDuring } from '@runledger/test-support/store-probes';
 import { at, describeLedger } from '@runledger/test-support/test-ledger';
 
 describeLedger('decisions', (open) => {
@@ -32,6 +33,20 @@ describeLedger('decisions', (open) => {
       policyVersion: 1,
     });
     expect(await ledger.events({ types: ['DECISION_RECORDED'] })).toHaveLength(1);
+  });
+
+  test('the misses of many experiments take as many statements as those of a few', async () => {
+    async function statementsFor(experiments: number) {
+      const ledger = await open();
+      for (let index = 0; index < experiments; index++) {
+        const name = `job-${index}`;
+        await ledger.define({ name, experiment: name, schedule: { every: '5m' }, grace: '1m' });
+      }
+      await ledger.advanceTo('12:01');
+      const decide = async () => expect(await ledger.decide()).toHaveLength(experiments);
+      return (await statementsDuring(ledger, decide)).length;
+    }
+    expect(await statementsFor(12)).toBe(await statementsFor(4));
   });
 
   test('a finding says what was observed, and a success exactly at the deadline is no breach', async () => {

@@ -1,6 +1,7 @@
 // The peers of a breach that has no other cohort in its job to be compared with.
 import { isOnTime, isSilent } from '@runledger/rules';
 import { fellDueInSilence } from '../../domain/decisions/peers.ts';
+import { controlAmong } from '../../domain/jobs/control.ts';
 import type { Run } from '../../domain/runs/run.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import {
@@ -12,7 +13,7 @@ import {
 import { breachSeries } from '../../store/queries/runs/cohort-history.ts';
 import { attempts } from '../../store/tables/index.ts';
 import { groupBy, type Reader } from '../../store/unit-of-work/reader.ts';
-import { controlOf, currentVersionsOf } from '../shared/experiment-jobs.ts';
+import { currentVersionsOf } from '../shared/experiment-jobs.ts';
 import { hasCohort } from '../shared/job-cohorts.ts';
 
 export interface LoneBreach {
@@ -86,6 +87,16 @@ export async function countSilentJobs(
   return new Map(counts);
 }
 
+async function jobsWithControl(
+  db: Reader,
+  experiment: string,
+): Promise<{ control: string; jobs: string[] }> {
+  const versions = await currentVersionsOf(db, experiment);
+  const control = controlAmong(versions);
+  const hasControl = await Promise.all(versions.map((each) => hasCohort(db, each, control)));
+  return { control, jobs: versions.flatMap(({ job }, index) => (hasControl[index] ? job : [])) };
+}
+
 /** Returns the ids of the runs during which the control was silent in the jobs that have it. */
 export async function runIdsWithSilentControl(
   db: Reader,
@@ -94,14 +105,17 @@ export async function runIdsWithSilentControl(
 ): Promise<Set<string>> {
   const ids = new Set<string>();
   const groups = groupBy(breaches, ({ experiment, run }) => `${experiment} ${run.window}`);
-  for (const group of groups.values()) {
-    const [{ experiment, run }] = group;
-    const control = await controlOf(db, experiment);
-    const versions = await currentVersionsOf(db, experiment);
-    const hasControl = await Promise.all(versions.map((each) => hasCohort(db, each, control)));
-    const jobs = versions.flatMap(({ job }, index) => (hasControl[index] ? job : []));
+  // The look-ups are made together, because thousands of experiments may have a breach at once.
+  const withControls = await Promise.all(
+    [...groups.values()].map(async (group) => ({
+      group,
+      ...(await jobsWithControl(db, group[0].experiment)),
+    })),
+  );
+  for (const { group, control, jobs } of withControls) {
     if (jobs.length === 0) continue;
 
+    const [{ run }] = group;
     const through = Math.max(...group.map((breach) => breach.run.deadline));
     const found = await controlRunsDuring(db, jobs, control, run.window, through);
     const heardAt = Math.max(0, ...found.filter(isOnTime).map((each) => each.finishedAt ?? 0));

@@ -21,7 +21,14 @@ export async function summariseIncident(db: Reader, incident: Incident): Promise
   const affected = await db.all(affectedCohorts, { incident: id });
   const cohorts = affected.toSorted(newestFirst).slice(0, MAX_NAMES_IN_MESSAGE);
   return {
-    ...{ id, openedAt, resolvedAt, action, cohortCount, failingCount, breachCount, cohorts },
+    id,
+    openedAt,
+    resolvedAt,
+    action,
+    cohortCount,
+    failingCount,
+    breachCount,
+    cohorts,
     jobsBehind: incident.jobsBehind,
     job: job.name,
     experiment: job.experiment,
