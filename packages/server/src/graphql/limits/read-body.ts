@@ -52,7 +52,7 @@ export function readBoundedBody(request: IncomingMessage, permit: Permit): Promi
     reserved = length;
   }
 
-  return new Promise((resolve, reject: (error: unknown) => void) => {
+  return new Promise((resolve, reject: (error: Error) => void) => {
     if (request.destroyed) throw incomplete();
     reserveUpTo(Number(request.headers['content-length'] ?? 0));
 
@@ -65,7 +65,7 @@ export function readBoundedBody(request: IncomingMessage, permit: Permit): Promi
       } catch (error) {
         request.off('data', onData);
         chunks.length = 0;
-        reject(error);
+        reject(error as Error);
       }
     }
     request.on('data', onData);
