@@ -83,6 +83,7 @@ function cliOperations({ server, key, run, incident }: Subject): Operations {
     audit: 'audit',
     shadow: 'shadow',
     'jobs export': 'jobs export',
+    'export of a wide job': `export --job ${WIDE_JOB} --format jsonl`,
     'export of six days': `export --job ${JOB} --format csv --from ${new Date(Date.now() - 6 * 86_400_000).toISOString()}`,
   };
   return each(commands, async (command) => {

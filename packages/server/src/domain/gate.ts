@@ -1,6 +1,4 @@
 import { type Hold, isActive, isOnTrial } from './holds/hold.ts';
-import { isOnTime } from './runs/health.ts';
-import type { Run } from './runs/run.ts';
 import type { Instant } from './shared/instant.ts';
 
 /** Ordered from least to most severe. */
@@ -16,12 +14,23 @@ export interface Gate {
   readonly onlySkipped?: true;
 }
 
+export interface NewestRun {
+  readonly id: string;
+  readonly window: Instant;
+  /** HALTED means that a rollback excused it, and has been withdrawn. */
+  readonly outcome: 'ON_TIME' | 'MISSED' | 'HALTED';
+  readonly revision: string | null;
+}
+
 /** The facts about one cohort in one job that the gate's signal depends on. */
 export interface GateInput {
+  readonly experiment: string;
   readonly job: string;
   readonly cohort: string;
   readonly scheduleError: string | null;
   readonly paused: boolean;
+  /** The cohort has an active hold. */
+  readonly isHeld: boolean;
   readonly currentRevision: string | null;
   /** A window is due, but its runs are not written yet. */
   readonly hasUnwrittenWindow: boolean;
@@ -32,7 +41,7 @@ export interface GateInput {
   /** The id of a PENDING `within` run whose cohort's last success is over a period and a grace old. */
   readonly overdue: string | null;
   /** The newest run that is neither PENDING nor EXCUSED, or that a withdrawn rollback excused. */
-  readonly newest: Run | null;
+  readonly newest: NewestRun | null;
   /** Its newest skipped window, if its worker has never done anything but skip. */
   readonly lastSkip: Instant | null;
   readonly advanceAfter: number;
@@ -57,11 +66,9 @@ export function unsettledTrouble(input: GateInput): string | undefined {
 function missingProof(input: GateInput): string | undefined {
   const { job, cohort, newest, currentRevision, streak, advanceAfter } = input;
   if (!newest) return `${job} has no finished run for ${cohort} yet.`;
-  if (!isOnTime(newest)) {
-    return newest.excuse === null
-      ? `${newest.id} was not on time.`
-      : `${newest.id} was not done, during a rollback that has been withdrawn.`;
-  }
+  if (newest.outcome === 'MISSED') return `${newest.id} was not on time.`;
+  if (newest.outcome === 'HALTED')
+    return `${newest.id} was not done, during a rollback that has been withdrawn.`;
   if (currentRevision !== null && newest.revision !== currentRevision) {
     return newest.revision === null
       ? `${newest.id} stated no revision, so it may not have run ${currentRevision}. Set \`revision\` or RUNLEDGER_REVISION in the worker.`

@@ -1,6 +1,12 @@
 import { numbered, openOnSqlite, revoke } from '@runledger/test-support/api-helpers';
 import { defineRewards, succeedAt } from '@runledger/test-support/rollout';
-import { ADMIN_KEY, describeLedger, type TestLedger } from '@runledger/test-support/test-ledger';
+import { statementsDuring } from '@runledger/test-support/store-probes';
+import {
+  ADMIN_KEY,
+  at,
+  describeLedger,
+  type TestLedger,
+} from '@runledger/test-support/test-ledger';
 
 const bearer = (key: string) => ({ authorization: `Bearer ${key}` });
 
@@ -37,6 +43,37 @@ async function withCohorts(opening: Promise<TestLedger>) {
 }
 
 describeLedger('OFREP', (open) => {
+  test('many experiments share statements, and a cohort gets only the signal of its own', async () => {
+    const ledger = await open();
+    const names = numbered(120, 'e');
+    const cohortsOf = (name: string) => (name === names[1] ? ['a', ...numbered(600)] : ['a']);
+    const define = names.map((name) => ({
+      name,
+      experiment: name,
+      grace: '1h',
+      cohorts: cohortsOf(name),
+    }));
+    await ledger.gql(
+      'mutation ($input: ApplyJobsInput!) { applyJobs(input: $input) { __typename } }',
+      { input: { define } },
+    );
+    const expected = Object.fromEntries(
+      names.flatMap((name) =>
+        cohortsOf(name).map((cohort) => [`${name}/${cohort}`, [true, false]]),
+      ),
+    );
+    for (const [name, rolledBack] of [names.slice(0, 2), names.slice(-2)] as [string, string][]) {
+      await ledger.complete({ job: name, cohort: 'a', window: at('11:59') });
+      await ledger.rollBack(rolledBack, 'a');
+      Object.assign(expected, { [`${name}/a`]: [true, true], [`${rolledBack}/a`]: [false, false] });
+    }
+
+    const statements = await statementsDuring(ledger, async () =>
+      expect(await bulk(ledger)).toEqual(expected),
+    );
+    expect(statements.length).toBeLessThan(30);
+  });
+
   test('a flag has its value, variant and signal, however its key is encoded', async () => {
     const ledger = await withCohorts(open());
     for (const path of ['/loot/b/may-serve', '/loot%2Fb%2fmay-serve']) {

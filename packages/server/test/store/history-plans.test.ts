@@ -115,9 +115,9 @@ describeLedger('with a long history', (open) => {
       [
         'the gate',
         () => ledger.gate('loot', 'c00001'),
-        7,
         5,
-        'holds_by_cohort one_standing_rollback open_runs_by_cohort runs_by_cohort runs_by_key',
+        5,
+        'holds_by_cohort open_runs_by_cohort runs_by_cohort runs_by_key standing_holds',
       ],
       [
         'the overview',

@@ -36,17 +36,20 @@ describe('query plans on SQLite', () => {
 
   test("the gate scans no table, and reads only its cohort's open runs and its newest", async () => {
     const steps = await planOf('{ gate(experiment: "loot", cohort: "a") { signal } }');
-    expect(steps.filter((step) => /^SCAN (?!wanted )/.test(step))).toEqual([]);
-    expect(readsOfRuns(steps)).toEqual([
-      expect.stringContaining('open_runs_by_cohort (job_id=? AND cohort_id=? AND deadline>?)'),
-      expect.stringContaining('open_runs_by_cohort (job_id=? AND cohort_id=? AND deadline<?)'),
-      expect.stringContaining('open_runs_by_cohort (job_id=? AND cohort_id=? AND deadline>?)'),
-      expect.stringContaining('open_runs_by_cohort (job_id=? AND cohort_id=? AND deadline>?)'),
-      expect.stringContaining('runs_by_cohort (job_id=? AND cohort_id=?)'),
-      // Its newest work and, if it has had none, its newest skip.
-      expect.stringContaining('runs_by_cohort (job_id=? AND cohort_id=?)'),
-      expect.stringContaining('runs_by_cohort (job_id=? AND cohort_id=?)'),
-      expect.stringContaining('PRIMARY KEY (window_at=? AND job_id=? AND cohort_id=?)'),
-    ]);
+    // `m` is the subquery of the selected members.
+    expect(steps.filter((step) => /^SCAN (?!wanted |m$)/.test(step))).toEqual([]);
+    const openRuns = 'open_runs_by_cohort (job_id=? AND cohort_id=?';
+    const newest = 'runs_by_cohort (job_id=? AND cohort_id=?)';
+    const oneRun = 'PRIMARY KEY (window_at=? AND job_id=? AND cohort_id=?)';
+    expect(readsOfRuns(steps)).toEqual(
+      [
+        `${openRuns})`,
+        newest,
+        ...['>', '<', '>', '>'].map((side) => `${openRuns} AND deadline${side}?)`),
+        ...[oneRun, oneRun],
+        // Its newest work and, if it has had none, its newest skip.
+        ...[newest, newest],
+      ].map((step) => expect.stringContaining(step)),
+    );
   });
 });

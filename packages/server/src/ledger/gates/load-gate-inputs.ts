@@ -7,16 +7,18 @@ import {
   readGateInputs,
   readStreaks,
 } from '../../store/queries/gates/gate-inputs.ts';
-import { backlogs, runs } from '../../store/tables/index.ts';
+import { currentAndPlannedPauses } from '../../store/queries/jobs/list-pauses.ts';
+import { backlogs } from '../../store/tables/index.ts';
 import { groupBy, type Reader } from '../../store/unit-of-work/reader.ts';
-import { currentAndPlannedPauses } from '../planning/excuses.ts';
 
 type JobState = Omit<GateInput, keyof GateInputRow | 'streak'> & Pick<GateInput, 'changesAt'>;
 
-export interface Cohorts {
+/** Some cohorts of one experiment, with its current jobs. */
+export interface Selection {
   readonly experiment: string;
   readonly jobs: readonly Job[];
-  readonly cohorts: readonly string[];
+  /** Null selects all of them. */
+  readonly cohorts: readonly string[] | null;
 }
 
 const firstAfter = (now: Instant, instants: readonly (Instant | null)[]): Instant =>
@@ -27,15 +29,19 @@ const firstAfter = (now: Instant, instants: readonly (Instant | null)[]): Instan
 
 async function loadJobStates(
   db: Reader,
-  jobs: readonly Job[],
+  selections: readonly Selection[],
   now: Instant,
 ): Promise<Map<string, JobState>> {
-  const pauses = await currentAndPlannedPauses(db, now);
-  const pauseChanges = pauses.flatMap(({ startsAt, endsAt }) => [startsAt, endsAt]);
-  const load = async (job: Job): Promise<[string, JobState]> => {
-    const current = await db.jobVersion(job.name, job.version);
-    const jobBacklogs = await db.all(backlogs, { job: job.name });
+  const loadingPauses = currentAndPlannedPauses(db, now);
+  const load = async (experiment: string, job: Job): Promise<[string, JobState]> => {
+    const [pauses, current, jobBacklogs] = await Promise.all([
+      loadingPauses,
+      db.jobVersion(job.name, job.version),
+      db.all(backlogs, { job: job.name }),
+    ]);
+    const pauseChanges = pauses.flatMap(({ startsAt, endsAt }) => [startsAt, endsAt]);
     const state = {
+      experiment,
       scheduleError: job.scheduleError,
       paused: pauseAt(pauses, job.name, now) !== undefined,
       currentRevision: currentRevisionOf(job, current),
@@ -45,38 +51,41 @@ async function loadJobStates(
     };
     return [job.name, state];
   };
-  return new Map(await Promise.all(jobs.map(load)));
+  return new Map(
+    await Promise.all(
+      selections.flatMap(({ experiment, jobs }) => jobs.map((job) => load(experiment, job))),
+    ),
+  );
 }
 
 /** Loads one input for each job and each of the cohorts that it has, ordered by cohort. */
 export async function loadGateInputs(
   db: Reader,
-  { experiment, jobs, cohorts }: Cohorts,
+  selections: readonly Selection[],
   now: Instant,
 ): Promise<GateInput[]> {
-  const states = await loadJobStates(db, jobs, now);
+  if (selections.every(({ jobs }) => jobs.length === 0)) return [];
+  const states = await loadJobStates(db, selections, now);
   const stateOf = (job: string): JobState => states.get(job) as JobState;
-  const names = [...states.keys()];
-  const paused = names.filter((name) => stateOf(name).paused);
-  const rows = await readGateInputs(db, { experiment, jobs: names, paused }, cohorts, now);
+  const paused = [...states.keys()].filter((name) => stateOf(name).paused);
+  const members = selections.map(({ jobs, cohorts }) => ({
+    jobs: jobs.map(({ name }) => name),
+    cohorts,
+  }));
+  const rows = await readGateInputs(db, members, paused, now);
 
   const streaks = new Map<string, Map<string, number>>();
   const baking = rows.filter(({ job, newest }) => newest !== null && stateOf(job).advanceAfter > 1);
   for (const [job, ofJob] of groupBy(baking, (row) => row.job)) {
     const { currentRevision: revision, advanceAfter: limit } = stateOf(job);
-    const query = { experiment, job, revision, limit, since: 0 };
-    streaks.set(
-      job,
-      await readStreaks(db, { ...query, cohorts: ofJob.map((row) => row.cohort) }, now),
-    );
+    const cohorts = ofJob.map((row) => row.cohort);
+    streaks.set(job, await readStreaks(db, { job, cohorts, revision, limit, since: 0 }, now));
   }
-  return Promise.all(
-    rows.map(async (row) => ({
-      ...row,
-      ...stateOf(row.job),
-      newest: row.newest === null ? null : await db.require(runs, { id: row.newest }),
+  // Spreading two objects into one would be ten times slower.
+  return rows.map((row) =>
+    Object.assign({}, row, stateOf(row.job), {
       streak: streaks.get(row.job)?.get(row.cohort) ?? null,
       changesAt: Math.min(row.changesAt, stateOf(row.job).changesAt),
-    })),
+    }),
   );
 }

@@ -1,26 +1,19 @@
 import { covers, type Scope } from '../../domain/access/access.ts';
 import type { Gate, Signal } from '../../domain/gate.ts';
-import { isRolledBack } from '../../domain/holds/hold.ts';
 import { badInput } from '../../domain/shared/refusal.ts';
-import {
-  listRolledBackCohorts,
-  listRolledBackExperiments,
-} from '../../store/queries/gates/list-holds.ts';
-import { listCohorts, listNames } from '../../store/queries/jobs/list-jobs.ts';
+import { currentCohortsIn, rolledBackCohortsIn } from '../../store/queries/gates/scan-cohorts.ts';
 import { yieldToEventLoop } from '../../store/queries/shared/slices.ts';
 import { jobs } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 import { readCached } from '../access/read-cached.ts';
-import { holdsOf } from '../holds/holds.ts';
 import type { CallerContext } from '../ledger.ts';
 import { activeJobsOf } from '../shared/experiment-jobs.ts';
 import type { Reading } from '../shared/read-cache.ts';
-import { gatesOfCohorts, namesOf } from './compute-gates.ts';
+import { COHORTS_PER_SLICE, gateOfRemovedCohort, gatesOfSelections } from './compute-gates.ts';
 import { cohortQuery, coversAny, hiddenExperimentError, redactFor } from './read-gate.ts';
 
 export const MAX_BULK_COHORTS = 50_000;
-const COHORTS_PER_SLICE = 500;
-const NAMES_PER_SLICE = 5000;
+const EXPERIMENTS_PER_SLICE = 100;
 
 export type FlagGate = Pick<Gate, 'signal' | 'reason'>;
 
@@ -54,51 +47,51 @@ export async function readFlagGate(
   throw hiddenExperimentError(caller, experiment);
 }
 
-/** Reads an ordered list of names in slices, and stops once it has more than `limit`. */
-async function readNames(
-  limit: number,
-  read: (size: number, after: { name: string; number: number }) => Promise<string[]>,
-): Promise<string[]> {
-  const names: string[] = [];
-  for (;;) {
-    await yieldToEventLoop();
-    const slice = await read(NAMES_PER_SLICE, { name: names.at(-1) ?? '', number: 0 });
-    names.push(...slice);
-    if (slice.length < NAMES_PER_SLICE || names.length > limit) return names;
-  }
-}
+type CohortsByExperiment = Map<string, Set<string>>;
 
 /**
- * The cohorts that have flags, by experiment: those of every experiment that the key covers a job
- * of, and those that were rolled back and then removed.
+ * The cohorts that have flags: those of every job that the key covers, and those of its experiments
+ * that were rolled back and then removed.
  */
-async function listFlagCohorts(db: Reader, scope: Scope): Promise<Map<string, string[]>> {
-  const experiments = new Set([
-    ...(await listNames(db, 'experiment', scope, MAX_BULK_COHORTS + 1)),
-    ...(await listRolledBackExperiments(db, scope)),
-  ]);
-  const found = new Map<string, string[]>();
-  let room = MAX_BULK_COHORTS;
-  for (const experiment of [...experiments].sort()) {
-    const covered = namesOf(await activeJobsOf(db, experiment)).filter((job) => covers(scope, job));
-    const current =
-      covered.length === 0
-        ? []
-        : await readNames(room, (size, after) => listCohorts(db, covered, size, after));
-    const rolledBack = await readNames(room, (size, after) =>
-      listRolledBackCohorts(db, experiment, size, after),
-    );
-    const cohorts = [...new Set([...current, ...rolledBack])];
-    room -= cohorts.length;
-    if (room < 0) {
-      throw badInput(
-        `This key covers more than ${MAX_BULK_COHORTS} cohorts, which is too many for one ` +
-          'response. Use a key that covers fewer jobs, or ask for single flags.',
-      );
+async function listFlagCohorts(db: Reader, scope: Scope): Promise<CohortsByExperiment> {
+  const found: CohortsByExperiment = new Map();
+  let count = 0;
+  for (const slices of [currentCohortsIn(db, scope), rolledBackCohortsIn(db, scope)]) {
+    for await (const slice of slices) {
+      for (const { experiment, cohort } of slice) {
+        const cohorts = found.get(experiment) ?? new Set();
+        if (!cohorts.has(cohort)) count++;
+        found.set(experiment, cohorts.add(cohort));
+      }
+      if (count > MAX_BULK_COHORTS) {
+        throw badInput(
+          `This key covers more than ${MAX_BULK_COHORTS} cohorts, which is too many for one ` +
+            'response. Use a key that covers fewer jobs, or ask for single flags.',
+        );
+      }
     }
-    found.set(experiment, cohorts);
   }
   return found;
+}
+
+type Slice = Map<string, string[]>;
+
+/** A wide experiment spans several slices, and narrow ones share a slice. */
+function* sliceCohorts(all: CohortsByExperiment): Generator<Slice> {
+  let slice: Slice = new Map();
+  let size = 0;
+  for (const experiment of [...all.keys()].sort()) {
+    for (const cohort of [...(all.get(experiment) ?? [])].sort()) {
+      if (size === COHORTS_PER_SLICE || slice.size === EXPERIMENTS_PER_SLICE) {
+        yield slice;
+        [slice, size] = [new Map(), 0];
+      }
+      if (!slice.has(experiment)) slice.set(experiment, []);
+      slice.get(experiment)?.push(cohort);
+      size++;
+    }
+  }
+  if (size > 0) yield slice;
 }
 
 export interface CohortSignal {
@@ -107,28 +100,34 @@ export interface CohortSignal {
   readonly signal: Signal;
 }
 
+async function signalsOf(reading: Reading, scope: Scope, slice: Slice): Promise<CohortSignal[]> {
+  const selections = await Promise.all(
+    [...slice].map(async ([experiment, cohorts]) => {
+      const all = await activeJobsOf(reading.db, experiment);
+      return { experiment, cohorts, jobs: all.some(({ name }) => covers(scope, name)) ? all : [] };
+    }),
+  );
+  const gates = await gatesOfSelections(reading, selections);
+  const signals = await Promise.all(
+    selections.flatMap(({ experiment, cohorts }) =>
+      cohorts.map(async (cohort) => {
+        const gate =
+          gates.get(experiment)?.get(cohort) ??
+          (await gateOfRemovedCohort(reading, experiment, cohort));
+        return gate ? [{ experiment, cohort, signal: gate.signal }] : [];
+      }),
+    ),
+  );
+  return signals.flat();
+}
+
 /** Reads every cohort's signal, in slices, because one long read would delay reports. */
 export async function* readAllSignals(
   reading: Reading,
   scope: Scope,
 ): AsyncGenerator<CohortSignal[]> {
-  const { db } = reading;
-  for (const [experiment, names] of await listFlagCohorts(db, scope)) {
-    const all = await activeJobsOf(db, experiment);
-    const jobs = all.some(({ name }) => covers(scope, name)) ? all : [];
-    for (let start = 0; start < names.length; start += COHORTS_PER_SLICE) {
-      await yieldToEventLoop();
-      const cohorts = names.slice(start, start + COHORTS_PER_SLICE);
-      const gates = await gatesOfCohorts(reading, { experiment, jobs, cohorts });
-      const signals = await Promise.all(
-        cohorts.map(async (cohort): Promise<CohortSignal[]> => {
-          const signal =
-            gates.get(cohort)?.signal ??
-            (isRolledBack(await holdsOf(db, experiment, cohort)) ? 'ROLLBACK' : undefined);
-          return signal ? [{ experiment, cohort, signal }] : [];
-        }),
-      );
-      yield signals.flat();
-    }
+  for (const slice of sliceCohorts(await listFlagCohorts(reading.db, scope))) {
+    await yieldToEventLoop();
+    yield await signalsOf(reading, scope, slice);
   }
 }

@@ -1,6 +1,5 @@
 import { type Caller, covers } from '../../domain/access/access.ts';
-import { computeGate, type Gate } from '../../domain/gate.ts';
-import { isRolledBack } from '../../domain/holds/hold.ts';
+import type { Gate } from '../../domain/gate.ts';
 import type { Job } from '../../domain/jobs/job.ts';
 import { didYouMean } from '../../domain/shared/did-you-mean.ts';
 import { MAX_COHORTS, optionalName, parseName } from '../../domain/shared/limits.ts';
@@ -9,12 +8,11 @@ import { describeStandstill } from '../../domain/status/standstill.ts';
 import { listCohorts } from '../../store/queries/jobs/list-jobs.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 import { readCached } from '../access/read-cached.ts';
-import { holdsOf } from '../holds/holds.ts';
 import type { CallerContext } from '../ledger.ts';
 import { activeJobsOf } from '../shared/experiment-jobs.ts';
 import { type CachedQuery, Reading } from '../shared/read-cache.ts';
 import { UnknownName, withNameSuggestions } from '../shared/suggest-names.ts';
-import { gateOfExperiment, gatesOfCohorts, namesOf } from './compute-gates.ts';
+import { gateOfExperiment, gateOfRemovedCohort, gatesOfCohorts, namesOf } from './compute-gates.ts';
 
 /** An estimate of the memory that a job's row uses. */
 const JOB_BYTES = 400;
@@ -25,7 +23,6 @@ interface GateAnswer {
   readonly jobs: readonly Job[];
   /** Undefined if none of those jobs has the cohort. */
   readonly gate: Gate | undefined;
-  /** A cohort that was rolled back and then removed stays at ROLLBACK, so that nobody serves it. */
   readonly removedGate?: Gate;
 }
 
@@ -52,12 +49,7 @@ export const cohortQuery = (experiment: string): CachedQuery<GateAnswer> => ({
       cohorts.map(async (cohort) => {
         const gate = gates.get(cohort);
         if (gate) return { jobs, gate };
-        const holds = await holdsOf(reading.db, experiment, cohort);
-        return {
-          jobs,
-          gate,
-          removedGate: isRolledBack(holds) ? computeGate(holds, []) : undefined,
-        };
+        return { jobs, gate, removedGate: await gateOfRemovedCohort(reading, experiment, cohort) };
       }),
     );
   },

@@ -51,7 +51,6 @@ export async function trialProgressOf(
     const [{ hold: first, job }] = group;
     const current = await db.jobVersion(job.name, job.version);
     const query = {
-      experiment: first.experiment,
       job: job.name,
       cohorts: group.map(({ hold }) => hold.cohort),
       revision: currentRevisionOf(job, current),
@@ -108,7 +107,7 @@ async function passTrials(
   const jobs = await activeJobsOf(tx, experiment);
   for (const input of await loadGateInputs(
     tx,
-    { experiment, jobs, cohorts: [...passed.keys()] },
+    [{ experiment, jobs, cohorts: [...passed.keys()] }],
     tx.now,
   )) {
     if (unsettledTrouble(input) !== undefined) passed.delete(input.cohort);

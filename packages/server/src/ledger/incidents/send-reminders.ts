@@ -4,10 +4,10 @@ import type { Channel } from '../../domain/outbox/channel.ts';
 import { threadOfIncident } from '../../domain/outbox/notification.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
 import { incidentsToRemindOf } from '../../store/queries/incidents/incident-facts.ts';
+import { currentAndPlannedPauses } from '../../store/queries/jobs/list-pauses.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
 import type { Ledger } from '../ledger.ts';
 import { allChannels, enqueueNotification } from '../outbox/outbox.ts';
-import { currentAndPlannedPauses } from '../planning/excuses.ts';
 import { summariseIncident } from './summarise-incident.ts';
 
 const INCIDENTS_PER_TRANSACTION = 500;

@@ -4,10 +4,11 @@ import { isPauseActive, type Pause, pauseAt } from '../../domain/jobs/pause.ts';
 import { type Instant, iso } from '../../domain/shared/instant.ts';
 import { optional, parseId, parseReason } from '../../domain/shared/limits.ts';
 import { badInput, conflict, forbidden, notFound } from '../../domain/shared/refusal.ts';
+import { currentAndPlannedPauses } from '../../store/queries/jobs/list-pauses.ts';
 import { pausedRuns, pauseRuns } from '../../store/queries/jobs/paused-runs.ts';
 import { pauses } from '../../store/tables/index.ts';
 import type { CallerContext } from '../ledger.ts';
-import { allPauses, currentAndPlannedPauses, recomputeExcuses } from '../planning/excuses.ts';
+import { allPauses, recomputeExcuses } from '../planning/excuses.ts';
 import { requireJob } from '../shared/find-job.ts';
 import { withNameSuggestions } from '../shared/suggest-names.ts';
 

@@ -2,7 +2,6 @@ import type { Pause } from '../../domain/jobs/pause.ts';
 import { isWithin } from '../../domain/planning/due-times.ts';
 import { expectedRun, windowTemplate } from '../../domain/planning/expected-run.ts';
 import { type Run, withExcuse } from '../../domain/runs/run.ts';
-import type { Instant } from '../../domain/shared/instant.ts';
 import { saveRun } from '../../store/queries/runs/save-run.ts';
 import { jobs, pauses } from '../../store/tables/index.ts';
 import type { Reader } from '../../store/unit-of-work/reader.ts';
@@ -12,10 +11,6 @@ import { jobHasCohort } from '../shared/job-cohorts.ts';
 
 export const allPauses = (db: Reader): Promise<readonly Pause[]> =>
   db.all(pauses, { cancelled: false });
-
-/** Cancelled pauses need no filter here, because cancelling a pause also ends it. */
-export const currentAndPlannedPauses = (db: Reader, now: Instant): Promise<Pause[]> =>
-  db.find(pauses, { $or: [{ endsAt: null }, { endsAt: { $gt: now } }] });
 
 /** For a run whose excuse no longer applies: it is required again, unless it has another excuse. */
 export async function withCurrentExcuse(tx: Transaction, run: Run): Promise<Run> {

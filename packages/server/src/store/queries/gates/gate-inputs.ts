@@ -1,99 +1,136 @@
+import type { GateInput, NewestRun } from '../../../domain/gate.ts';
 import type { Instant } from '../../../domain/shared/instant.ts';
 import { STATE } from '../../tables/codes.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
-import { allOf, equals, ON_TIME, oneOf, OPEN } from '../shared/conditions.ts';
+import { allOf, anyOf, equals, ON_TIME, oneOf, OPEN } from '../shared/conditions.ts';
 import { idOf, runIdOf, type RunIdRow, sameCohortAs } from '../shared/keys.ts';
 
-/** `GateInput` in `domain/gate.ts` says what each field means. Here `newest` is a run's id. */
-export interface GateInputRow {
-  readonly job: string;
-  readonly cohort: string;
-  readonly undecided: string | null;
-  readonly failing: string | null;
-  readonly overdue: string | null;
-  readonly newest: string | null;
-  readonly lastSkip: Instant | null;
-  readonly changesAt: Instant;
-}
+export type GateInputRow = Pick<
+  GateInput,
+  | 'job'
+  | 'cohort'
+  | 'isHeld'
+  | 'undecided'
+  | 'failing'
+  | 'overdue'
+  | 'newest'
+  | 'lastSkip'
+  | 'changesAt'
+>;
 
-/** The members that meet a condition, with the ids of their names. The limit has those looked up once. */
+/** A subquery named `m`. The offset makes the database compute each of its columns only once. */
+const asMembers = (query: string): string =>
+  `(${query} limit ${Number.MAX_SAFE_INTEGER} offset 0) m`;
+
 const membersWhere = (where: string): string =>
-  `(select *, ${idOf('job')} as job_id, ${idOf('cohort')} as cohort_id
-    from members where ${where} limit ${Number.MAX_SAFE_INTEGER}) m`;
+  asMembers(`select job, cohort, succeeded_at, next_window,
+      ${idOf('job')} as job_id, ${idOf('cohort')} as cohort_id,
+      (select experiment from jobs where name = job) as experiment
+    from members where removed_at is null and ${where}`);
 
 const OF_MEMBER = sameCohortAs('m');
 const RUN_OF_MEMBER = `select window_at from runs where ${OF_MEMBER}`;
+const FROM_NEWEST = `from runs where window_at = m.newest and ${OF_MEMBER}`;
+const FROM_HOLDS = 'from holds where experiment = m.experiment and cohort = m.cohort';
 
-const EXCUSED_BY_WITHDRAWN_ROLLBACK = `excuse = 'ROLLED_BACK' and exists (select 1 from holds
-  where experiment = ? and cleared = false and cohort = m.cohort and withdrawal is not null
-    and started_at < runs.deadline and ended_at > runs.window_at)`;
+const EXCUSED_BY_WITHDRAWN_ROLLBACK = `excuse = 'ROLLED_BACK' and exists (select 1 ${FROM_HOLDS}
+  and cleared = false and withdrawal is not null
+  and started_at < runs.deadline and ended_at > runs.window_at)`;
 
-/** The runs that count for or against a cohort. Its parameters are the time and the experiment. */
+/** The runs that count for or against a cohort. Its parameter is the time. */
 const COUNTED = `(${ON_TIME} or excuse is null and (state = ${STATE.SUCCEEDED} or deadline <= ?)
   or ${EXCUSED_BY_WITHDRAWN_ROLLBACK})`;
 
-export interface Rollout {
-  readonly experiment: string;
+/** For a `within` run, when its cohort's last success will be a period and a grace old. */
+const OVERDUE_AT = `case when not early and m.next_window is not null
+  then m.succeeded_at + deadline - opens_at end`;
+
+export interface MemberSelection {
   readonly jobs: readonly string[];
-  readonly paused: readonly string[];
+  /** Null selects all of them. */
+  readonly cohorts: readonly string[] | null;
+}
+
+function toInputRow(row: RunIdRow): GateInputRow {
+  const { job, cohort } = row;
+  const runAt = (window: unknown): string | null =>
+    window === null ? null : runIdOf({ job, cohort, window_at: window });
+  const newest = runAt(row.newest);
+  return {
+    job,
+    cohort,
+    isHeld: Boolean(row.held),
+    undecided: runAt(row.undecided),
+    failing: runAt(row.failing),
+    overdue: runAt(row.overdue),
+    newest:
+      newest === null
+        ? null
+        : {
+            id: newest,
+            window: Number(row.newest),
+            outcome: row.outcome as NewestRun['outcome'],
+            revision: row.revision as string | null,
+          },
+    lastSkip: row.skipped === null ? null : Number(row.skipped),
+    changesAt: Number(row.changes ?? Infinity),
+  };
 }
 
 /**
- * Reads the gate's inputs for each current cohort of the jobs, in one statement. The newest run and
- * the last skip are left out if the job is paused or the cohort is rolled back: they would not change the
- * signal, and finding them would scan every run that has been excused since.
+ * Reads the gate's inputs for the selected cohorts that their jobs have, in one statement. The newest
+ * run and the last skip are left out if the job is paused or the cohort is rolled back: they would not
+ * change the signal, and finding them would scan every run that has been excused since.
  */
 export async function readGateInputs(
   db: Reader,
-  { experiment, jobs, paused }: Rollout,
-  cohorts: readonly string[],
+  selections: readonly MemberSelection[],
+  pausedJobs: readonly string[],
   now: Instant,
 ): Promise<GateInputRow[]> {
-  const [where, ...params] = allOf(
-    ['removed_at is null'],
-    oneOf('job', jobs),
-    oneOf('cohort', cohorts),
+  const [selected, ...selectedParams] = anyOf(
+    selections.map(({ jobs, cohorts }) => allOf(oneOf('job', jobs), oneOf('cohort', cohorts))),
   );
-  const [isPaused, ...pausedJobs] = allOf(oneOf('job', paused));
-  const isRunning = `not ${isPaused} and not exists (select 1 from holds
-    where experiment = ? and cohort = m.cohort and signal = 'ROLLBACK' and ended_at is null)`;
-  const runningParams = [...pausedJobs, experiment];
-  const rows = await db.sql<RunIdRow>(
-    `select job, cohort,
-       (select min(case when not early and m.next_window is not null and m.succeeded_at < opens_at
-           and m.succeeded_at + deadline - opens_at > ? then m.succeeded_at + deadline - opens_at else deadline end)
-         from runs where ${OF_MEMBER} and ${OPEN} and deadline > ?) as changes,
-       (${RUN_OF_MEMBER} and ${OPEN} and deadline <= ? order by deadline limit 1) as undecided,
-       (${RUN_OF_MEMBER} and ${OPEN} and deadline > ? and state in (${STATE.FAILED}, ${STATE.UNCERTAIN})
-         order by deadline limit 1) as failing,
-       (${RUN_OF_MEMBER} and ${OPEN} and deadline > ? and not early and m.next_window is not null
-         and m.succeeded_at + deadline - opens_at <= ? order by deadline limit 1) as overdue,
+  const [isPaused, ...paused] = allOf(oneOf('job', pausedJobs));
+  const isRunning = `not ${isPaused} and held is distinct from 'ROLLBACK'`;
+  // As text, ROLLBACK is greater than FREEZE.
+  const withHolds = asMembers(
+    `select m.*, (select max(signal) ${FROM_HOLDS} and ended_at is null) as held
+     from ${membersWhere(selected)}`,
+  );
+  const members = asMembers(
+    `select m.*, (${RUN_OF_MEMBER} and ${OPEN} order by deadline limit 1) as first_open,
        case when ${isRunning}
-         then (${RUN_OF_MEMBER} and ${COUNTED} order by window_at desc limit 1) end as newest,
-       case when ${isRunning} and (${RUN_OF_MEMBER} and state in (${STATE.SUCCEEDED}, ${STATE.FAILED}, ${STATE.UNCERTAIN})
-           order by window_at desc limit 1) is null
-         then (select window_at from runs where ${OF_MEMBER}
-           and state = ${STATE.SKIPPED} and excuse = 'SKIPPED' order by window_at desc limit 1) end as skipped
-     from ${membersWhere(where)} order by cohort, job`,
-    [now, now, now, now, now, now, ...runningParams, now, experiment, ...runningParams, ...params],
+         then (${RUN_OF_MEMBER} and ${COUNTED} order by window_at desc limit 1) end as newest
+     from ${withHolds}`,
   );
-  return rows.map(({ job, cohort, undecided, failing, overdue, newest, skipped, changes }) => {
-    const runAt = (window: unknown): string | null =>
-      window === null ? null : runIdOf({ job, cohort, window_at: window });
-    return {
-      ...{ job, cohort },
-      undecided: runAt(undecided),
-      failing: runAt(failing),
-      overdue: runAt(overdue),
-      newest: runAt(newest),
-      lastSkip: skipped === null ? null : Number(skipped),
-      changesAt: Number(changes ?? Infinity),
-    };
-  });
+  const ifOpen = (query: string): string => `case when first_open is not null then (${query}) end`;
+  const firstOpen = (condition: string): string =>
+    ifOpen(`${RUN_OF_MEMBER} and ${OPEN} and ${condition} order by deadline limit 1`);
+
+  const rows = await db.sql<RunIdRow>(
+    `select job, cohort, held, newest,
+       ${ifOpen(`select min(case when ${OVERDUE_AT} > ? and ${OVERDUE_AT} < deadline
+           then ${OVERDUE_AT} else deadline end)
+         from runs where ${OF_MEMBER} and ${OPEN} and deadline > ?`)} as changes,
+       ${firstOpen('deadline <= ?')} as undecided,
+       ${firstOpen(`deadline > ? and state in (${STATE.FAILED}, ${STATE.UNCERTAIN})`)} as failing,
+       ${firstOpen(`deadline > ? and ${OVERDUE_AT} <= ?`)} as overdue,
+       (select case when ${ON_TIME} then 'ON_TIME' when excuse is null then 'MISSED' else 'HALTED' end
+         ${FROM_NEWEST}) as outcome,
+       (select revision ${FROM_NEWEST}) as revision,
+       case when ${isRunning} and (${RUN_OF_MEMBER}
+           and state in (${STATE.SUCCEEDED}, ${STATE.FAILED}, ${STATE.UNCERTAIN})
+           order by window_at desc limit 1) is null
+         then (${RUN_OF_MEMBER} and state = ${STATE.SKIPPED} and excuse = 'SKIPPED'
+           order by window_at desc limit 1) end as skipped
+     from ${members} order by cohort, job`,
+    [now, now, now, now, now, now, ...paused, ...paused, now, ...selectedParams],
+  );
+  return rows.map(toInputRow);
 }
 
 export interface StreakQuery {
-  readonly experiment: string;
   readonly job: string;
   readonly cohorts: readonly string[];
   /** Null if any revision counts. */
@@ -108,7 +145,7 @@ export interface StreakQuery {
 /** For each cohort that the job has, how many of its latest runs in a row were on time. */
 export async function readStreaks(
   db: Reader,
-  { experiment, job, cohorts, revision, since, limit, minDuration }: StreakQuery,
+  { job, cohorts, revision, since, limit, minDuration }: StreakQuery,
   now: Instant,
 ): Promise<Map<string, number>> {
   const [isProof, ...proofParams] = allOf(
@@ -116,10 +153,7 @@ export async function readStreaks(
     equals('revision', revision),
     minDuration != null && ['(started_at is null or finished_at - started_at >= ?)', minDuration],
   );
-  const [where, ...params] = allOf(
-    ['job = ? and removed_at is null', job],
-    oneOf('cohort', cohorts),
-  );
+  const [where, ...params] = allOf(['job = ?', job], oneOf('cohort', cohorts));
   const rows = await db.sql<{ cohort: string; streak: unknown }>(
     `select cohort, (select count(*) from (
          select sum(is_miss) over (order by window_at desc) as misses from (
@@ -128,7 +162,7 @@ export async function readStreaks(
            order by window_at desc limit ${limit}) latest
        ) counted where misses = 0) as streak
      from ${membersWhere(where)}`,
-    [...proofParams, since, now, experiment, ...params],
+    [...proofParams, since, now, ...params],
   );
   return new Map(rows.map(({ cohort, streak }) => [cohort, Number(streak)]));
 }

@@ -3,7 +3,7 @@ import type { Hold } from '../../../domain/holds/hold.ts';
 import type { Position } from '../../../domain/shared/page.ts';
 import { holds } from '../../tables/index.ts';
 import type { Reader } from '../../unit-of-work/reader.ts';
-import { allOf, inScope, select } from '../shared/conditions.ts';
+import { allOf, type Condition, inScope, select } from '../shared/conditions.ts';
 
 /** The active holds on cohorts that some job in the scope still has, newest first. */
 export function listHolds(
@@ -71,13 +71,17 @@ export async function listRolledBackCohorts(
   return rows.map(({ cohort }) => cohort);
 }
 
-/** The experiments with an active rollback. A job in the scope counts even if it was removed. */
-export async function listRolledBackExperiments(db: Reader, scope: Scope): Promise<string[]> {
+/** Those in the experiments of the jobs in the scope. A job counts even if it was removed. */
+export function activeRollbacksIn(scope: Scope): Condition {
   const [jobInScope, ...jobParams] = allOf(inScope('name', scope));
-  const [where, ...params] = allOf(
+  return allOf(
     [ACTIVE_ROLLBACK],
     scope && [`experiment in (select experiment from jobs where ${jobInScope})`, ...jobParams],
   );
+}
+
+export async function listRolledBackExperiments(db: Reader, scope: Scope): Promise<string[]> {
+  const [where, ...params] = activeRollbacksIn(scope);
   const rows = await db.sql<{ experiment: string }>(
     `select distinct experiment from holds where ${where}`,
     params,
