@@ -63,25 +63,30 @@ export const gate: Scenario = {
 
     await sendAll(round, server, buildBatchRequests(nextRuns(5), 200), 1);
     await rateDuring(report, Object.values(GATES).flat()); // Warms the server up.
-    const healthz = await rateDuring(pause, ['/healthz'], 'ok');
 
-    const measurements: Measurement[] = [{ name: '/healthz', value: healthz, unit: '/s' }];
-    const add = (name: string, rate: number, atLeast: number): void => {
-      measurements.push(
-        { name, value: rate, unit: '/s' },
+    const measurements: Measurement[] = [
+      { name: 'reports alone', value: await report(), unit: '/s' },
+    ];
+    for (const [name, paths] of Object.entries(GATES)) {
+      const idle = await rateDuring(pause, paths);
+      // The baseline is taken between the two figures that are compared with it.
+      const healthz = await rateDuring(pause, ['/healthz'], 'ok');
+      const reporting = report();
+      const busy = await rateDuring(() => reporting, paths);
+      const compare = (label: string, rate: number, atLeast: number): Measurement[] => [
+        { name: label, value: rate, unit: '/s' },
         {
-          name: `${name}, against /healthz`,
+          name: `${label}, against /healthz`,
           value: rate / healthz,
           unit: '×',
           target: { atLeast },
         },
+      ];
+      measurements.push(
+        ...compare(name, idle, 0.3),
+        ...compare(`${name}, while reports flow`, busy, 0.1),
+        { name: `reports beside ${name}`, value: await reporting, unit: '/s' },
       );
-    };
-    for (const [name, paths] of Object.entries(GATES)) {
-      add(name, await rateDuring(pause, paths), 0.3);
-      const reporting = report();
-      add(`${name}, while reports flow`, await rateDuring(() => reporting, paths), 0.1);
-      measurements.push({ name: `reports beside ${name}`, value: await reporting, unit: '/s' });
     }
     await verifyOnTime(server, job, windows * COHORTS.length);
     await server.stop();
