@@ -1,4 +1,5 @@
 import type { Statement } from './bulk-sql.ts';
+import { DISABLE_JIT } from './postgres-jit.ts';
 
 /** "runl" in ASCII. Advisory locks are scoped to one database. */
 const WRITE_LOCK_ID = 0x72756e6c;
@@ -20,6 +21,7 @@ const lockWith = (lockFunction: string): Statement => ({
     set_config('tcp_keepalives_idle', '5', true),
     set_config('tcp_keepalives_interval', '5', true),
     set_config('tcp_user_timeout', '15000', true),
+    ${DISABLE_JIT},
     case when current_setting('synchronous_commit') = 'off'
       then set_config('synchronous_commit', 'on', true) end,
     ${lockFunction}(${WRITE_LOCK_ID})`,

@@ -3,8 +3,8 @@ import pg from 'pg';
 import { POSTGRES_DDL } from '../migrations/ddl.ts';
 import type { Dialect, Send } from './dialect.ts';
 import { POSTGRES_BULK } from './postgres-bulk.ts';
+import { sendWithoutJit } from './postgres-jit.ts';
 import { BEGIN, EXCLUSIVE_LOCK } from './postgres-lock.ts';
-import { sendPipelined } from './postgres-pipeline.ts';
 import { sharedWrites } from './postgres-shared-writes.ts';
 import { PostgresSockets } from './postgres-sockets.ts';
 
@@ -57,7 +57,7 @@ export function postgres(url: string): Dialect {
     onQueryError: sockets.onQueryError,
 
     roundTrip: (client, statements) =>
-      sendPipelined(client as pg.Client, statements).catch((error: unknown) => {
+      sendWithoutJit(client as pg.Client, statements).catch((error: unknown) => {
         sockets.onQueryError(error as Error);
         throw error;
       }),

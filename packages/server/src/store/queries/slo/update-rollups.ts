@@ -37,6 +37,7 @@ import { runCountColumns, ROLLUP_COLUMNS } from './run-count-columns.ts';
  */
 export type Watermark = Pick<Head, 'rolledUpTo' | 'nextToRollUp'>;
 
+// PostgreSQL estimates a range from plain bounds on `window_at`, but not from a comparison of rows.
 const behindWatermark = ({ rolledUpTo, nextToRollUp }: Watermark): Condition =>
   nextToRollUp === null
     ? ['window_at < ?', rolledUpTo]
@@ -45,7 +46,7 @@ const behindWatermark = ({ rolledUpTo, nextToRollUp }: Watermark): Condition =>
 const aheadOfWatermark = ({ rolledUpTo, nextToRollUp }: Watermark): Condition =>
   nextToRollUp === null
     ? ['window_at >= ?', rolledUpTo]
-    : [`(${RUN_KEY}) >= (${KEY_OF_RUN})`, ...partsOf(nextToRollUp)];
+    : [`window_at >= ? and (${RUN_KEY}) >= (${KEY_OF_RUN})`, rolledUpTo, ...partsOf(nextToRollUp)];
 
 /**
  * PostgreSQL cannot index a longer key. Only long names and a long revision made of four-byte
