@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
+import { readDatabaseSize } from './harness/database.ts';
 import { numberedNames } from './harness/jobs.ts';
 import { measureMs, median } from './harness/measurements.ts';
 import type { Measurement, Scenario } from './harness/scenario.ts';
 import { startServer } from './harness/server.ts';
-import { readDatabaseSize } from './storage.ts';
 
 /** Enough for the growth of the database to be many pages. */
 const CHANGES = 200;

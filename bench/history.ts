@@ -1,38 +1,21 @@
 import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
 import { print } from 'graphql';
-import Sqlite from 'libsql';
 import { JobListDocument, OverviewDocument } from '../packages/dashboard/src/generated/graphql.ts';
 import { EVENT, STATE } from '../packages/server/src/store/tables/codes.ts';
+import { runSql, selectNumber } from './harness/database.ts';
 import { numberedNames } from './harness/jobs.ts';
 import { median, measureMs } from './harness/measurements.ts';
-import { queryPostgres } from './harness/postgres.ts';
 import type { Round } from './harness/round.ts';
 import { buildCompleteRequest, send } from './harness/runs.ts';
 import type { Measurement, Scenario } from './harness/scenario.ts';
-import { type Database, type Server, startServer } from './harness/server.ts';
+import { type Server, startServer } from './harness/server.ts';
 import { historySql } from './history-sql.ts';
 
 const [MINUTE_MS, DAY_MS] = [60_000, 86_400_000];
 export const JOB = 'rent-reminder';
 const COHORTS = numberedNames('cohort', 100);
 const [WARM_UP_SAMPLES, SAMPLES] = [20, 60];
-
-async function runSql(database: Database, statement: string): Promise<Record<string, unknown>[]> {
-  if ('url' in database) return queryPostgres(database.url, statement);
-  const sqlite = new Sqlite(database.file);
-  try {
-    sqlite.exec('pragma cache_size = -1000000');
-    if (statement.startsWith('select')) return sqlite.prepare(statement).all() as [];
-    sqlite.exec(statement);
-    return [];
-  } finally {
-    sqlite.close();
-  }
-}
-
-const selectNumber = async (database: Database, value: string): Promise<number> =>
-  Number((await runSql(database, `select ${value} as value`))[0]?.value);
 
 /**
  * Stops the server, inserts the windows since `first`, then starts a new server and waits for it to

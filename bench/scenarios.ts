@@ -10,6 +10,7 @@ import { history } from './history.ts';
 import { idle } from './idle.ts';
 import { missedCohorts, missedJobs } from './many-misses.ts';
 import { memory } from './memory.ts';
+import { migration } from './migration.ts';
 import { oneMiss } from './one-miss.ts';
 import { overhead } from './overhead.ts';
 import { everyPings, withinPings } from './pings.ts';
@@ -43,5 +44,6 @@ export const SCENARIOS: readonly Scenario[] = [
   storage,
   features,
   history,
+  migration,
   soak,
 ];

@@ -11,7 +11,7 @@ export interface MeasuredProcess {
    * remains reachable after a garbage collection). The others are cumulative.
    */
   readMetric(
-    metric: 'cpuSeconds' | 'residentMegabytes' | 'liveMegabytes' | 'statements',
+    metric: 'cpuSeconds' | 'residentMegabytes' | 'peakMegabytes' | 'liveMegabytes' | 'statements',
   ): Promise<number>;
   stop(): Promise<unknown>;
 }

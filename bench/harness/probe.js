@@ -27,6 +27,7 @@ async function countStatements() {
 const metrics = {
   cpuSeconds: () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6,
   residentMegabytes: () => process.memoryUsage.rss() / 1e6,
+  peakMegabytes: () => (process.resourceUsage().maxRSS * 1024) / 1e6,
   liveMegabytes() {
     setFlagsFromString('--expose-gc');
     (collectGarbage ??= runInNewContext('gc'))();

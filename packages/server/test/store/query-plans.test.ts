@@ -2,6 +2,8 @@ import { emptySqlite } from '@runledger/test-support/databases';
 import { defineRewards } from '@runledger/test-support/rollout';
 import { statementsDuring } from '@runledger/test-support/store-probes';
 import { openTestLedger } from '@runledger/test-support/test-ledger';
+import { OPEN } from '../../src/store/queries/shared/conditions.ts';
+import { OF_JOB } from '../../src/store/queries/shared/keys.ts';
 
 async function planOf(query: string, jobs?: string[]) {
   const ledger = await openTestLedger(await emptySqlite());
@@ -28,6 +30,16 @@ describe('query plans on SQLite', () => {
       for (const step of readsOfRuns(steps)) expect(step).toMatch(/^SEARCH .* INDEX open_runs_by_/);
     },
   );
+
+  test("a job's open runs are found without reading its history", async () => {
+    const ledger = await openTestLedger(await emptySqlite());
+    const plan = await ledger
+      .internals()
+      .db.sql<any>(`explain query plan select * from runs where ${OF_JOB} and ${OPEN}`, [
+        'rewards',
+      ]);
+    expect(plan[0].detail).toContain('open_runs_by_cohort (job_id=?)');
+  });
 
   test('uncertain runs are found without reading the others', async () => {
     const steps = await planOf('{ runs(filter: { state: [UNCERTAIN] }) { edges { cursor } } }');

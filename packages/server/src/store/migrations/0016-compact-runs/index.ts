@@ -20,6 +20,17 @@ const FINISH_ROLLUP_WINDOW = [
   `update head set tallied_to = tallied_to + 1, next_to_tally = null where next_to_tally is not null`,
 ];
 
+/**
+ * Tells SQLite that these partial indexes hold few runs of each job. It gathers no statistics by
+ * itself, and would read a job's whole history from the narrower `runs_by_job`.
+ */
+const SQLITE_STATISTICS = [
+  'analyze sqlite_schema',
+  `insert into sqlite_stat1 (tbl, idx, stat)
+   values ('runs', 'open_runs_by_cohort', '1000 2 1 1'), ('runs', 'runs_set_aside', '1000 2 1')`,
+  'analyze sqlite_schema',
+];
+
 /** Rebuilds every table that held run ids as text. `tables/names.ts` describes the result. */
 export const compactRuns = (ddl: Ddl): Step[] => [
   ...RULES.map(ddl.allow),
@@ -48,5 +59,8 @@ export const compactRuns = (ddl: Ddl): Step[] => [
        if exists (select 1 from runs offset 1000) then analyze names, ${REBUILT.join(', ')}; end if;
      end $$`,
   ),
-  ...ddl.choose({ sqlite: [`create table vacuum_due (unused)`], postgres: [] }),
+  ...ddl.choose({
+    sqlite: [...SQLITE_STATISTICS, 'create table vacuum_due (unused)'],
+    postgres: [],
+  }),
 ];

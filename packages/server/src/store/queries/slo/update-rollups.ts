@@ -41,7 +41,7 @@ export type Watermark = Pick<Head, 'rolledUpTo' | 'nextToRollUp'>;
 const behindWatermark = ({ rolledUpTo, nextToRollUp }: Watermark): Condition =>
   nextToRollUp === null
     ? ['window_at < ?', rolledUpTo]
-    : [`window_at <= ? and (${RUN_KEY}) < (${KEY_OF_RUN})`, rolledUpTo, ...partsOf(nextToRollUp)];
+    : [`(${RUN_KEY}) < (${KEY_OF_RUN})`, ...partsOf(nextToRollUp)];
 
 const aheadOfWatermark = ({ rolledUpTo, nextToRollUp }: Watermark): Condition =>
   nextToRollUp === null
