@@ -54,6 +54,9 @@ export const compactRuns = (ddl: Ddl): Step[] => [
     `create function name_id(wanted text) returns integer language plpgsql immutable as $$ begin
        return (select id from names where name = wanted);
      end $$`,
+    // The planner scans a table of under 500 rows, which costs over ten times as much as using its
+    // index, for every name of every row. These rows prevent that. No real name has a control character.
+    `insert into names (id, name) select -n, chr(1) || n from generate_series(1, 1000) n`,
     // Statistics of empty tables would be worse than none.
     `do $$ begin
        if exists (select 1 from runs offset 1000) then analyze names, ${REBUILT.join(', ')}; end if;
