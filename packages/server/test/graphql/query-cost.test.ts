@@ -11,12 +11,17 @@ import {
   getNamedType,
   type GraphQLType,
   isLeafType,
+  isRequiredArgument,
 } from 'graphql';
 import { schema } from '../../src/graphql/schema/index.ts';
 
-/** Selects every field of a type, recursively, except connections and cycles. */
+/**
+ * Selects every field of a type, recursively, except connections, cycles and fields that need an
+ * argument.
+ */
 const everyField = (type: any, above: unknown[] = []): string =>
   Object.values<any>(type.getFields())
+    .filter(({ args }) => !args.some(isRequiredArgument))
     .map(({ name, type: held }) => {
       const inner = getNamedType(held as GraphQLType);
       if (isLeafType(inner)) return name;

@@ -119,8 +119,10 @@ describeOnPostgres('one of two servers that stops writing', () => {
   test('costs the other server extra statements only once a second', async () => {
     const serving = await openOne('12:00');
     const heartbeat = () => statementsDuring(serving, () => serving.internals().heartbeat());
-    const usual = await heartbeat();
     await addSilentServer(serving);
+    // The first heartbeat learns of the other server, and writes are shared from then on.
+    await heartbeat();
+    const usual = await heartbeat();
     await serveAloneUntil(serving, '12:00:04');
     serving.clock.now += 999;
     expect(await heartbeat()).toHaveLength(usual.length);
