@@ -65,6 +65,11 @@ export class Ledger {
     return this.store.shared;
   }
 
+  /** Whether reports can be written without the exclusive lock. */
+  get hasSharedWrites(): boolean {
+    return this.store.hasSharedWrites;
+  }
+
   /** Reads the head row from the database, so it includes the writes of other servers. */
   head(): Promise<Head> {
     return this.store.refresh();

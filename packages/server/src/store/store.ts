@@ -158,6 +158,10 @@ export class Store extends EventEmitter<StoreEvents> {
     return this.dialect.shared;
   }
 
+  get hasSharedWrites(): boolean {
+    return this.dialect.sharedWrites !== undefined;
+  }
+
   get waitingWrites(): number {
     return this.queue.length;
   }

@@ -32,7 +32,8 @@ export async function unwrittenRuns(
   const { job } = current;
   await Promise.all(cohorts.map((cohort) => requireNotPruned(tx, { job, cohort, window })));
   const timetable = await requireTimetable(tx, current);
-  const lost = window <= current.createdAt ? await lostWindowAt(tx, job, window) : undefined;
+  const isOfEarlierVersion = current.version > 1 && window <= current.createdAt;
+  const lost = isOfEarlierVersion ? await lostWindowAt(tx, job, window) : undefined;
   const lostWindowVersion = lost?.window === window ? lost.jobVersion : undefined;
   if (timetable && !lostWindowVersion && !isScheduled(timetable, window)) {
     const [sibling] = await tx.find(runs, { job, window }, { limit: 1 });

@@ -15,7 +15,7 @@ import { advanceHorizon } from './horizon.ts';
 export async function* prune(ledger: Ledger, retention: number): AsyncGenerator<void> {
   const { db } = ledger;
   await ledger.write((tx) => advanceHorizon(tx, retention));
-  if (ledger.isShared) await ledger.write(deleteCohortWrites);
+  if (ledger.hasSharedWrites) await ledger.write(deleteCohortWrites);
   yield;
   if ((await ledger.head()).prunedBefore === 0) return;
 
