@@ -670,7 +670,7 @@ CREATE INDEX due_run_checks ON public.run_checks USING btree (due_at) WHERE (due
 
 CREATE INDEX events_by_job ON public.events USING btree (job_id, seq);
 
-CREATE INDEX events_by_run ON public.events USING btree (window_at, job_id, cohort_id) WHERE (window_at IS NOT NULL);
+CREATE INDEX events_by_run ON public.events USING btree (window_at, job_id, cohort_id);
 
 CREATE INDEX events_by_type ON public.events USING btree (type, seq);
 
@@ -678,7 +678,7 @@ CREATE INDEX given_up_deliveries ON public.deliveries USING btree (channel, ende
 
 CREATE INDEX holds_by_cohort ON public.holds USING btree (experiment, cleared, cohort);
 
-CREATE INDEX holds_by_run ON public.holds USING btree (window_at, job_id, cohort_id) WHERE (window_at IS NOT NULL);
+CREATE INDEX holds_by_run ON public.holds USING btree (window_at, job_id, cohort_id);
 
 CREATE INDEX incidents_by_job ON public.incidents USING btree (job, id);
 

@@ -195,7 +195,7 @@ CREATE TABLE events (
 
 CREATE INDEX events_by_job on events (job_id);
 
-CREATE INDEX events_by_run on events (window_at, job_id, cohort_id) where window_at is not null;
+CREATE INDEX events_by_run on events (window_at, job_id, cohort_id);
 
 CREATE INDEX events_by_type on events (type);
 
@@ -244,7 +244,7 @@ CREATE TABLE holds (
 
 CREATE INDEX holds_by_cohort on holds (experiment, cleared, cohort);
 
-CREATE INDEX holds_by_run on holds (window_at, job_id, cohort_id) where window_at is not null;
+CREATE INDEX holds_by_run on holds (window_at, job_id, cohort_id);
 
 CREATE UNIQUE INDEX one_standing_rollback on holds (experiment, cohort, (job is null))
     where signal = 'ROLLBACK' and ended_at is null;

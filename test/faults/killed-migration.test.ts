@@ -30,7 +30,11 @@ describeOnBothDatabases('a migration that is killed', (empty) => {
     expect(await releasedRows(database)).toEqual(before);
     if ('file' in database) await killAt(database, 'shrinking the file');
 
-    const store = await Store.open({ database, onBegin: async () => {}, onWarning: console.warn });
+    const store = await Store.open({
+      database,
+      onBegin: () => Promise.resolve(),
+      onWarning: console.warn,
+    });
     const after = await migratedRows(store, before).finally(() => store.close());
     expect(after).toEqual(before);
     expect(size()).toBeLessThanOrEqual(sizeBefore / 2);

@@ -1,8 +1,3 @@
-import { decodeKey } from '../../../packages/server/src/store/dialects/sqlite-bulk.ts';
-import { partsOf } from '../../../packages/server/src/store/queries/shared/keys.ts';
-import { nameOfCode, STATE } from '../../../packages/server/src/store/tables/codes.ts';
-import { encodeKey } from '../../../packages/server/src/store/tables/fields.ts';
-import { NAME_ID, nameOf } from '../../../packages/server/src/store/tables/names.ts';
 import type { Database } from '../world/database.ts';
 
 type Row<Texts extends string, Numbers extends string> = Readonly<
@@ -68,15 +63,33 @@ export type Incident = Row<'job', 'id' | 'openedAt' | 'cohortCount' | 'failingCo
 export type TargetCohort = Row<'cohort', 'rolledBack' | 'confirmed'>;
 export type Delivery = Row<'id' | 'type' | 'thread' | 'channel' | 'state', 'seq'>;
 
+const nameOf = (id: string) => `(select name from names where id = ${id})`;
+const NAME_ID = '(select id from names where name = ?)';
 const [JOB, COHORT] = [nameOf('job_id'), nameOf('cohort_id')];
 const RUN_ID = `${JOB} || '/' || ${COHORT} || '/' || strftime('%Y-%m-%dT%H:%M:%fZ', window_at / 1000.0, 'unixepoch')`;
-const ATTEMPT_KEY = decodeKey('attempt_key');
-const STATE_NAME = nameOfCode(STATE, 'state');
+const STATE_NAME = `'["SCHEDULED","SUCCEEDED","RUNNING","FAILED","UNCERTAIN","SKIPPED"]' ->> state`;
+
+/** A key is stored as its text, except that a UUID at its end is a zero byte and 16 bytes. */
+const storedKey = (key: string) => {
+  const [, text = key, uuid] = /^(.*)([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/.exec(key) ?? [];
+  return Buffer.from(text).toString('hex') + (uuid ? `00${uuid.replaceAll('-', '')}` : '');
+};
+
+function withReadableKey(attempt: Attempt): Attempt {
+  const bytes = Buffer.from(attempt.key, 'hex');
+  if (bytes.at(-17) !== 0) return { ...attempt, key: String(bytes) };
+  const uuid = bytes
+    .toString('hex')
+    .slice(-32)
+    .replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  return { ...attempt, key: String(bytes.subarray(0, -17)) + uuid };
+}
+
 const RUN_COLUMNS = `${RUN_ID} id, ${JOB} job, ${COHORT} cohort, ${STATE_NAME} state,
   window_at window, opens_at opensAt, deadline, excuse,
   policy_version policyVersion, finished_at finishedAt, error_code errorCode,
   fallback_state fallbackState`;
-const ATTEMPT_COLUMNS = `${RUN_ID} runId, ${ATTEMPT_KEY} key, number, ${STATE_NAME} state, recorded_at recordedAt,
+const ATTEMPT_COLUMNS = `${RUN_ID} runId, hex(attempt_key) key, number, ${STATE_NAME} state, recorded_at recordedAt,
   finished_at finishedAt, error_code errorCode, revision, counts, resolution is not null isResolved,
   fallback isFallback`;
 const JSON_COLUMNS = ['cohorts', 'counts'];
@@ -99,14 +112,17 @@ export class DatabaseReader {
     const run = this.query<Run>(
       `select ${RUN_COLUMNS} from runs where window_at = ? and job_id = ${NAME_ID} and cohort_id = ${NAME_ID}`,
     );
-    this.run = (id: string) => run(...partsOf(id));
+    this.run = (id: string) => {
+      const [job, cohort, window] = id.split('/');
+      return run(Date.parse(window!), job, cohort);
+    };
     this.runsOf = this.query<Run>(
       `select ${RUN_COLUMNS} from runs where job_id = ${NAME_ID} order by window_at`,
     );
     const attempt = this.query<Attempt>(
       `select ${ATTEMPT_COLUMNS} from attempts where job_id = ${NAME_ID} and attempt_key = unhex(?)`,
     );
-    this.attempt = (job: string, key: string) => attempt(job, encodeKey(key));
+    this.attempt = (job: string, key: string) => attempt(job, storedKey(key)).map(withReadableKey);
     this.decisions = this.query<Decision>(
       `select ${RUN_ID} runId, seq, finding, action, enforced, tolerated, rule, hold_id holdId, withdrawal,
          observed_state observedState, observed_at observedAt
@@ -152,7 +168,7 @@ export class DatabaseReader {
     );
     this.snapshot = () => ({
       runs: runs(),
-      attempts: attempts(),
+      attempts: attempts().map(withReadableKey),
       decisions: this.decisions(),
       incidents: this.incidents(),
       deliveries: deliveries(),

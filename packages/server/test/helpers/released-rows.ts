@@ -16,7 +16,7 @@ const TABLES = [runs, attempts, events, decisions, holds, affectedCohorts] as Ta
 
 type Rows = Record<string, Record<string, string | null>[]>;
 
-function asText(value: unknown) {
+function asText(value: string | number | boolean | object | null) {
   if (value === null) return null;
   if (typeof value === 'object') return JSON.stringify(value);
   return String(typeof value === 'boolean' ? Number(value) : value);

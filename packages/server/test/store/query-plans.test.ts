@@ -1,12 +1,12 @@
-import { emptySqlite } from '@runledger/test-support/databases';
-import { defineRewards } from '@runledger/test-support/rollout';
+import { migratedSqlite } from '@runledger/test-support/migrated-databases';
+import { defineRewards, idOf } from '@runledger/test-support/rollout';
 import { statementsDuring } from '@runledger/test-support/store-probes';
 import { openTestLedger } from '@runledger/test-support/test-ledger';
 import { OPEN } from '../../src/store/queries/shared/conditions.ts';
-import { OF_JOB } from '../../src/store/queries/shared/keys.ts';
+import { OF_JOB, ofRuns } from '../../src/store/queries/shared/keys.ts';
 
 async function planOf(query: string, jobs?: string[]) {
-  const ledger = await openTestLedger(await emptySqlite());
+  const ledger = await openTestLedger(await migratedSqlite());
   await defineRewards(ledger, { cohorts: ['a', 'b'] });
   await ledger.advanceTo('12:07');
   const watchdog = await ledger.withKey('WATCHDOG', jobs);
@@ -32,7 +32,7 @@ describe('query plans on SQLite', () => {
   );
 
   test("a job's open runs are found without reading its history", async () => {
-    const ledger = await openTestLedger(await emptySqlite());
+    const ledger = await openTestLedger(await migratedSqlite());
     const plan = await ledger
       .internals()
       .db.sql<any>(`explain query plan select * from runs where ${OF_JOB} and ${OPEN}`, [
@@ -40,6 +40,17 @@ describe('query plans on SQLite', () => {
       ]);
     expect(plan[0].detail).toContain('open_runs_by_cohort (job_id=?)');
   });
+
+  test.each(['events', 'attempts', 'decisions', 'holds', 'affected_cohorts', 'run_checks'])(
+    'the %s of some runs are found by the whole key',
+    async (table) => {
+      const ledger = await openTestLedger(await migratedSqlite());
+      const [where, ...params] = ofRuns([idOf('12:00', 'a'), idOf('12:00', 'b')]);
+      const sql = `explain query plan select * from ${table} where ${where}`;
+      const plan = await ledger.internals().db.sql<any>(sql, params);
+      expect(plan[0].detail).toContain('(window_at=? AND job_id=? AND cohort_id=?)');
+    },
+  );
 
   test('uncertain runs are found without reading the others', async () => {
     const steps = await planOf('{ runs(filter: { state: [UNCERTAIN] }) { edges { cursor } } }');

@@ -11,7 +11,7 @@ const UUID_GROUPS = [
 ];
 
 /** SQL that reverses `encodeKey`. */
-export const decodeKey = (field: string): string => `iif(substr(${field}, -17, 1) = x'00',
+const decodeKey = (field: string): string => `iif(substr(${field}, -17, 1) = x'00',
     cast(substr(${field}, 1, length(${field}) - 17) as text)
       || lower(${UUID_GROUPS.map((range) => `hex(substr(${field}, ${range.join()}))`).join(` || '-' || `)}),
     cast(${field} as text))`;

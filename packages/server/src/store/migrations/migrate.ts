@@ -38,7 +38,9 @@ const migrationsFor = ({ ddl }: Dialect, report: Report): MigrationObject[] =>
 export async function migrate(orm: Orm, dialect: Dialect, onProgress?: Report): Promise<void> {
   // A new database is made in an instant, so nothing is reported for it.
   let isUpgrade = true;
-  const report: Report = (progress) => void (isUpgrade && onProgress?.(progress));
+  const report: Report = (progress) => {
+    if (isUpgrade) onProgress?.(progress);
+  };
   orm.config.set('migrations', {
     ...orm.config.get('migrations'),
     ...{ migrationsList: migrationsFor(dialect, report), snapshot: false, silent: true },

@@ -1,5 +1,5 @@
-import type { Ddl } from '../ddl.ts';
 import { STATE } from '../../tables/codes.ts';
+import type { Ddl } from '../ddl.ts';
 
 const RUN = 'window_at, job_id, cohort_id';
 const RUN_COLUMNS =
@@ -188,7 +188,7 @@ export function createTables({ name, json, choose }: Ddl): string[] {
     constraint affected_cohorts_by_incident primary key (incident, cohort),
     constraint an_affected_cohort_has_a_run foreign key (${RUN}) references runs
   )`,
-  ].map((sql) => sql.trimEnd());
+  ];
 }
 
 export function createIndexes({ choose }: Ddl): string[] {
@@ -213,7 +213,7 @@ export function createIndexes({ choose }: Ddl): string[] {
     where state = ${STATE.RUNNING} and guarded`,
     `create index leases on attempts (state, lease_expires_at) where lease_expires_at is not null`,
 
-    `create index events_by_run on events (${RUN}) where window_at is not null`,
+    `create index events_by_run on events (${RUN})`,
     `create index events_by_job on events (job_id${thenSeq})`,
     `create index events_by_type on events (type${thenSeq})`,
 
@@ -226,7 +226,7 @@ export function createIndexes({ choose }: Ddl): string[] {
     where hold_id is not null and withdrawn_at is null`,
 
     `create index holds_by_cohort on holds (experiment, cleared, cohort)`,
-    `create index holds_by_run on holds (${RUN}) where window_at is not null`,
+    `create index holds_by_run on holds (${RUN})`,
     `create index standing_holds on holds (experiment, cohort) where ended_at is null`,
     `create unique index one_standing_rollback on holds (experiment, cohort, (job is null))
     where signal = 'ROLLBACK' and ended_at is null`,

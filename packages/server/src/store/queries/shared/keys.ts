@@ -39,7 +39,7 @@ export function cohortAmong(cohorts: readonly string[] | null | undefined): Cond
 }
 
 /** The window, job and cohort of a run id. */
-export const partsOf = (id: string): unknown[] => RUN_ID_PARTS.map(({ encode }) => encode(id));
+export const partsOf = (id: string): unknown[] => RUN_ID_PARTS.map((part) => part.encode(id));
 
 /** The value of `RUN_KEY` for one run. Its parameters are `partsOf` the run's id. */
 export const KEY_OF_RUN = `?, ${NAME_ID}, ${NAME_ID}`;
