@@ -23,7 +23,9 @@ async function decideAll(round: Round, server: Server): Promise<void> {
   const watchdog = await startWatchdog(round, server);
   const query = '{ dueRuns(first: 1) { runs { id } } }';
   do await setTimeout(1000, null, round);
-  while ((await server.admin.request<{ dueRuns: { runs: [] } }>(query)).dueRuns.runs.length > 0);
+  while (
+    (await server.admin.request<{ dueRuns: { runs: unknown[] } }>(query)).dueRuns.runs.length > 0
+  );
   await watchdog.stop();
 }
 

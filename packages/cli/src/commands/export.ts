@@ -52,7 +52,7 @@ async function* readRuns(
   let prefetched: Promise<ExportCsvQuery | undefined> | undefined;
   try {
     for (;;) {
-      const { page }: ExportCsvQuery =
+      const { runs: page }: ExportCsvQuery =
         (await prefetched) ??
         (await request(document, { filter, after }, { retry: true, timeout, signal }));
       after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;

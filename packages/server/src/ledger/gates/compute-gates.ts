@@ -85,7 +85,7 @@ export async function gateOfExperiment(
   const gates = new Map<string, Gate>();
   const overall = (): Gate => computeExperimentGate(gates, controlAmong(versions));
 
-  for (let name = ''; ; await yieldToEventLoop()) {
+  for (let name = ''; ;) {
     const cohorts = isNarrow
       ? null
       : await listCohorts(db, namesOf(jobs), COHORTS_PER_SLICE, { name, number: 0 });
@@ -97,5 +97,6 @@ export async function gateOfExperiment(
       return mostSevereGate([overall(), computeGate(holds, [])]);
     }
     name = cohorts.at(-1) ?? name;
+    await yieldToEventLoop();
   }
 }

@@ -84,7 +84,8 @@ function* sliceCohorts(all: CohortsByExperiment): Generator<Slice> {
     for (const cohort of [...(all.get(experiment) ?? [])].sort()) {
       if (size === COHORTS_PER_SLICE || slice.size === EXPERIMENTS_PER_SLICE) {
         yield slice;
-        [slice, size] = [new Map(), 0];
+        slice = new Map();
+        size = 0;
       }
       if (!slice.has(experiment)) slice.set(experiment, []);
       slice.get(experiment)?.push(cohort);
