@@ -732,7 +732,7 @@ CREATE INDEX policies_with_upstream ON public.policies USING btree (job, version
 
 CREATE INDEX runs_by_cohort ON public.runs USING btree (job_id, cohort_id, window_at);
 
-CREATE INDEX runs_by_job ON public.runs USING btree (job_id, window_at);
+CREATE INDEX runs_by_job ON public.runs USING btree (job_id, window_at, cohort_id);
 
 CREATE INDEX runs_set_aside ON public.runs USING btree (job_id, window_at) WHERE set_aside;
 

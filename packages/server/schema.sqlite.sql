@@ -477,7 +477,7 @@ CREATE INDEX open_runs_by_deadline on runs (deadline, window_at, job_id, cohort_
 
 CREATE INDEX runs_by_cohort on runs (job_id, cohort_id, window_at);
 
-CREATE INDEX runs_by_job on runs (job_id, window_at);
+CREATE INDEX runs_by_job on runs (job_id, window_at, cohort_id);
 
 CREATE INDEX runs_set_aside on runs (job_id, window_at) where set_aside;
 

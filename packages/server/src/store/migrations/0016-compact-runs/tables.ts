@@ -196,7 +196,8 @@ export function createIndexes({ choose }: Ddl): string[] {
   const thenSeq = choose({ sqlite: '', postgres: ', seq' });
   return [
     `create index runs_by_cohort on runs (job_id, cohort_id, window_at)`,
-    `create index runs_by_job on runs (job_id, window_at)`,
+    // Without the cohort, PostgreSQL may choose this to look up one run, and read its whole window.
+    `create index runs_by_job on runs (job_id, window_at, cohort_id)`,
     `create index open_runs_by_cohort on runs (job_id, cohort_id, deadline)
     where ${OPEN}`,
     `create index open_runs_by_deadline on runs (deadline, ${RUN})
