@@ -1,4 +1,5 @@
 // Preloaded into each measured process, to report its metrics to the harness over IPC.
+import { readFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
@@ -27,7 +28,9 @@ async function countStatements() {
 const metrics = {
   cpuSeconds: () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6,
   residentMegabytes: () => process.memoryUsage.rss() / 1e6,
-  peakMegabytes: () => (process.resourceUsage().maxRSS * 1024) / 1e6,
+  // `maxRSS` would include the memory that the harness had when it forked this process.
+  peakMegabytes: () =>
+    (/VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1] * 1024) / 1e6,
   liveMegabytes() {
     setFlagsFromString('--expose-gc');
     (collectGarbage ??= runInNewContext('gc'))();
