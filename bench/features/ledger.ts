@@ -52,8 +52,10 @@ export async function fillLedger(round: Round, size: Size): Promise<Server> {
 
   const now = Date.now();
   const runsOf = (job: string, windows: number): RunKey[] =>
-    Array.from({ length: windows }, (_, index) => new Date(now - index).toISOString()).flatMap(
-      (window) => (cohortsOf[job] ?? ['default']).map((cohort) => ({ job, cohort, window })),
+    Array.from({ length: windows }, (_, index) =>
+      new Date(now - windows + index).toISOString(),
+    ).flatMap((window) =>
+      (cohortsOf[job] ?? ['default']).map((cohort) => ({ job, cohort, window })),
     );
   const runs = [...runsOf(WIDE_JOB, 2), ...healthy.flatMap((job) => runsOf(job, 10))];
   await sendAll(round, server, buildBatchRequests(runs, 250), 1);
