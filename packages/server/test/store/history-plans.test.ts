@@ -117,7 +117,7 @@ describeLedger('with a long history', (open) => {
         () => ledger.gate('loot', 'c00001'),
         5,
         5,
-        'holds_by_cohort open_runs_by_cohort runs_by_cohort standing_holds',
+        'holds_by_cohort open_runs_by_cohort runs_by_cohort runs_by_key standing_holds',
       ],
       [
         'the overview',

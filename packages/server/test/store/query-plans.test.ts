@@ -63,7 +63,7 @@ describe('query plans on SQLite', () => {
     expect(steps.filter((step) => /^SCAN (?!wanted |m$)/.test(step))).toEqual([]);
     const openRuns = 'open_runs_by_cohort (job_id=? AND cohort_id=?';
     const newest = 'runs_by_cohort (job_id=? AND cohort_id=?)';
-    const oneRun = 'runs_by_cohort (job_id=? AND cohort_id=? AND window_at<?)';
+    const oneRun = 'PRIMARY KEY (window_at=? AND job_id=? AND cohort_id=?)';
     expect(readsOfRuns(steps)).toEqual(
       [
         `${openRuns})`,

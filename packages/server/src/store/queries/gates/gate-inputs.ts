@@ -30,9 +30,7 @@ const membersWhere = (where: string): string =>
 
 const OF_MEMBER = sameCohortAs('m');
 const RUN_OF_MEMBER = `select window_at from runs where ${OF_MEMBER}`;
-/** Given the exact window, PostgreSQL may use the index by job and read all of that window's runs. */
-const FROM_NEWEST = `from runs where ${OF_MEMBER} and window_at <= m.newest
-  order by window_at desc limit 1`;
+const FROM_NEWEST = `from runs where window_at = m.newest and ${OF_MEMBER}`;
 const FROM_HOLDS = 'from holds where experiment = m.experiment and cohort = m.cohort';
 
 const EXCUSED_BY_WITHDRAWN_ROLLBACK = `excuse = 'ROLLED_BACK' and exists (select 1 ${FROM_HOLDS}
