@@ -32,7 +32,8 @@ export const sqlite = (connection: Connection): SimulatedDialect => ({
   ...SQLITE,
   connection,
   shared: connection.shared,
-  roundTrip: async (_, statements) => statements.map((each) => execute(connection, each)),
+  roundTrip: (_, statements) =>
+    new Promise((resolve) => resolve(statements.map((each) => execute(connection, each)))),
   close: () => undefined,
 });
 
