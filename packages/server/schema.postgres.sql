@@ -546,6 +546,10 @@ CREATE TABLE public.targets (
     alerts json NOT NULL
 );
 
+CREATE TABLE public.upstream_jobs (
+    name text NOT NULL COLLATE pg_catalog."C"
+);
+
 ALTER TABLE ONLY public.mikro_orm_migrations ALTER COLUMN id SET DEFAULT nextval('public.mikro_orm_migrations_id_seq'::regclass);
 
 ALTER TABLE ONLY public.affected_cohorts
@@ -655,6 +659,9 @@ ALTER TABLE ONLY public.target_cohorts
 
 ALTER TABLE ONLY public.targets
     ADD CONSTRAINT targets_pkey PRIMARY KEY (name);
+
+ALTER TABLE ONLY public.upstream_jobs
+    ADD CONSTRAINT upstream_jobs_pkey PRIMARY KEY (name);
 
 CREATE INDEX affected_cohorts_by_run ON public.affected_cohorts USING btree (window_at, job_id, cohort_id);
 

@@ -554,3 +554,5 @@ CREATE TABLE targets (
     last_error text,
     alerts text not null
   );
+
+CREATE TABLE upstream_jobs (name text primary key);

@@ -3,7 +3,11 @@ import { getNamedType, type GraphQLField, type GraphQLObjectType, isObjectType }
 type Field = GraphQLField<unknown, unknown>;
 
 /** Arguments for the nested fields that require them. */
-const ARGUMENTS: Record<string, string> = { recent: '(last: "1h")', whatIf: '(grace: "2m")' };
+const ARGUMENTS: Record<string, string> = {
+  hasCohort: '(name: "a")',
+  recent: '(last: "1h")',
+  whatIf: '(grace: "2m")',
+};
 
 const typeOf = ({ type }: Field) => [getNamedType(type)].find(isObjectType);
 const fieldsOf = (type: GraphQLObjectType) => Object.values(type.getFields());

@@ -121,7 +121,7 @@ describeLedger('retention', (open) => {
         channels: 1,
         pruned_windows: 1,
       },
-      ...{ outages: 0, outage_scopes: 0, gaps: 0, api_keys: 0, sign_ins: 0 },
+      ...{ outages: 0, outage_scopes: 0, gaps: 0, api_keys: 0, sign_ins: 0, upstream_jobs: 0 },
       ...{ clock_jumps: 0, clock_corrections: 0 },
     });
     expect(await ledger.run(idOf(1))).toBeNull();

@@ -60,6 +60,14 @@ describeOnPostgres('reports on two servers', () => {
     expect(missing).toBe(0);
   });
 
+  test('overlap for a window that was announced some time ago', async () => {
+    const { one } = await twoServers({ schedule: null });
+    await one.expect(keyOf('12:00'));
+    await one.advanceTo('12:01');
+    const commit = await pauseBeforeCommit(one, () => one.complete(keyOf('12:00')));
+    expect(await commit()).toMatchObject({ answer: { state: 'SUCCEEDED' }, wasRetried: false });
+  });
+
   test('have both written their runs before either waits to number its events', async () => {
     const { one, two, url } = await twoServers();
     const blocker = new pg.Client(url);

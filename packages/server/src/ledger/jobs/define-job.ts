@@ -27,7 +27,7 @@ import {
 import { withNextWindow, planFor } from '../../domain/planning/plan.ts';
 import { optional, parseReason } from '../../domain/shared/limits.ts';
 import { conflict } from '../../domain/shared/refusal.ts';
-import { jobs, jobVersions } from '../../store/tables/index.ts';
+import { jobs, jobVersions, upstreamJobs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { updateIncidentsOnRollbackEnd } from '../incidents/release-from-incidents.ts';
 import type { CallerContext } from '../ledger.ts';
@@ -267,6 +267,7 @@ function saveJobVersion(
   );
   tx.put(jobs, job);
   tx.put(jobVersions, jobVersion);
+  for (const upstream of jobVersion.after) tx.put(upstreamJobs, { name: upstream });
 }
 
 async function leaveExperiment(

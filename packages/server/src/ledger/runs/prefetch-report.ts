@@ -4,7 +4,14 @@ import { isWithin } from '../../domain/planning/due-times.ts';
 import { parseRunId, runId } from '../../domain/runs/run.ts';
 import { workBeganAt } from '../../domain/runs/worker-times.ts';
 import type { Instant } from '../../domain/shared/instant.ts';
-import { attempts, decisions, jobs, members, runs } from '../../store/tables/index.ts';
+import {
+  attempts,
+  decisions,
+  jobs,
+  members,
+  runs,
+  upstreamJobs,
+} from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { holdsOf } from '../holds/holds.ts';
 import { openIncidentOf } from '../incidents/review-incidents.ts';
@@ -27,6 +34,7 @@ async function prefetchNeeded(
     attemptsOf(tx, run),
     holdsOf(tx, experiment, run.cohort),
     openIncidentOf(tx, run.job),
+    tx.get(upstreamJobs, { name: run.job }),
     // Picking the window of a new run has read the same rows.
     (!isNew || sent.target.window !== null) && prefetchPlanning(tx, run),
     run.decided && tx.get(decisions, { runId: run.id }),
@@ -44,6 +52,7 @@ async function prefetchLikely(
     tx.require(jobs, { name: job }),
     tx.get(attempts, { job, key }),
     tx.get(members, { job, cohort: target.cohort ?? DEFAULT_COHORT }),
+    tx.get(upstreamJobs, { name: job }),
     openIncidentOf(tx, job),
     allPauses(tx),
   ]);

@@ -17,8 +17,7 @@ import {
   softenableDecisionsSince,
   standingDecisionsAfter,
 } from '../../store/queries/decisions/withdrawals.ts';
-import { namesOfUpstreamJobs } from '../../store/queries/jobs/dependencies.ts';
-import { decisions, holds, jobs, runs } from '../../store/tables/index.ts';
+import { decisions, holds, jobs, runs, upstreamJobs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { loadContextsWithUpstream } from '../circumstances/decision-context.ts';
 import { placeHoldsFor } from '../holds/decided-holds.ts';
@@ -97,16 +96,12 @@ export async function softenDecisionsAfterOutage(
 
 /** A report this soon after its window is live. It is not worth a query for breaches since then. */
 const LIVE_REPORT_MS = 1000;
-const upstreamJobsByTransaction = new WeakMap<Transaction, Promise<Set<string>>>();
 
 /** Withdraws the decisions for later runs that needed this one, if its trouble is news. */
 async function reviewDecisionsBehind(tx: Transaction, before: Run, run: Run): Promise<void> {
   if (tx.now - run.window < LIVE_REPORT_MS) return;
   if (!mayRevealTrouble(before, run, await tx.jobVersion(run.job, run.policyVersion))) return;
-  // The reports of one transaction share this query, and most need no other.
-  const upstreamJobs = upstreamJobsByTransaction.get(tx) ?? namesOfUpstreamJobs(tx);
-  upstreamJobsByTransaction.set(tx, upstreamJobs);
-  if ((await upstreamJobs).has(run.job)) {
+  if (await tx.get(upstreamJobs, { name: run.job })) {
     await decideAgain(tx, await softenableDecisionsBehind(tx, run));
   }
 }

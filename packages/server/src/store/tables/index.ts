@@ -22,6 +22,7 @@ import {
   pauses,
   jobVersions,
   runs,
+  upstreamJobs,
 } from './runs.ts';
 import type { Table } from './table.ts';
 import { targetCohorts, targets } from './targets.ts';
@@ -39,5 +40,5 @@ export const TABLES = [
   ...[head, jobs, jobVersions, members, memberships, runs, attempts, decisions, holds],
   ...[outages, outageScopes, silences, backlogs, gaps, apiKeys, signIns, events, prunedWindows],
   ...[pauses, incidents, affectedCohorts, channels, notifications, deliveries],
-  ...[targets, targetCohorts],
+  ...[targets, targetCohorts, upstreamJobs],
 ] as readonly Table<object>[];

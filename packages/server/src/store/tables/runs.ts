@@ -87,6 +87,11 @@ export const memberships = table<Membership>('memberships', ['job', 'cohort', 'f
   listed: fixed(flag),
 });
 
+/** The names in the `after` of any version of any job. */
+export const upstreamJobs = table<{ readonly name: string }>('upstream_jobs', ['name'], {
+  name: text,
+});
+
 export const runs = table<Run>('runs', ['id'], {
   id: runId,
   job: fixed(name),

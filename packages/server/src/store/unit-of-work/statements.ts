@@ -70,7 +70,8 @@ export class Statements {
     const updates = table.fields
       .filter(({ fixed }) => !fixed)
       .map(({ fieldName }) => `"${fieldName}" = excluded."${fieldName}"`);
-    const onConflict = `on conflict (${columnList(key)}) do update set ${updates.join()}`;
+    const action = updates.length > 0 ? `update set ${updates.join()}` : 'nothing';
+    const onConflict = `on conflict (${columnList(key)}) do ${action}`;
     return this.bulk.insert(table, rows, onConflict);
   }
 

@@ -17,11 +17,3 @@ export async function currentDependencies(db: Reader): Promise<Dependencies> {
   );
   return new Map(rows.map(({ job, names }) => [job, JSON.parse(names) as string[]]));
 }
-
-/** The jobs that any version of any job runs after. */
-export async function namesOfUpstreamJobs(db: Reader): Promise<Set<string>> {
-  const rows = await db.sql<{ names: string }>(
-    `select distinct ${AFTER_AS_TEXT} as names from policies where ${HAS_UPSTREAM}`,
-  );
-  return new Set(rows.flatMap(({ names }) => JSON.parse(names) as string[]));
-}
