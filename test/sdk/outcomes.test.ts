@@ -154,6 +154,23 @@ describe('a run whose holder was killed', () => {
 });
 
 describe('reportCohorts', () => {
+  it('leaves out a cohort that is removed meanwhile, but fails one that the job never had', async () => {
+    const { ledger, plain } = await setUpJob(server, { cohorts: ['a', 'b'] });
+    const options = { ...plain, cohorts: ['a', 'b', 'typo'], concurrency: 1 };
+    const started: string[] = [];
+
+    const results = await ledger.reportCohorts(options, ({ cohort }) => {
+      started.push(cohort);
+      return ledger.removeCohorts(plain.job, ['b']);
+    });
+    expect(results).toMatchObject([
+      { cohort: 'a', status: 'completed' },
+      { cohort: 'b', status: 'removed' },
+      { cohort: 'typo', status: 'failed', error: { code: 'NOT_FOUND' } },
+    ]);
+    expect(started).toEqual(['a']);
+  });
+
   it('runs each cohort of one window on its own, and repeats only the one that failed', async () => {
     const { ledger, plain } = await setUpJob(server, { cohorts: ['a', 'b', 'c'] });
     const options = { ...plain, revision: 'v2', snapshot: 'monday' };

@@ -1,3 +1,4 @@
+import { isRefusal } from '../errors.ts';
 import { Semaphore } from '../semaphore.ts';
 import { warnOfUnlistedCohorts } from '../spool/pending-definition.ts';
 import type { Connection } from '../transport/connect.ts';
@@ -21,9 +22,10 @@ export interface CohortsOptions extends Omit<ReportOptions, 'cohort' | 'once'> {
 
 /**
  * The result for one cohort. With the status `failed`, `error` is what `report` would have thrown.
+ * With `removed`, the cohort has left the job, and its work was not started.
  */
 export type CohortResult<T> = { cohort: string } & (
-  ReportResult<T> | { status: 'failed'; error: unknown }
+  ReportResult<T> | { status: 'removed' } | { status: 'failed'; error: unknown }
 );
 
 /** The result for one cohort, in a call that has a `fallback`. */
@@ -59,12 +61,21 @@ export async function reportCohorts<T>(
     try {
       return { cohort, ...(await runCall(call, work as Work<T>)) };
     } catch (error) {
+      if (isRemoval(error, options.job, cohort)) {
+        call.warn(`The cohort ${cohort} was removed, so its work was not started.`);
+        return { cohort, status: 'removed' };
+      }
       call.warn(`The cohort ${cohort} failed (${classifyError(error).code}).`);
       return { cohort, status: 'failed', error };
     }
   }
   return Promise.all(cohorts.map(runCohort));
 }
+
+/** A misspelt name has the same code, so only the message tells them apart. */
+const isRemoval = (error: unknown, job: string, cohort: string): boolean =>
+  isRefusal(error, 'NOT_FOUND') &&
+  error.message.startsWith(`The cohort "${cohort}" was removed from the job "${job}".`.normalize());
 
 function createSlot(slots: Semaphore): Slot {
   let isTaken = false;

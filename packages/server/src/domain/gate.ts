@@ -65,7 +65,8 @@ export function unsettledTrouble(input: GateInput): string | undefined {
 
 function missingProof(input: GateInput): string | undefined {
   const { job, cohort, newest, currentRevision, streak, advanceAfter } = input;
-  if (!newest) return `${job} has no finished run for ${cohort} yet.`;
+  if (!newest)
+    return `${job} has no finished run for ${cohort} yet, apart from any that were excused.`;
   if (newest.outcome === 'MISSED') return `${newest.id} was not on time.`;
   if (newest.outcome === 'HALTED')
     return `${newest.id} was not done, during a rollback that has been withdrawn.`;

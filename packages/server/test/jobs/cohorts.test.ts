@@ -178,6 +178,18 @@ describeLedger('cohorts that come and go', (open) => {
     expect(await ledger.start(syncAt('12:05', 'b'))).toMatchObject({ status: 'HALTED' });
   });
 
+  test('the gate says that an excused run does not count', async () => {
+    const ledger = await withSync(open(), { cohorts: ['a'], experiment: 'loot', grace: '1m' });
+    await ledger.advanceTo('12:02');
+    await add(ledger, ['late']);
+    await ledger.complete(syncAt('12:00', 'late'));
+    expect(await ledger.runs({ cohort: 'late' })).toMatchObject([{ health: 'EXCUSED' }]);
+    expect(await ledger.gate('loot', 'late')).toMatchObject({
+      signal: 'WAIT',
+      reason: 'sync has no finished run for late yet, apart from any that were excused.',
+    });
+  });
+
   test('added cohorts outlast definitions, unless one replaces the whole list', async () => {
     const ledger = await open();
     await declare(ledger, { cohorts: ['a', 'b'] }, 'inline');
@@ -211,8 +223,12 @@ describeLedger('cohorts that come and go', (open) => {
     await ledger.define({ name: 'fast', schedule: { every: '1s' }, grace: '1s' });
     const refusals: [() => Promise<unknown>, string][] = [
       [() => remove(ledger, ['base', 'a']), 'no cohort left'],
-      [() => remove(ledger, ['base']), 'change control first'],
-      [() => add(ledger, ['b', 'no spaces']), 'may contain only'],
+      [
+        () => remove(ledger, ['base']),
+        `"base" is the job's control. To remove it, change control first`,
+      ],
+      [() => add(ledger, ['b', 'no spaces']), 'The name "no spaces" in cohorts may contain only'],
+      [() => add(ledger, ['x'.repeat(999)]), `"${'x'.repeat(128)}…" in cohorts must have 1 to 128`],
       [() => add(ledger, numbered(10_001)), 'at most 10000 names'],
       [() => add(ledger, numbered(9999)), '"sync" would have 10001'],
       [() => add(ledger, numbered(500), undefined, 'fast'), 'would owe 501 runs a second'],

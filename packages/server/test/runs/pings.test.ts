@@ -326,6 +326,19 @@ describeLedger('ping URLs', (open) => {
     expect([await ledger.ping('sync'), await ledger.healths()]).toEqual(['200 OK', ['ON_TIME']]);
   });
 
+  test('a start for a removed cohort says that it was removed', async () => {
+    const ledger = await withPings({ cohorts: ['a', 'b'] });
+    await defineSync(ledger, { cohorts: ['a'] });
+    expect(await ledger.ping('sync/start?cohort=b')).toMatch(/^404 The cohort "b" was removed/);
+    expect(await ledger.ping('sync/start?cohort=typo')).toBe('404 not found');
+  });
+
+  test('of simultaneous pings with create=1, only the one that made the job gets 201', async () => {
+    const ledger = await withPings();
+    const answers = await Promise.all(Array.from({ length: 8 }, () => ledger.ping('new?create=1')));
+    expect(answers.sort()).toEqual([...Array(7).fill('200 OK'), '201 Created']);
+  });
+
   test('create=1 makes a missing job, owed within a day with an hour of grace, and changes no other', async () => {
     const ledger = await withPings();
     const answers = [

@@ -98,6 +98,8 @@ describeOnBothDatabases('the migration to the compact form', (empty) => {
     await store.close();
 
     expect(found).toMatchObject(KEYS.map((key) => ({ key, runId: idOf('12:25') })));
+    expect(progress[0]).toEqual({ step: 'started' });
+    expect(progress.at(-1)).toEqual({ step: expect.stringMatching(/^finished in \d+\.\d s$/) });
     expect(progress).toContainEqual({
       step: 'copying runs',
       done: Number(count),

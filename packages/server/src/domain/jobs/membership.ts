@@ -2,7 +2,7 @@
 //
 // A job version does not list its cohorts. Each cohort has a membership for every span of versions
 // that it was in, so a change stores one small version and a row for each cohort that it concerns.
-import { MAX_COHORTS, parseName } from '../shared/limits.ts';
+import { MAX_COHORTS, parseNameList } from '../shared/limits.ts';
 import { badInput } from '../shared/refusal.ts';
 
 /** The cohort of a job that names none. */
@@ -72,7 +72,7 @@ export function cancelOut(changes: readonly MembershipChange[]): boolean {
 export function parseCohortNames(names: readonly string[]): string[] {
   if (names.length > MAX_COHORTS)
     throw badInput(`cohorts may contain at most ${MAX_COHORTS} names.`);
-  return names.map((name) => parseName('cohorts', name));
+  return parseNameList('cohorts', names);
 }
 
 /** In a definition, a name that is repeated is probably a mistake for another. */

@@ -20,6 +20,7 @@ export const MAX_WAITING_WRITES = 10_000;
  */
 export const maxBatchedReports = (isLimited: boolean): number => (isLimited ? 2000 : 8000);
 
+const MAX_NAME_LENGTH = 128;
 const INVALID_IN_NAME = /[^\p{L}\p{M}\p{Nd}_.:-]/u;
 const INVALID_IN_CODE = /[^\w.-]/u;
 const INVALID_IN_LINE = /[\p{Cc}\p{Cs}]/u;
@@ -59,9 +60,16 @@ export const parseName = (field: string, text: string): string =>
   validateText(
     field,
     text.slice(0, MAX_LENGTH_TO_NORMALISE).normalize('NFC'),
-    [1, 128],
+    [1, MAX_NAME_LENGTH],
     [INVALID_IN_NAME, 'may contain only letters, digits and _ . : -'],
   );
+
+/** Like `parseName`, but a refusal says which of the list's names is at fault. */
+export const parseNameList = (field: string, names: readonly string[]): string[] =>
+  names.map((name) => {
+    const shown = name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH)}…` : name;
+    return parseName(`The name ${JSON.stringify(shown)} in ${field}`, name);
+  });
 
 /** Validates a revision or a snapshot. */
 export const parseReference = (field: string, text: string): string =>

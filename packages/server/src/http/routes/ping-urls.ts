@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { parseInstant } from '../../domain/shared/instant.ts';
 import { optional } from '../../domain/shared/limits.ts';
 import { badInput, notFound, Refusal, type RefusalCode } from '../../domain/shared/refusal.ts';
+import { RemovedCohort } from '../../ledger/runs/locate-run.ts';
 import { type Ping, ping } from '../../ledger/runs/ping.ts';
 import { type Exchange, requireMethod } from '../exchange.ts';
 import { parseCountParameters } from './ping-counts.ts';
@@ -73,7 +74,8 @@ export async function handlePing(
     response.end(created ? 'Created' : 'OK');
   } catch (error) {
     const errorResponse = error instanceof Refusal ? ERROR_RESPONSES[error.code] : undefined;
-    if (errorResponse)
+    if (error instanceof RemovedCohort) response.writeHead(404).end(error.message);
+    else if (errorResponse)
       response.writeHead(errorResponse[0]).end(errorResponse[1] ?? (error as Refusal).message);
     else {
       if (!(error instanceof Refusal)) onError(error);

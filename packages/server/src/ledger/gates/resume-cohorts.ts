@@ -7,6 +7,7 @@ import {
   parseCount,
   parseId,
   parseName,
+  parseNameList,
   parseReason,
 } from '../../domain/shared/limits.ts';
 import { badInput, conflict, notFound } from '../../domain/shared/refusal.ts';
@@ -53,7 +54,7 @@ function parseCommand(caller: Caller, input: ResumeCohortsInput): Command {
   if (input.cohorts) parseCount('The number of cohorts', input.cohorts.length, 0, MAX_COHORTS);
   return {
     experiment: parseName('experiment', input.experiment),
-    cohorts: input.cohorts?.map((name) => parseName('cohorts', name)) ?? null,
+    cohorts: input.cohorts ? parseNameList('cohorts', input.cohorts) : null,
     incident: optional(input.incident, parseId),
     trial: input.trial ?? false,
     reason: parseReason(input.reason),

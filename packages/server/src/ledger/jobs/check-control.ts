@@ -21,7 +21,7 @@ async function requireOwnCohort(
   if (control === null || membershipChange.added.includes(control)) return;
   if (membershipChange.removed.includes(control)) {
     throw badInput(
-      `control must be one of the job's cohorts, and "${control}" is not after this change. To remove it, change control first.`,
+      `The cohort "${control}" is the job's control. To remove it, change control first.`,
     );
   }
   if (before && (await hasCohort(db, before, control))) return;

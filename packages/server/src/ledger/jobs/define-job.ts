@@ -51,6 +51,11 @@ export interface JobInput extends DefinitionInput {
   readonly reason?: string | null;
 }
 
+export interface DefinedJob extends Job {
+  /** Whether this call created the job. */
+  readonly isNew: boolean;
+}
+
 interface DefineOptions {
   readonly inline?: boolean;
   readonly keepAddedCohorts?: boolean;
@@ -75,7 +80,7 @@ export function defineJob(
   { ledger, caller }: CallerContext,
   input: JobInput,
   { inline = false, keepAddedCohorts = false }: DefineOptions,
-): Promise<Job> {
+): Promise<DefinedJob> {
   requireRole(caller, 'WORKER');
   const name = parseJobInScope(caller, input.name, 'name');
   const changes = parseChanges(input);
@@ -93,9 +98,9 @@ export function defineJob(
     const { job, active, jobVersion } = pending;
 
     if (job && changesNothing(pending)) {
-      if (inline || !job.inline) return job;
+      if (inline || !job.inline) return { ...job, isNew: false };
       tx.put(jobs, { ...job, inline });
-      return { ...job, inline };
+      return { ...job, inline, isNew: false };
     }
     if (inline && job && !job.inline) {
       throw conflict(`"${name}" was not last defined inline, so a report cannot redefine it.`);
@@ -105,7 +110,7 @@ export function defineJob(
     if (inline && active && !sameSchedule(active.schedule, jobVersion.schedule)) {
       await withdrawRescheduled(tx, jobVersion);
     }
-    return tx.require(jobs, { name });
+    return { ...(await tx.require(jobs, { name })), isNew: !job };
   }, load);
 }
 

@@ -3,7 +3,7 @@ import type { JobVersion } from '../../domain/jobs/job.ts';
 import { type Run, runId, withExcuse } from '../../domain/runs/run.ts';
 import { type Instant } from '../../domain/shared/instant.ts';
 import { optionalName } from '../../domain/shared/limits.ts';
-import { badInput, conflict } from '../../domain/shared/refusal.ts';
+import { badInput, conflict, Refusal } from '../../domain/shared/refusal.ts';
 import { attempts, members, runs } from '../../store/tables/index.ts';
 import type { Transaction } from '../../store/unit-of-work/transaction.ts';
 import { plannerFor } from '../planning/choose-planner.ts';
@@ -28,6 +28,16 @@ export interface RunTarget {
 export interface LocatedRun {
   readonly run: Run;
   readonly isNew: boolean;
+}
+
+/** The SDK's `reportCohorts` recognises this refusal by its first sentence. */
+export class RemovedCohort extends Refusal {
+  constructor(job: string, cohort: string) {
+    super(
+      'NOT_FOUND',
+      `The cohort "${cohort}" was removed from the job "${job}". Add it again to restore it.`,
+    );
+  }
 }
 
 export const parseTarget = (caller: Caller, key: RunKeyInput): RunTarget => ({
@@ -68,8 +78,10 @@ export async function locateRun(
   const current = await tx.jobVersion(job.name, job.version);
   const cohort = target.cohort ?? onlyCohortOf(current);
   const isMember = await hasCohort(tx, current, cohort);
-  if (!isMember && !(includeRemoved && (await tx.get(members, { job: job.name, cohort })))) {
-    throw new UnknownName({ cohortOf: current }, cohort);
+  if (!isMember) {
+    const wasMember = await tx.get(members, { job: job.name, cohort });
+    if (!wasMember) throw new UnknownName({ cohortOf: current }, cohort);
+    if (!includeRemoved) throw new RemovedCohort(job.name, cohort);
   }
 
   const window =

@@ -102,11 +102,11 @@ export async function ping(context: CallerContext, sent: Ping): Promise<boolean>
     grace: HOUR_MS,
     cohorts: cohort === null ? null : [cohort],
   };
-  const created = await defineJob(
+  const { isNew } = await defineJob(
     { ...context, caller: { ...context.caller, role: 'WORKER' } },
     definition,
     { inline: true },
   );
   await recordPing(context, target, sent);
-  return created.version === 1;
+  return isNew;
 }

@@ -7,7 +7,7 @@ import {
   optional,
   optionalName,
   parseCount,
-  parseName,
+  parseNameList,
 } from '../../domain/shared/limits.ts';
 import { type Page, type PageRequest, readPage } from '../../domain/shared/page.ts';
 import { notFound } from '../../domain/shared/refusal.ts';
@@ -73,7 +73,7 @@ export function readRuns(
     ...filter,
     ...parseNames(context, filter),
     experiment: optionalName('experiment', filter.experiment),
-    cohorts: filter.cohorts?.map((cohort) => parseName('cohorts', cohort)),
+    cohorts: filter.cohorts ? parseNameList('cohorts', filter.cohorts) : undefined,
     scope: caller.jobs,
     now: ledger.now(),
     oldestFirst: page.oldestFirst ?? false,

@@ -36,6 +36,7 @@ const migrationsFor = ({ ddl }: Dialect, report: Report): MigrationObject[] =>
  * as it was or fully migrated.
  */
 export async function migrate(orm: Orm, dialect: Dialect, onProgress?: Report): Promise<void> {
+  let startedAt: number | undefined;
   // A new database is made in an instant, so nothing is reported for it.
   let isUpgrade = true;
   const report: Report = (progress) => {
@@ -51,6 +52,10 @@ export async function migrate(orm: Orm, dialect: Dialect, onProgress?: Report): 
     const executed = await migrator.getExecutedMigrations();
     requireKnownMigrations(executed);
     isUpgrade = executed.length > 0;
+    if (executed.length < Object.keys(MIGRATIONS).length) {
+      startedAt = performance.now();
+      report({ step: 'started' });
+    }
     await migrator.up({ transaction });
   };
 
@@ -60,13 +65,16 @@ export async function migrate(orm: Orm, dialect: Dialect, onProgress?: Report): 
     await dialect.lockForMigration(executeOn(transaction));
     if (dialect.shared) await up(transaction);
   });
-  if (dialect.shared) return;
 
-  // On SQLite the migrator needs the only connection, so it runs outside the transaction. The
-  // transaction above still reports a locked file, which the migrator would not.
-  const execute = executeOn(orm.em.getKnex());
-  await withTemporaryFiles(execute, async () => {
-    await up();
-    await releaseFreeSpace(execute, report);
-  });
+  if (!dialect.shared) {
+    // On SQLite the migrator needs the only connection, so it runs outside the transaction. The
+    // transaction above still reports a locked file, which the migrator would not.
+    const execute = executeOn(orm.em.getKnex());
+    await withTemporaryFiles(execute, async () => {
+      await up();
+      await releaseFreeSpace(execute, report);
+    });
+  }
+  if (startedAt === undefined) return;
+  report({ step: `finished in ${((performance.now() - startedAt) / 1000).toFixed(1)} s` });
 }
