@@ -1,11 +1,13 @@
+import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { sharedCli } from '@runledger/test-support/cli';
 import { temporaryFolder } from '@runledger/test-support/databases';
 import { startManualClockServer } from '@runledger/test-support/manual-clock-server';
 
-const { server, cli, expectError } = sharedCli(startManualClockServer);
+const { server, settings, cli, expectError } = sharedCli(startManualClockServer);
 const NO_LEDGER = { RUNLEDGER_URL: 'no ledger' };
 
 const sample = (name: string) =>
@@ -56,6 +58,30 @@ test('cohorts that were added outlast an apply, until they are removed', async (
   expect((await cli('audit --job tenants')).stdout).toMatch(
     /Left\.\n.*removed a cohort +tenants\/b/,
   );
+});
+
+test('cohorts come from every file and from standard input, and a bad name has its line', async () => {
+  await server.admin.define({ name: 'listed', grace: '1m', cohorts: ['a'] });
+  const program = fileURLToPath(new URL('../../packages/cli/bin/runledger.js', import.meta.url));
+  const files = ['--file', writeYaml('b'), '--file', writeYaml('c')];
+  const adding = promisify(execFile)(
+    process.execPath,
+    [program, 'cohorts', 'add', 'listed', '-', ...files],
+    { env: settings() },
+  );
+  adding.child.stdin!.end('d\n');
+  expect((await adding).stdout).toBe('Added b, c, d. listed has 4 cohorts.\n');
+
+  const bad = writeYaml('e\n\n#f\n');
+  expect(await expectError(1, ['cohorts', 'add', 'listed', '--file', bad])).toContain(
+    `${bad}:3: The name "#f" in cohorts may contain only`,
+  );
+
+  await server.admin.gql('mutation { removeJob(name: "listed", reason: "Done.") { name } }');
+  expect(await cli('cohorts list listed')).toMatchObject({
+    stdout: 'a\nb\nc\nd\n',
+    stderr: 'listed was removed, so these cohorts owe no runs.\n',
+  });
 });
 
 test('a field left out goes back to its default, but the revision stays', async () => {

@@ -7,33 +7,39 @@ import {
   CohortsOfJobDocument,
   RemoveCohortsDocument,
 } from '../generated/graphql.ts';
+import type { CohortNames } from '../input/cohort-names.ts';
 import { collectNames } from '../input/values.ts';
 import { formatNames } from '../output/names.ts';
 import { print, printNote } from '../output/print.ts';
 
 interface Options extends PrintOptions {
-  file?: string;
+  file?: string[];
   reason?: string;
 }
 
 const changeCommand = (...help: Parameters<typeof clientCommand>): Command =>
   clientCommand(...help)
     .argument('<job>', "the job's name")
-    .argument('[cohorts...]', 'their names, separated by spaces or commas', collectNames)
+    .argument(
+      '[cohorts...]',
+      'their names, separated by spaces or commas; - is standard input',
+      collectNames,
+    )
     .option(
       '--file <path>',
-      'also read names from this file, one on each line; - is standard input',
+      'also read names from this file, one on each line; repeatable',
+      (path: string, previous?: string[]) => [...(previous ?? []), path],
     )
     .option('--reason <text>', 'the reason, recorded in the audit trail');
 
-async function readNames(given: string[], { file }: Options, command: Command): Promise<string[]> {
-  if (file === undefined) {
-    if (given.length === 0) command.error('name at least one cohort, or give --file');
-    return given;
-  }
-  const { readSource } = await import('../input/source.ts');
-  const lines = (await readSource(file)).text.split('\n').map((line) => line.trim());
-  return [...given, ...lines.filter((line) => line !== '')];
+async function readNames(
+  given: string[],
+  { file = [] }: Options,
+  command: Command,
+): Promise<CohortNames> {
+  if (given.length + file.length === 0) command.error('name at least one cohort, or give --file');
+  const { readCohortNames } = await import('../input/cohort-names.ts');
+  return readCohortNames(given, file);
 }
 
 /** Prints what changed, and returns the names that changed nothing. */
@@ -59,8 +65,9 @@ const addCommand = changeCommand(
   'cohorts add rent-reminder acme globex',
   'cohorts add rent-reminder --file tenants.txt',
 ).action(async (name: string, given: string[], options: Options, command: Command) => {
-  const cohorts = await readNames(given, options, command);
-  const { job } = await mutate(AddCohortsDocument, { job: name, cohorts, reason: options.reason });
+  const { cohorts, rethrowWithLine } = await readNames(given, options, command);
+  const variables = { job: name, cohorts, reason: options.reason };
+  const { job } = await mutate(AddCohortsDocument, variables).catch(rethrowWithLine);
   const ignored = printChange(options, 'Added', job, cohorts);
   if (ignored.length > 0) printNote(`${job.name} already had ${formatNames(ignored)}.`);
   if (job.hasDefault && job.cohortCount > 1 && job.cohortCount - 1 === job.changedCohorts?.length) {
@@ -76,9 +83,9 @@ const removeCommand = changeCommand(
   'Remove cohorts from a job. One that is failing or held needs an ADMIN key and a reason.',
   "cohorts remove rent-reminder acme --reason 'Contract ended.'",
 ).action(async (name: string, given: string[], options: Options, command: Command) => {
-  const cohorts = await readNames(given, options, command);
+  const { cohorts, rethrowWithLine } = await readNames(given, options, command);
   const variables = { job: name, cohorts, reason: options.reason };
-  const { job } = await mutate(RemoveCohortsDocument, variables);
+  const { job } = await mutate(RemoveCohortsDocument, variables).catch(rethrowWithLine);
   const ignored = printChange(options, 'Removed', job, cohorts);
   if (ignored.length > 0) printNote(`${job.name} did not have ${formatNames(ignored)}.`);
   if (job.inline && job.changedCohorts?.length) {
@@ -98,6 +105,7 @@ const listCommand = clientCommand(
     const { job } = await request(CohortsOfJobDocument, { name });
     if (!job) throw new Error(`There is no job "${name}".`);
     print(options, job.cohorts, job.cohorts);
+    if (job.removedAt) printNote(`${name} was removed, so these cohorts owe no runs.`);
   });
 
 export const cohortsCommand = new Command('cohorts')
