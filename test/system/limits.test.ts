@@ -49,7 +49,7 @@ test('a server with 512 MB refuses input over each limit, and writes nothing', a
 
   const rows: [RegExp, () => Promise<unknown>][] = [
     [/^name .* 128 /, () => define({ name: '\u0301\u0323'.repeat(250_000) })],
-    [/^cohorts .* 128 /, () => define({ cohorts: [x(129)] })],
+    [/^The name "x+…" in cohorts .* 128 /, () => define({ cohorts: [x(129)] })],
     [/^experiment .* 128 /, () => define({ experiment: x(129) })],
     [/^revision .* 512 /, () => admin.start(run, { revision: x(1e6) })],
     [/^snapshot .* 512 /, () => admin.start(run, { snapshot: x(513) })],
