@@ -96,9 +96,11 @@ test('the due times are read from indexes, except for two small tables', async (
     expect.stringContaining('INDEX unannounced_incidents'),
     expect.stringContaining('INDEX policies_with_start_within'),
     expect.stringContaining('INDEX sqlite_autoindex_jobs_1'),
-    expect.stringContaining('INDEX open_runs_by_cohort (job=?)'),
-    expect.stringContaining('INDEX sqlite_autoindex_run_checks_1'),
+    expect.stringContaining('INDEX open_runs_by_cohort (job_id=?)'),
+    expect.stringContaining('INDEX sqlite_autoindex_names_1'),
+    expect.stringContaining('run_checks USING PRIMARY KEY'),
     expect.stringContaining('INDEX sqlite_autoindex_policies_1'),
+    expect.stringContaining('names USING INTEGER PRIMARY KEY'),
     expect.stringContaining('INDEX due_run_checks'),
     'SCAN channels',
   ]);

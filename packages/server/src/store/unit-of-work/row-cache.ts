@@ -5,6 +5,8 @@ import { TableCache } from './table-cache.ts';
 
 /** A table that holds more rows and look-ups than this is dropped before the next transaction. */
 const MAX_TABLE_SIZE = 20_000;
+/** These rows are seldom needed for long, so more of them would only cost memory. */
+const MAX_COHORT_TABLE_SIZE = 4000;
 
 type Versions = Partial<Pick<Head, 'dataVersion' | 'contextVersion'>>;
 
@@ -30,8 +32,10 @@ export class RowCache {
   begin({ dataVersion, contextVersion }: Head): void {
     if (contextVersion !== this.versions.contextVersion) this.clear();
     if (dataVersion !== this.versions.dataVersion) this.dropCohortTables();
-    for (const [table, { size }] of this.tables)
-      if (size > MAX_TABLE_SIZE) this.tables.delete(table);
+    for (const [table, { size }] of this.tables) {
+      const limit = COHORT_TABLES.includes(table) ? MAX_COHORT_TABLE_SIZE : MAX_TABLE_SIZE;
+      if (size > limit) this.tables.delete(table);
+    }
     if (this.names.size > MAX_TABLE_SIZE) this.names.clear();
     this.versions = {};
   }
