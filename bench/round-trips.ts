@@ -43,8 +43,10 @@ export const roundTrips: Scenario = {
     const ping = async (path: string): Promise<string> => (await fetch(server.url + path)).text();
     for (const [index, kind] of (['every', 'within'] as const).entries()) {
       const paths = await preparePings(server, kind, count);
-      measurements.push(...(await measureEach(`a ping on ${kind}`, paths, ping)));
-      await verifyPings(server, count * (index + 1));
+      // The first report of a job also reads its version, which the server then keeps.
+      for (const which of ['first', 'second'])
+        measurements.push(...(await measureEach(`a job's ${which} ping on ${kind}`, paths, ping)));
+      await verifyPings(server, 2 * count * (index + 1));
     }
 
     const requests = (await expectRuns(server, 'export', count)).map(buildCompleteRequest);
