@@ -74,6 +74,7 @@ async function bench(names: string[], options: Options): Promise<void> {
         roundOptions,
         options.rounds ?? scenario.rounds ?? 3,
       );
+      for (const [figure, value] of measured) console.error(`  ${figure}: ${value}`);
       rows.push(...measured.map((row) => [scenario.name, database, ...row]));
     }
   }

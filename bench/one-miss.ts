@@ -24,6 +24,7 @@ export const oneMiss: Scenario = {
       name,
       schedule,
       experiment: name,
+      onWidespread: 'ROLLBACK' as const,
       grace: `${1000 + index * DEADLINE_SPACING_MS}ms`,
     }));
     await defineJobs(server, jobs);
