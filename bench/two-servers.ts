@@ -4,6 +4,7 @@ import { buildBatchLoad, buildSingleLoad, expectRuns, verifyOnTime } from './har
 import type { Measurement, Scenario } from './harness/scenario.ts';
 import { createEmptyDatabase, type Database, type Server, startServer } from './harness/server.ts';
 import { measureThroughput, type Throughput } from './harness/throughput.ts';
+import { splitWarmUp } from './harness/wrk.ts';
 
 const WORKLOADS = [
   { name: 'completeRun', thousands: 6, buildLoad: buildSingleLoad },
@@ -12,7 +13,7 @@ const WORKLOADS = [
 
 /**
  * Compares two servers on one PostgreSQL with one. Each server gets the same number of connections
- * and reports as the single server does, for runs of its own.
+ * and reports as the single server does, for a job of its own.
  */
 const compareServers = (
   scenario: string,
@@ -29,11 +30,15 @@ const compareServers = (
 
     for (const { name, thousands, buildLoad } of WORKLOADS) {
       async function measureOn(label: string, servers: readonly Server[]): Promise<Throughput> {
-        const job = `${name}-${label.replace(' ', '-')}`;
-        const runs = await expectRuns(first, job, 1000 * round.scaled(thousands) * servers.length);
-        const load = buildLoad(runs);
+        const count = 1000 * round.scaled(thousands);
+        const jobs = servers.map((_, index) => `${name}-${label.replace(' ', '-')}-${index}`);
+        const runsByJob = await Promise.all(jobs.map((job) => expectRuns(first, job, count)));
+        // The warm-up and the timed part are each split among the servers, in order.
+        const parts = runsByJob.map((runs) => splitWarmUp(buildLoad(runs).requests));
+        const requests = [0, 1].flatMap((part) => parts.flatMap((each) => each[part] ?? []));
+        const load = { ...buildLoad([]), requests };
         const result = await measureThroughput(round, `${name}, ${label}`, servers, load);
-        await verifyOnTime(first, job, runs.length);
+        for (const job of jobs) await verifyOnTime(first, job, count);
         return result;
       }
       // Without this, whichever is measured first would also pay for V8's compiling.
