@@ -50,7 +50,7 @@ describeLedger('the control cohort', (open) => {
       refusal('BAD_USER_INPUT', '"bsae" is not', 'base'),
     );
     await expect(ledger.define({ name: 'rewards', cohorts: ['a'] })).rejects.toMatchObject(
-      refusal('BAD_USER_INPUT', '"base" is not'),
+      refusal('BAD_USER_INPUT', '"base" is the job\'s control'),
     );
   });
 
