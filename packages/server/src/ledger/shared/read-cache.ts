@@ -51,7 +51,7 @@ type Source = Pick<Store, 'db' | 'shared' | 'head' | 'refresh' | 'now' | 'clockB
 
 export class ReadCache {
   private readonly entries = new LRUCache<string, Entry>({ maxSize: MAX_BYTES });
-  private readonly shareRefresh = shareNextRun<null, void>();
+  private readonly shareRefresh = shareNextRun<null, unknown>();
   private readonly shareComputation = shareNextRun<string, Map<string, unknown>>();
   /** What the entries were computed from. It is replaced, and they are dropped, when it changes. */
   private basis: { readonly dataVersion?: string; readonly standstill?: string } = {};
@@ -69,7 +69,7 @@ export class ReadCache {
   }
 
   /** A server that is the only writer knows the current version without asking. */
-  private catchUp(): Promise<void> | undefined {
+  private catchUp(): Promise<unknown> | undefined {
     if (this.store.shared) {
       return this.shareRefresh('', null, async () =>
         this.updateBasis((await this.store.refresh()).dataVersion),
