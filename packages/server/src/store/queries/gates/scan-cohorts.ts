@@ -19,7 +19,7 @@ async function* scan(
   parent: 'job' | 'experiment',
   [where, ...params]: Condition,
 ): AsyncGenerator<ExperimentCohort[]> {
-  for (let after = ['', '']; ; ) {
+  for (let after = ['', '']; ;) {
     await yieldToEventLoop();
     const rows = await db.sql<ExperimentCohort & { parent: string }>(
       `select ${parent} as parent, experiment, cohort from ${source}
